@@ -1,0 +1,1 @@
+"""From release notes to linked changes to RDF on disk."""

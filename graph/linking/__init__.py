@@ -1,0 +1,1 @@
+"""What joins notes to each other, and to the things that they name."""

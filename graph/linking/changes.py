@@ -1,0 +1,173 @@
+"""Turns a project's notes into entries, and the families of entries into changes."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from relgraph.graph.corrections import Corrections
+from relgraph.graph.linking.backports import is_bot, link_backports
+from relgraph.graph.linking.components import Components
+from relgraph.graph.linking.reverts import find_reverts
+from relgraph.graph.linking.units import Link, Unit, make_units
+from relgraph.graph.model import Note, Project
+from relgraph.graph.text import says_nothing
+from relgraph.graph.versions import Version
+
+
+@dataclass(eq=False)
+class Change:
+    """One fix or feature. `root` is its origin, or one of its picks when the origin is unknown."""
+
+    root: Unit
+    units: list[Unit] = field(default_factory=list)
+    labels: Note = field(default_factory=lambda: Note("", "", 0))
+    components: set[str] = field(default_factory=set)
+    authors: list[str] = field(default_factory=list)
+    # Generated finals that leave it out, though one of their pre-releases lists it.
+    missing_from: set[Version] = field(default_factory=set)
+
+    @property
+    def notes(self) -> list[Note]:
+        return [note for unit in self.units for note in unit.notes]
+
+    @property
+    def own_notes(self) -> list[Note]:
+        """Its listings, less those that also speak of other changes."""
+        alone = [unit for unit in self.units if len(unit.roots()) == 1 and unit.notes]
+        return [note for unit in alone or self.units for note in unit.own_notes]
+
+    @property
+    def has_origin(self) -> bool:
+        """False for sibling picks, none of which is the original."""
+        return not any(link.sibling for unit in self.units for link in unit.links)
+
+    @property
+    def summary(self) -> str:
+        return min(self.own_notes, key=lambda n: (n not in self.root.notes or says_nothing(n.text), _merit(n))).text
+
+
+@dataclass(eq=False)
+class Entry:
+    note: Note
+    changes: list[Change] = field(default_factory=list)
+    components: set[str] = field(default_factory=set)
+    role: str = "origin"
+    links: list[Link] = field(default_factory=list)
+    backport_of: list[Note] = field(default_factory=list)
+    reverts: set[int] = field(default_factory=set)
+
+
+@dataclass
+class Linked:
+    project: Project
+    entries: dict[Note, Entry]
+    changes: list[Change]
+    units: list[Unit]
+    components: Components
+
+
+def link_project(project: Project, corrections: Corrections) -> Linked:
+    joins = [rule for rule in corrections.joins if rule.project == project.name]
+    separations = [rule for rule in corrections.separations if rule.project == project.name]
+    apart = {number for rule in (*joins, *separations) for number in rule.prs}
+    units = link_backports(make_units(project.notes, apart), joins, separations)
+    components = Components(project.name, corrections.components.get(project.name, {}))
+    entries = {note: Entry(note, components=components.of(note)) for note in project.notes}
+    for note, numbers in find_reverts(project.name, units).items():
+        entries[note].reverts = numbers
+    families: dict[Unit, list[Unit]] = defaultdict(list)
+    for unit in units:
+        for root in unit.roots():
+            families[root].append(unit)
+    changes = [Change(root, members) for root, members in families.items()]
+    changes = [change for change in changes if change.notes]
+    for change in changes:
+        _describe(change, entries, project)
+        _assign_roles(change, entries, project)
+    return Linked(project, entries, changes, units, components)
+
+
+def _merit(note: Note) -> tuple[object, ...]:
+    """Sorts first the listing that best stands for a PR: whole, final, and on the main branch."""
+    version = note.release or Version(10**6, 0, 1)
+    aside = bool(note.kinds & {"known-issue"})
+    return (says_nothing(note.text), note.partial, not version.on_main, version.line, version.prerelease, aside, version, -len(note.text), note.line)
+
+
+def _describe(change: Change, entries: dict[Note, Entry], project: Project) -> None:
+    for note in change.own_notes:
+        change.labels.add_labels(note)
+        change.components |= entries[note].components
+    if len(change.labels.kinds) > 1:
+        change.labels.kinds.discard("uncategorized")
+    change.authors = _authors(change)
+    versions = {note.release for note in change.notes if note.release}
+    first_line = min((version.line for version in versions if version.on_main), default=None)
+    for version in versions:
+        final = project.releases.get(version.final)
+        # An alpha.1 that repeats the line before is rightly left out of its own final.
+        repeats = version.on_main and version.line != first_line
+        if final and final.generated and not final.status and final.version not in versions and not repeats:
+            change.missing_from.add(final.version)
+
+
+def _authors(change: Change) -> list[str]:
+    """Who the origin's best listing names; failing that, the person behind the earliest pick."""
+    if change.root.notes and change.has_origin:
+        candidates = sorted(change.root.own_notes, key=_merit)
+    else:
+        candidates = [note for unit in sorted(change.units, key=lambda u: u.number) for note in unit.own_notes]
+    credited = [note.authors for note in candidates if note.authors]
+    people = [logins for logins in credited if not all(map(is_bot, logins))]
+    return next(iter(people or credited), [])
+
+
+def _assign_roles(change: Change, entries: dict[Note, Entry], project: Project) -> None:
+    root = change.root
+    spans_lines = len({line for unit in change.units for line in unit.lines}) > 1
+    for unit in change.units:
+        for note in unit.notes:
+            entry = entries[note]
+            if change in entry.changes:
+                continue
+            entry.changes.append(change)
+            version = note.release
+            if unit is not root:
+                links = [link for link in unit.links if root in link.target.roots()]
+            elif not version or version.line == root.main_line and version.on_main:
+                continue
+            elif root.main_line and version.line >= root.main_line:
+                entry.role = "repeat" if len(entry.changes) == 1 else entry.role
+                continue
+            elif root.main_line or len(root.lines) > 1:
+                links = [_same_number(root)]
+            elif spans_lines:
+                links = [_mirrored(change)]
+            else:
+                carried = project.releases[version].carried_forward
+                entry.role = entry.role if carried or entry.links else "branch-only"
+                continue
+            entry.role = "backport"
+            entry.links += links
+            origin = origin_note(root) if change.has_origin else None
+            if origin and origin is not note:
+                entry.backport_of.append(origin)
+
+
+def origin_note(root: Unit) -> Note | None:
+    """The origin's entry: on the main branch, or else with no known release."""
+    on_main = [note for note in root.own_notes if note.release and note.release.on_main]
+    on_main = on_main or [note for note in root.notes if note.release and note.release.on_main]
+    return min(on_main or ([] if root.lines else root.notes), key=_merit, default=None)
+
+
+def _same_number(root: Unit) -> Link:
+    origin = origin_note(root)
+    where = f"in {origin.release}" if origin else "in other lines; no main-branch listing is known"
+    return Link(root, "same-number", 1.0, f"same PR number as {where}")
+
+
+def _mirrored(change: Change) -> Link:
+    """The link for the sibling that the others point at: the surest of theirs, turned round."""
+    pairs = [(link, unit) for unit in change.units for link in unit.links]
+    link, unit = max(pairs, key=lambda pair: pair[0].confidence)
+    return link._replace(target=unit, evidence=link.evidence.replace(change.root.name, unit.name))

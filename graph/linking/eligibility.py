@@ -1,0 +1,97 @@
+"""Which PRs can be a pick and its origin at all, however alike their notes are."""
+
+from difflib import SequenceMatcher
+
+from relgraph.graph.linking.bumps import bump_in
+from relgraph.graph.linking.mentions import cves_in
+from relgraph.graph.linking.similarity import specific_words
+from relgraph.graph.linking.units import Unit
+from relgraph.graph.text import prose
+
+# Distances are in PR numbers. Kubernetes uses about 3,000 of them in a release cycle.
+CLOSE, NEAR, _FAR = 400, 2500, 12000
+# A pick is sometimes opened just before the PR that it copies.
+_HEAD_START = 150
+
+
+def may_be_pick(unit: Unit) -> bool:
+    """A pick is made for one branch. Before the x.y.0, that branch exists only near the end."""
+    if (unit.main_line and len(unit.lines) > 1) or any(note.unreleased for note in unit.notes):
+        return False
+    return not _stages(unit) & {"alpha", "dev"}
+
+
+def may_be_origin(pick: Unit, origin: Unit) -> bool:
+    distance = pick.number - origin.number
+    if bool(pick.prs) != bool(origin.prs) or not -_HEAD_START <= distance <= _FAR:
+        return False
+    if not pick.lines:
+        return distance > 0 and (distance <= NEAR or bool(origin.main_line))
+    if not origin.lines:
+        return 0 < distance <= NEAR
+    if pick.lines & origin.lines:
+        return 0 < distance <= CLOSE and _lists_both_numbers(pick, origin)
+    if pick.main_line:
+        return _picked_before_final(pick, origin, distance)
+    if origin.main_line:
+        return origin.main_line > max(pick.lines)
+    # A number that several branches list is the origin's, though the main branch does not list it.
+    return len(origin.lines) > len(pick.lines) and distance > 0
+
+
+def _lists_both_numbers(pick: Unit, origin: Unit) -> bool:
+    """The generator sometimes lists one pick twice: under its own number and under its origin's."""
+    finals = [{note.release.final for note in unit.notes if note.release} for unit in (pick, origin)]
+    on_branch = not pick.main_line or _stages(pick) & {"rc"}
+    same_text = set(pick.wordings) & set(origin.wordings)
+    return bool(len(origin.lines) > 1 and finals[0] & finals[1] and on_branch and same_text)
+
+
+def _picked_before_final(pick: Unit, origin: Unit, distance: int) -> bool:
+    """Whether a PR in an x.y.0 was picked after the branch was cut, rather than landed on main."""
+    assert pick.main_line
+    if not origin.main_line or origin.main_line != (pick.main_line[0], pick.main_line[1] + 1):
+        return False
+    if "rc" in _stages(pick):
+        return 0 < distance <= CLOSE
+    return _stages(pick) == {"final"} and "alpha" in _stages(origin) and 0 < distance <= _HEAD_START
+
+
+def _stages(unit: Unit) -> set[str]:
+    return {note.release.stage_name for note in unit.notes if note.release}
+
+
+def contradict(pick: Unit, origin: Unit) -> bool:
+    """Whether two similar notes differ in what matters: a version, a CVE, or being a revert."""
+    ours, theirs = ({word for text in unit.wordings for word in text} for unit in (pick, origin))
+    opens_as_revert = any(unit.wordings[0][:1] == ("revert",) for unit in (pick, origin))
+    if opens_as_revert and "revert" not in ours & theirs:
+        return True
+    texts = [prose(unit.own_notes[0].text) for unit in (pick, origin)]
+    first, second = map(bump_in, texts)
+    if first and second:
+        same_subject = set(first.subject.split()) & set(second.subject.split())
+        return first.version != second.version or not same_subject
+    our_cves, their_cves = map(cves_in, texts)
+    if our_cves and their_cves and not our_cves & their_cves:
+        return True
+    if all(_numbers(side - other) for side, other in ((ours, theirs), (theirs, ours))):
+        # "Fixes a 1.29 regression in …" differs from line to line, and is still one fix.
+        names_regression = "regression" in ours & theirs
+        return bool(first or second) or (len(specific_words(ours & theirs)) < 6 and not names_regression)
+    # One word swapped in an otherwise equal note: "… in the aws plugin", "… in the azure plugin".
+    swapped = [specific_words(side - other) for side, other in ((ours, theirs), (theirs, ours))]
+    return _same_but_one(pick, origin) and all(swapped)
+
+
+def _numbers(words: set[str]) -> bool:
+    return any(word[0].isdigit() for word in words)
+
+
+def _same_but_one(pick: Unit, origin: Unit) -> bool:
+    ours, theirs = pick.wordings[0], origin.wordings[0]
+    pairs = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if len(ours) != len(theirs) or len(pairs) != 1:
+        return False
+    is_respelling = SequenceMatcher(None, pairs[0][0][:40], pairs[0][1][:40]).ratio() > 0.7
+    return not is_respelling

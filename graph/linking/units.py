@@ -1,0 +1,98 @@
+"""The things that backport links join: a PR with all its listings, or a note that has no PR."""
+
+import hashlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from relgraph.graph.model import Note
+from relgraph.graph.text import says_nothing, words
+from relgraph.graph.versions import Line
+
+Wording = tuple[str, ...]
+
+
+class Link(NamedTuple):
+    """Why a unit belongs to another's family. A sibling's target is a fellow pick, not an origin."""
+
+    target: "Unit"
+    method: str
+    confidence: float
+    evidence: str
+    sibling: bool = False
+
+
+@dataclass(eq=False)
+class Unit:
+    key: str
+    # Several only for PRs that are never listed apart.
+    prs: tuple[int, ...]
+    notes: list[Note] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def number(self) -> int:
+        return self.prs[0] if self.prs else 0
+
+    @property
+    def name(self) -> str:
+        return f"#{self.number}" if self.prs else f"the note in {self.notes[0].release}"
+
+    @cached_property
+    def own_notes(self) -> list[Note]:
+        """Its listings, less those that it shares with other PRs, unless there are no others."""
+        return [note for note in self.notes if len(note.prs) == len(self.prs)] or self.notes
+
+    @cached_property
+    def lines(self) -> set[Line]:
+        return {note.release.line for note in self.notes if note.release}
+
+    @cached_property
+    def main_line(self) -> Line | None:
+        """The first line to have it from the main branch."""
+        versions = (note.release for note in self.notes)
+        return min((version.line for version in versions if version and version.on_main), default=None)
+
+    @cached_property
+    def authors(self) -> set[str]:
+        return {login.lower() for note in self.own_notes for login in note.authors}
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        texts = (note.text for note in self.own_notes if not says_nothing(note.text))
+        return list(dict.fromkeys(map(words, texts)))
+
+    @cached_property
+    def is_fix(self) -> bool:
+        if all(wording[:1] in (("remov",), ("deprecat",)) for wording in self.wordings):
+            return False
+        says_so = any({"fix", "bugfix"} & set(wording[:5]) for wording in self.wordings)
+        return says_so or any("bug" in note.kinds for note in self.own_notes)
+
+    def roots(self) -> list["Unit"]:
+        """The units at the head of its families: itself, unless it is a pick."""
+        found = [root for link in self.links for root in link.target.roots()]
+        return list(dict.fromkeys(found)) or [self]
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:10]
+
+
+def make_units(notes: list[Note], apart: set[int]) -> list[Unit]:
+    """Units in order of number. The PRs in `apart` never share one."""
+    listings: dict[int, list[Note]] = defaultdict(list)
+    unnumbered: dict[str, Unit] = {}
+    for note in notes:
+        for number in note.prs:
+            listings[number].append(note)
+        if not note.prs:
+            # A final repeats its pre-releases, but two patches with one text are two changes.
+            key = digest(note.release and note.release.final, words(note.text) or note.text)
+            unnumbered.setdefault(key, Unit(f"note-{key}", ())).notes.append(note)
+    together: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    for number in sorted(listings):
+        together[number if number in apart else None, *listings[number]].append(number)
+    numbered = [Unit(str(prs[0]), tuple(prs), listings[prs[0]]) for prs in together.values()]
+    return [*(unnumbered[key] for key in sorted(unnumbered)), *numbered]

@@ -1,0 +1,133 @@
+"""Reads every input, and settles which project each belongs to."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import NamedTuple
+
+from relgraph.graph import readers
+from relgraph.graph.decoding import decode
+from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
+from relgraph.graph.inputs import Input, fingerprint, short_names
+from relgraph.graph.model import Document, Source
+from relgraph.graph.readers.json_text import is_json
+
+Progress = Callable[[str], None]
+
+_OWN_LINK = re.compile(
+    r"github\.com/([\w.-]{1,100}/[\w.-]{1,100})/(?:pull/|issues/|commit/|milestone/)", re.ASCII
+)
+_FEWEST_LINKS = 2
+_CLEAR_MAJORITY = 0.6
+
+
+class Loaded(NamedTuple):
+    documents: dict[str, list[Document]]
+    # Why each unused file was left out.
+    skipped: list[str]
+
+
+def load(inputs: list[Input], progress: Progress) -> Loaded:
+    """The documents of each project."""
+    skipped: list[str] = []
+    texts = _decode_once(inputs, skipped)
+    documents: list[tuple[Input, Document]] = []
+    for count, (item, name) in enumerate(zip(texts, short_names(list(texts)), strict=True), 1):
+        progress(f"Reading {count}/{len(texts)}: {name}")
+        try:
+            documents.append((item, readers.read(Source(name, "/".join(item.parts), texts[item]))))
+        except NotReleaseNotesError as error:
+            if not item.found:
+                raise
+            skipped.append(str(error))
+    if not any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents):
+        names = [f"{item.shown}: it has no notes." for item, _ in documents]
+        raise RelgraphError("No release notes found. " + " ".join([*skipped, *names][:10]))
+    return Loaded(_by_project(documents), skipped)
+
+
+def _decode_once(inputs: list[Input], skipped: list[str]) -> dict[Input, str]:
+    texts: dict[Input, str] = {}
+    seen: dict[tuple[object, ...], Input] = {}
+    for item in inputs:
+        try:
+            if item.found and item.path and not item.path.is_file():
+                raise NotReleaseNotesError(f"{item.shown}: not a regular file.")
+            text = decode(item.read(), item.shown)
+        except NotReleaseNotesError as error:
+            if not item.found:
+                raise
+            skipped.append(str(error))
+            continue
+        # The same text under another version's name is another release.
+        versions = re.findall(
+            r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?" if is_json(text) else r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?",
+            "/".join(item.parts[-3:] if is_json(text) else item.parts[-1:]),
+        )
+        first = seen.setdefault((fingerprint(text), item.project, *versions), item)
+        if first is item:
+            texts[item] = text
+        else:
+            skipped.append(f"{item.shown}: the same as {first.shown}.")
+    return texts
+
+
+def _by_project(documents: list[tuple[Input, Document]]) -> dict[str, list[Document]]:
+    """A file that does not tell its project takes it from the other files of its folder."""
+    told = [item.project or d.project or _credited_project(d) for item, d in documents]
+    neighbours: dict[PurePath, list[tuple[Document, str | None]]] = defaultdict(list)
+    for (item, document), project in zip(documents, told, strict=True):
+        if not item.project and not document.default_project and not document.running:
+            neighbours[PurePath(document.source.path).parent].append((document, project))
+    of_folder = {folder: _folder_project(members) for folder, members in neighbours.items()}
+    projects: dict[str, list[Document]] = defaultdict(list)
+    for (item, document), project in zip(documents, told, strict=True):
+        project = project or document.default_project
+        if not project and document.running:
+            project = _linked_project([document])
+        elif not project:
+            project = of_folder[PurePath(document.source.path).parent]
+        if not project:
+            where = item.path.parent if item.found and item.path else item.path or "-"
+            raise RelgraphError(
+                f"{item.shown}: its links do not tell which project it belongs to. "
+                f"Give it as OWNER/REPO={where}"
+            )
+        projects[project].append(document)
+    return dict(sorted(projects.items()))
+
+
+def _majority(votes: Counter[str], fewest: int) -> str | None:
+    for name, count in votes.most_common(1):
+        if count >= fewest and count >= _CLEAR_MAJORITY * votes.total():
+            return name
+    return None
+
+
+def _credited_project(document: Document) -> str | None:
+    return credited_repository(document, share=0.2)
+
+
+def credited_repository(document: Document, share: float) -> str | None:
+    """The repository of the PRs that close the notes, if that share of them is linked at all."""
+    links = [link for note in document.notes for link in note.links]
+    votes = Counter(link.repository for link in links if link.repository)
+    return _majority(votes, 1) if votes.total() >= share * len(links) else None
+
+
+def _folder_project(members: list[tuple[Document, str | None]]) -> str | None:
+    # Files named for one release each are one project's; two CHANGELOGs need not be.
+    per_release = [(d, project) for d, project in members if re.search(r"\d\.\d", d.source.name)]
+    if len(members) > 1 and len(per_release) < len(members):
+        return None
+    told = {project for _, project in members if project}
+    if told:
+        return told.pop() if len(told) == 1 else None
+    return _linked_project([document for document, _ in members])
+
+
+def _linked_project(documents: list[Document]) -> str | None:
+    texts = (document.source.text for document in documents)
+    votes = Counter(name.lower() for text in texts for name in _OWN_LINK.findall(text))
+    return _majority(votes, _FEWEST_LINKS)

@@ -1,0 +1,167 @@
+"""What readers find in a file, before anything is linked."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from relgraph.graph.versions import Version
+
+KUBERNETES = "kubernetes/kubernetes"
+# The status of a release of which the input has only a part.
+EXCERPT = "excerpt"
+
+
+class Source(NamedTuple):
+    """A decoded file. `name` is what evidence calls it; `path` may also tell its version."""
+
+    name: str
+    path: str
+    text: str
+
+
+class Diagnostic(NamedTuple):
+    """Something odd in the input, and where it is."""
+
+    file: str
+    line: int
+    code: str
+    message: str
+
+
+class PrLink(NamedTuple):
+    """A PR as a note cites it. `label` is the link's own number where it differs from the URL's."""
+
+    number: int
+    repository: str | None = None
+    label: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Note:
+    """One note as one release lists it."""
+
+    text: str
+    file: str
+    line: int
+    release: Version | None = None
+    links: list[PrLink] = field(default_factory=list)
+    authors: list[str] = field(default_factory=list)
+    section: tuple[str, ...] = ()
+    sigs: set[str] = field(default_factory=set)
+    kinds: set[str] = field(default_factory=set)
+    scopes: set[str] = field(default_factory=set)
+    areas: set[str] = field(default_factory=set)
+    keps: set[int] = field(default_factory=set)
+    commits: set[str] = field(default_factory=set)
+    action_required: bool = False
+    partial: bool = False
+    unreleased: bool = False
+    # The project's own PRs among `links`, settled once the project is known.
+    prs: tuple[int, ...] = ()
+    # What the corrections file did to this note.
+    corrections: list[str] = field(default_factory=list)
+
+    def add_labels(self, other: "Note") -> None:
+        self.sigs |= other.sigs
+        self.kinds |= other.kinds
+        self.areas |= other.areas
+        self.keps |= other.keps
+        self.action_required |= other.action_required
+
+
+@dataclass(slots=True)
+class Release:
+    version: Version
+    file: str
+    line: int
+    date: str | None = None
+    # The release that this one's notes start from.
+    since: Version | None = None
+    # "draft", "excerpt", "unreleased" or "yanked".
+    status: str | None = None
+    # Written by a generator, so complete enough for an absence to mean something.
+    generated: bool = False
+    # A patch whose changes pass into later lines without being listed there again.
+    carried_forward: bool = False
+
+
+class DependencyChange(NamedTuple):
+    release: Version | None
+    module: str
+    action: str
+    old: str | None
+    new: str | None
+    file: str
+    line: int
+
+
+class VersionRange(NamedTuple):
+    """Versions from `first` to `last`, both included. None is an open end."""
+
+    first: Version | None
+    last: Version | None
+
+
+@dataclass(slots=True)
+class Advisory:
+    """A CVE's own section in one release."""
+
+    cve: str
+    title: str
+    file: str
+    line: int
+    release: Version | None
+    description: str = ""
+    severity: str | None = None
+    score: str | None = None
+    vector: str | None = None
+    components: set[str] = field(default_factory=set)
+    affected_text: list[str] = field(default_factory=list)
+    fixed_text: list[str] = field(default_factory=list)
+    affected: list[VersionRange] = field(default_factory=list)
+    fixed: list[Version] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Document:
+    """All that one file says."""
+
+    source: Source
+    # The project, where the file's layout or its headings tell it.
+    project: str | None = None
+    # The project to assume when neither the user nor any link names one.
+    default_project: str | None = None
+    releases: dict[Version, Release] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    dependencies: list[DependencyChange] = field(default_factory=list)
+    advisories: list[Advisory] = field(default_factory=list)
+    dates: dict[Version, str] = field(default_factory=dict)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    # Its notes only add labels wherever another file lists the same release.
+    supplementary: bool = False
+    # One file for the whole history, in which each release follows the one below it.
+    running: bool = False
+    # The same note under two headings of one release is two listings, not a repeat.
+    sections_repeat: bool = False
+
+    def report(self, line: int, code: str, message: str) -> None:
+        self.diagnostics.append(Diagnostic(self.source.name, line, code, message))
+
+    def release(self, version: Version, line: int) -> Release:
+        return self.releases.setdefault(version, Release(version, self.source.name, line))
+
+
+@dataclass(slots=True)
+class Project:
+    """What all the files say about one repository, with each note once."""
+
+    name: str
+    releases: dict[Version, Release] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+    dependencies: list[DependencyChange] = field(default_factory=list)
+    advisories: list[Advisory] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    # The newest release that a file of dates knows, whether or not its notes were given.
+    latest_published: Version | None = None
+
+    def report(self, place: Note | Release | Advisory, code: str, message: str) -> None:
+        self.diagnostics.append(Diagnostic(place.file, place.line, code, message))

@@ -1,0 +1,128 @@
+"""A whole build: read, merge, link, store."""
+
+import gc
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from relgraph.graph.assembly import assemble
+from relgraph.graph.checks import check_project
+from relgraph.graph.corrections import Corrections, load_corrections
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.inputs import find_inputs
+from relgraph.graph.linking.changes import Linked, link_project
+from relgraph.graph.loading import Progress, load
+from relgraph.graph.model import Project
+from relgraph.graph.saving import check_destination, save
+from relgraph.graph.text import counted
+from relgraph.graph.triples import to_ntriples
+from relgraph.graph.versions import parse_version
+
+SAMPLE_MARK = "<!-- relgraph sample"
+
+Paths = Iterable[str | os.PathLike[str]]
+
+
+@dataclass(frozen=True)
+class BuildSummary:
+    """What a build found, and what it could not use."""
+
+    folder: Path
+    files: int
+    # Counts by project, and then by "releases", "entries", "changes" and so on.
+    projects: dict[str, dict[str, int]]
+    diagnostics: dict[str, int]
+    skipped: list[str]
+    triples: int
+    sample: bool
+
+    def __str__(self) -> str:
+        lines = [f"Skipped {problem}" for problem in self.skipped]
+        for name, counts in self.projects.items():
+            found = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
+            lines.append(f"{name}: {found or 'no notes'}")
+        if self.diagnostics:
+            kinds = ", ".join(f"{number:,} {code}" for code, number in self.diagnostics.items())
+            lines.append(f"Not used, or odd: {kinds}. `relgraph check` gives files and lines.")
+        what = "the sample graph" if self.sample else "the graph"
+        size = f"{counted(self.triples, 'triple')} from {counted(self.files, 'file')}"
+        return "\n".join([*lines, f"Stored {what} in {self.folder}: {size}."])
+
+
+@dataclass
+class Reading:
+    projects: list[Project]
+    files: int
+    skipped: list[str]
+    sample: bool
+
+
+def read_projects(sources: Paths, release: str | None, progress: Progress) -> Reading:
+    version = parse_version(release) if release and release.count(".") > 1 else None
+    if release is not None and not version:
+        raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
+    documents, skipped = load(find_inputs(sources), progress)
+    projects = [assemble(name, own, version) for name, own in documents.items()]
+    for project in projects:
+        check_project(project)
+    texts = [document.source.text for own in documents.values() for document in own]
+    return Reading(projects, len(texts), skipped, any(SAMPLE_MARK in text[:500] for text in texts))
+
+
+def build_graph(
+    sources: Paths, folder: Path, release: str | None, corrections: Path | None, progress: Progress
+) -> BuildSummary:
+    check_destination(folder)
+    rules = load_corrections(corrections) if corrections else Corrections()
+    with _without_collector():
+        reading = read_projects(sources, release, progress)
+        rules.bind(reading.projects)
+        linked = []
+        for project in reading.projects:
+            progress(f"Linking {project.name}")
+            rules.merge_logins(project)
+            linked.append(link_project(project, rules))
+        progress("Writing the graph")
+        content = "".join(to_ntriples(linked, reading.sample)).encode()
+    progress("Indexing")
+    stored = save(folder, content, progress)
+    codes = Counter(d.code for project in reading.projects for d in set(project.diagnostics))
+    return BuildSummary(
+        folder,
+        reading.files,
+        {one.project.name: _counts(one) for one in linked},
+        dict(codes.most_common()),
+        reading.skipped,
+        stored.triples,
+        reading.sample,
+    )
+
+
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A build makes millions of objects that all stay in use, so scanning them is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _counts(linked: Linked) -> dict[str, int]:
+    project = linked.project
+    return {
+        "releases": len(project.releases),
+        "entries": len(linked.entries),
+        "changes": len(linked.changes),
+        "PRs": len({number for note in project.notes for number in note.prs}),
+        "authors": len({login.lower() for note in project.notes for login in note.authors}),
+        "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
+        "dependency changes": len(project.dependencies),
+        "CVE advisories": len({advisory.cve for advisory in project.advisories}),
+        "entries with no known release": sum(not note.release for note in project.notes),
+    }

@@ -1,0 +1,64 @@
+"""The notes that GitHub generates for a release.
+
+## What's Changed
+* fix(cli): what changed by @login in https://github.com/owner/repo/pull/12
+
+**Full Changelog**: https://github.com/owner/repo/compare/v1.0.0...v1.1.0
+"""
+
+import re
+
+from relgraph.graph.model import Document, Note, PrLink, Source
+from relgraph.graph.readers.attribution import LOGIN
+from relgraph.graph.readers.bulleted import (
+    REPOSITORY_URL,
+    read_bulleted,
+    read_compare_link,
+    take_closing_references,
+    version_in_name,
+)
+from relgraph.graph.readers.headings import kind_of
+from relgraph.graph.versions import Version, find_version
+
+_CREDIT = re.compile(
+    rf" by @(?P<login>{LOGIN})(?: with @{LOGIN})? in "
+    rf"(?:{REPOSITORY_URL}/pull/|#)(?P<number>\d{{1,9}})",
+    re.ASCII,
+)
+_FULL_CHANGELOG = re.compile(r"Full Changelog\W{1,5}(http\S{1,300}(?:\.\.\.|/commits/)(\S{1,80}))")
+_CONVENTIONAL = re.compile(r"([a-z]{2,10})(?:\(([^()\n]{1,60})\))?(!)?: ")
+_NO_NOTES = re.compile(r"(new )?contributors", re.I)
+
+
+def recognise(source: Source) -> int:
+    return 4 * len(_CREDIT.findall(source.text))
+
+
+def read(source: Source) -> Document:
+    links = _FULL_CHANGELOG.findall(source.text)
+    headed = re.search(r"^#{1,3} \[?v?\d+\.\d", source.text, re.M)
+    linked = find_version(links[0][1]) if len(links) == 1 else None
+    return read_release(source, None if headed else version_in_name(source) or linked)
+
+
+def read_release(source: Source, release: Version | None) -> Document:
+    document = read_bulleted(source, _refine, release=release, skip=_NO_NOTES)
+    for url, tag in _FULL_CHANGELOG.findall(source.text):
+        if (version := find_version(tag)) and version in document.releases:
+            read_compare_link(document, version, url)
+    return document
+
+
+def _refine(note: Note) -> None:
+    credits = list(_CREDIT.finditer(note.text))
+    if credits:
+        credit = credits[-1]
+        repository = credit["repository"] and credit["repository"].lower()
+        note.links, note.authors = [PrLink(int(credit["number"]), repository)], [credit["login"]]
+        note.text = note.text[: credit.start()] + note.text[credit.end() :]
+    else:
+        take_closing_references(note)
+    if prefix := _CONVENTIONAL.match(note.text):
+        note.kinds.update(filter(None, [kind_of(prefix[1])]))
+        note.scopes.update(filter(None, [prefix[2]]))
+        note.action_required |= bool(prefix[3])

@@ -1,0 +1,269 @@
+"""Kubernetes' notes, and other projects' from the same generator: markdown, plain text, fragments.
+
+# v1.29.7
+## Changes by Kind
+### Bug or Regression
+- What changed ([#126044](url), [@login](url)) [SIG Apps and Storage]
+"""
+
+import re
+from functools import cached_property
+from pathlib import PurePath
+
+from relgraph.graph.linking.sigs import sig_of_heading, sigs_in_list
+from relgraph.graph.model import EXCERPT, KUBERNETES, Document, Note, Source
+from relgraph.graph.readers import headings
+from relgraph.graph.readers.advisories import CVE_HEADING, read_advisory
+from relgraph.graph.readers.attribution import ends_note, without
+from relgraph.graph.readers.dependencies import ACTIONS, take_dependencies
+from relgraph.graph.readers.kubernetes_notes import Attributions, Run, group_runs
+from relgraph.graph.readers.nesting import group_nested
+from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
+from relgraph.graph.readers.unread import is_furniture, report_unread
+from relgraph.graph.text import slug
+from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, parse_version
+
+_ATTRIBUTED = re.compile(r"#\d{1,9}(?:\]\([^\s()]{1,200}\)|\s<http\S{1,200})?,\s{0,9}\[? ?@\w")
+_GENERATOR_HEADING = re.compile(
+    r"^(?:#+ )?(?:Changes by Kind|Downloads for v|Changelog since v?\d)", re.M | re.I
+)
+_MARKED_RELEASE = re.compile(r"^#{1,2} +v\d+\.\d+\.\d+\S*$", re.M | re.I)
+_RELEASE = re.compile(
+    r"(?:subject: )?(?:(?:re|fwd?): )*(?:\[[\w -]{1,30}\] )?"
+    rf"(?:(?P<other>release notes for )|kubernetes (?:[-–] )?)?(?P<version>{VERSION_PATTERN})"
+    r"(?: is live!?| has been (?:built|released).{0,80})?",
+    re.I,
+)
+_DOWNLOADS = re.compile(r"downloads( for \S+)?|source code|(client|server|node) binaries", re.I)
+_SECURITY = "important security information"
+_BY_KIND = "changes by kind"
+_TOP_HEADINGS = (_SECURITY, _BY_KIND, "urgent upgrade notes", "dependencies", "known issues")
+_SHORTEST_FRAGMENT_WORDS = 4
+
+
+def recognise(source: Source) -> int:
+    return len(_ATTRIBUTED.findall(source.text)) + len(_GENERATOR_HEADING.findall(source.text))
+
+
+def read(source: Source) -> Document:
+    return _Reader(source).read()
+
+
+def _release_in(title: str) -> Version | None:
+    found = _RELEASE.fullmatch(title)
+    exact = found and found["version"].count(".") > 1
+    return parse_version(found["version"]) if found and exact else None
+
+
+def _bare_heading(title: str) -> int | None:
+    """The level that a line of plain text had as a heading, before the markup was lost."""
+    lowered = title.lower()
+    if _release_in(title):
+        return 1
+    if lowered in _TOP_HEADINGS or lowered.startswith("downloads for v"):
+        return 2
+    if headings.since_version(title):
+        return 2
+    known = lowered in (*ACTIONS, "other notable changes", "action required")
+    sig = lowered.startswith("sig ") and len(title.split()) < 5 and sig_of_heading(title)
+    cve = CVE_HEADING.match(title) and ": " in title
+    subtitle = lowered.startswith("(no, really")
+    return 3 if known or sig or cve or subtitle or headings.kind_of(title) else None
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.document = Document(source, default_project=KUBERNETES)
+        self.plain = not _MARKED_RELEASE.search(source.text)
+        self.sections = outline(source, _bare_heading if self.plain else None, ends_note)
+        self.attributions = Attributions()
+        self.release: Version | None = None
+        self.has_bullets = any(block.marker for part in self.sections for block in part.blocks)
+        self.stitched = self._is_stitched()
+
+    def read(self) -> Document:
+        self._release_from_file_name()
+        advisory: list[Section] = []
+        for section in self.sections:
+            if advisory and not self._continues_advisory(section):
+                read_advisory(self.document, advisory, self.release)
+                advisory = []
+            if advisory or (CVE_HEADING.match(section.title) and not self._has_notes(section)):
+                advisory.append(section)
+            else:
+                self._read_heading(section)
+                self._read_blocks(section)
+        if advisory:
+            read_advisory(self.document, advisory, self.release)
+        if self.plain or self.stitched:
+            self._drop_empty_releases()
+        if any(version.major != 1 for version in self.document.releases):
+            self.document.default_project = None
+        return self.document
+
+    def _has_notes(self, section: Section) -> bool:
+        return any(map(self.attributions.closes, section.blocks))
+
+    def _continues_advisory(self, section: Section) -> bool:
+        new = section.level < 3 or CVE_HEADING.match(section.title)
+        return not (new or headings.kind_of(section.title) or self._has_notes(section))
+
+    def _is_stitched(self) -> bool:
+        """Whether the text before any version is fragments: code, or a note with no beginning."""
+        for section in self.sections:
+            if section.level < 3 and _release_in(section.title):
+                break
+            for run in group_runs(section.blocks, self.attributions, stitched=False):
+                first = run.blocks[0]
+                headless = not first.marker and (run.closed or first.indent) and self.has_bullets
+                if run.code or headless:
+                    return True
+                if not run.closed and any(map(self.attributions.is_code, run.blocks)):
+                    return True
+        return False
+
+    def _release_from_file_name(self) -> None:
+        """`CHANGELOG-1.4.md` that opens with "# Changelog since v1.3.0" is v1.4.0."""
+        if len(self.sections) < 2 or self.sections[0].blocks or self.sections[1].level != 1:
+            return
+        since = headings.since_version(self.sections[1].title)
+        named = find_version(PurePath(self.document.source.path).name)
+        if since and named and named > since:
+            self.release = named
+            self.document.release(named, self.sections[1].line)
+
+    def _read_heading(self, section: Section) -> None:
+        title = section.title.lower()
+        if section.level < 3 and (version := _release_in(title)):
+            self.release = version
+            self.document.release(version, section.line)
+            if title.startswith("release notes for"):
+                self.document.default_project = None
+        elif self.release:
+            release = self.document.releases[self.release]
+            since = headings.since_version(title)
+            if since and since < self.release:
+                release.since = release.since or since
+            release.generated |= title == _BY_KIND
+
+    def _read_blocks(self, section: Section) -> None:
+        path = tuple(
+            title
+            for title in section.path
+            if not (_release_in(title) or headings.since_version(title))
+        )
+        blocks = [block for block in section.blocks if not is_furniture(block)]
+        downloads = [title for title in path if _DOWNLOADS.fullmatch(title)]
+        if downloads and (path[-1] in downloads or not self._has_notes(section)):
+            if not self._has_notes(section):
+                return
+            # Notes never stand among the downloads: these were pasted from somewhere else.
+            self.stitched = True
+            self._leave_release()
+        path = () if downloads and path[-1] in downloads else path
+        if path and path[-1].lower() == _SECURITY and not self._has_notes(section):
+            return
+        blocks = take_dependencies(self.document, blocks, section.title, self.release)
+        if self._is_generated(path):
+            self._read_runs(blocks, path)
+            return
+        for group in group_nested(blocks, self.attributions.credited):
+            if group.blocks[0].marker or self.attributions.closes(group.blocks[-1]):
+                self._add_note(group.blocks, (*path, *group.context), partial=False)
+            else:
+                report_unread(self.document, group.blocks)
+
+    def _is_generated(self, path: tuple[str, ...]) -> bool:
+        if not self.release or self.stitched or not path:
+            return True
+        if headings.is_urgent(path[0]):
+            return self.release in self._releases_by_kind
+        return path[0].lower() == _BY_KIND or (self.plain and bool(headings.kind_of(path[-1])))
+
+    @cached_property
+    def _releases_by_kind(self) -> set[Version | None]:
+        found, release = set(), None
+        for section in self.sections:
+            release = (section.level < 3 and _release_in(section.title)) or release
+            if section.title.lower() == _BY_KIND:
+                found.add(release)
+        return found
+
+    def _read_runs(self, blocks: list[Block], path: tuple[str, ...]) -> None:
+        runs = list(group_runs(blocks, self.attributions, self.stitched))
+        for index, run in enumerate(runs):
+            first = run.blocks[0]
+            is_note = self._is_note(run, path)
+            headless = not first.marker and (self.has_bullets or not first.text[:1].isupper())
+            if self.stitched and (not is_note or headless or (index and first.after_blank)):
+                # A seam: the headings above say nothing about what follows.
+                self._leave_release()
+                path = ()
+            if not is_note:
+                report_unread(self.document, run.blocks, "code" if run.code else "text")
+                continue
+            credited = any(map(self.attributions.credited, run.blocks))
+            ends_file = run.blocks[-1] in self.sections[-1].blocks[-1:]
+            tailless = not credited and (not self.release or ends_file)
+            self._add_note(run.blocks, path, partial=tailless or (headless and not self.release))
+
+    def _leave_release(self) -> None:
+        if self.release:
+            self.document.releases[self.release].status = EXCERPT
+        self.release = None
+
+    def _is_note(self, run: Run, path: tuple[str, ...]) -> bool:
+        first = run.blocks[0]
+        if run.closed or (first.marker and any(map(self.attributions.credited, run.blocks))):
+            return True
+        if run.code or not first.marker:
+            return False
+        if self.release and not self.stitched:
+            return bool(path) or not self.plain
+        return not first.indent and len(first.text.split()) >= _SHORTEST_FRAGMENT_WORDS
+
+    def _add_note(self, blocks: list[Block], path: tuple[str, ...], partial: bool) -> None:
+        note = Note("", self.document.source.name, blocks[0].line, self.release, section=path)
+        _label_from_headings(note, path)
+        # A known issue's link is to the problem or to a later fix, not to a change in this release.
+        strict = headings.KNOWN_ISSUE in note.kinds or any(map(self.attributions.closes, blocks))
+        texts: list[str] = []
+        listed_sigs: set[str] = set()
+        for block in blocks:
+            own = [found for found in self.attributions[block] if found.certain or not strict]
+            texts.append(without(block.text, own))
+            for found in own:
+                note.links += found.links
+                note.authors += found.authors
+                listed_sigs |= sigs_in_list(found.sigs)
+                partial |= found.cut_off
+        # A heading is the weaker witness, as a paste may have put it over the wrong note.
+        note.sigs = listed_sigs if listed_sigs and self.stitched else note.sigs | listed_sigs
+        note.text, note.partial = join_blocks(blocks, texts), partial
+        if partial and self.release:
+            self.document.releases[self.release].status = EXCERPT
+        note.action_required |= headings.says_action_required(note.text)
+        self.document.notes.append(note)
+
+    def _drop_empty_releases(self) -> None:
+        """A version in a pasted contents list, or cut off from its notes, is not a read release."""
+        document = self.document
+        used = {note.release for note in document.notes}
+        used |= {change.release for change in document.dependencies}
+        used |= {advisory.release for advisory in document.advisories}
+        for version in set(document.releases) - used:
+            line = document.releases.pop(version).line
+            document.report(line, "unread", f"{version} is named, but none of its notes follow")
+
+
+def _label_from_headings(note: Note, path: tuple[str, ...]) -> None:
+    lowered = [title.lower() for title in path]
+    for depth, title in enumerate(lowered):
+        note.action_required |= headings.is_urgent(title)
+        kind = None if title in (*ACTIONS, "security", "build") else headings.kind_of(title)
+        if depth and lowered[depth - 1] == _BY_KIND:
+            note.kinds.add(headings.kind_of(title) or slug(title))
+        elif kind:
+            note.kinds.add(kind)
+        elif sig := sig_of_heading(title):
+            note.sigs.add(sig)

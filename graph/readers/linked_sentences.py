@@ -1,0 +1,38 @@
+"""Notes under component headings, with the PR linked inside the sentence, as etcd writes them.
+
+## v3.5.6 (2022-11-21)
+### etcd server
+- Fix [what was wrong](https://github.com/owner/repo/pull/14547).
+"""
+
+import re
+
+from relgraph.graph.model import Document, Note, PrLink, Source
+from relgraph.graph.readers.bulleted import REPOSITORY_URL, read_bulleted
+from relgraph.graph.readers.headings import is_urgent, kind_of
+
+_PR_LINK = re.compile(rf"{REPOSITORY_URL}/pull/(?P<number>\d{{1,9}})", re.ASCII)
+_CITED = re.compile(
+    r"\b(?:see(?: also)?|refer to|(?:introduced|caused|added) (?:in|by)) (?:\[[^\[\]]*\]\()?\Z", re.I
+)
+_VERB_KINDS = {"fix": "bug", "add": "feature", "deprecat": "deprecation", "remov": "removal"}
+
+
+def recognise(source: Source) -> int:
+    return len(re.findall(r"[A-Za-z`][^\[\]\n]{0,12}\]\(https?://\S{1,120}/pull/\d", source.text))
+
+
+def read(source: Source) -> Document:
+    return read_bulleted(source, _refine, names_pr=_PR_LINK)
+
+
+def _refine(note: Note) -> None:
+    for link in _PR_LINK.finditer(note.text):
+        if not _CITED.search(note.text[max(link.start() - 120, 0) : link.start()]):
+            note.links.append(PrLink(int(link["number"]), link["repository"].lower()))
+    topic = note.section[0] if note.section else "other"
+    if not (kind_of(topic) or is_urgent(topic) or topic.lower().startswith("other")):
+        note.scopes.add(re.sub(r"(?i)^package | v\d$", "", topic))
+    opening = note.text.lstrip("[").lower()
+    if not note.kinds:
+        note.kinds = {kind for verb, kind in _VERB_KINDS.items() if opening.startswith(verb)}

@@ -1,0 +1,65 @@
+"""Small operations on the words of a note."""
+
+import re
+from functools import lru_cache
+
+_LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
+_URL = re.compile(r"https?://\S+")
+_WORD = re.compile(r"v?\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc)\.?\d+)?|[^\W\d_]+\d*(?![.]\d)|[^\W\d_]+|\d+")
+_ENDINGS = ("ing", "ed", "es", "s", "e")
+_SAYS_NOTHING = re.compile(
+    r"\W{0,9}(?:(?:release.notes?\W{0,9})?(?:none|no|nope|yes|tbd|todo|n/?a|null|nil"
+    r"|action required|no release notes?(?: needed)?)\W{0,9})?|#* ?additional documentation e\.g.*",
+    re.I | re.S,
+)
+
+
+def slug(name: str) -> str:
+    """A name as the graph spells it: lower case, with dashes between the words."""
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))
+
+
+def unlink(text: str) -> str:
+    """The text with each markdown link reduced to its label."""
+    return _LINK.sub(r"\1", text) if "](" in text else text
+
+
+@lru_cache(maxsize=2**15)
+def prose(text: str) -> str:
+    """The text without addresses and code marks, on one line."""
+    text = unlink(text)
+    return " ".join((_URL.sub(" ", text) if "://" in text else text).replace("`", "").split())
+
+
+def excerpt(text: str, width: int = 80) -> str:
+    """The start of a text on one line."""
+    flat = " ".join(unlink(text[: width * 8]).split())
+    return flat if len(flat) <= width else flat[: width - 1].rstrip() + "…"
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """Just enough to make "Fix", "Fixes" and "Fixed" one word: finals reword their pre-releases."""
+    if word[0] == "v" and "." in word:
+        return word[1:]
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        return word[:-3] + "y"
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) > 2 and not word.endswith("ss"):
+            return word[: -len(ending)]
+    return word
+
+
+@lru_cache(maxsize=2**15)
+def words(text: str) -> tuple[str, ...]:
+    """The stemmed words of a note, with each version number as one word."""
+    return tuple(map(stem, _WORD.findall(prose(text).lower())))
+
+
+def says_nothing(text: str) -> bool:
+    """`NONE`, `TBD`, a leaked PR template and the like."""
+    return bool(_SAYS_NOTHING.fullmatch(text)) or (text.startswith("<!--") and text.endswith("-->"))
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

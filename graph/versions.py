@@ -1,0 +1,99 @@
+"""Version numbers: reading, ordering and naming them."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+Line = tuple[int, int]
+
+VERSION_PATTERN = (
+    r"v?\d{1,5}\.\d{1,4}(?:\.\d{1,5})?(?:-?(?:alpha|beta|rc|dev|pre|next)[.-]?\d{0,3})?"
+)
+_PARTS = re.compile(r"v?(\d+)\.(\d+)(?:\.(\d+))?(?:-?([a-z]+)[.-]?(\d*))?")
+_WHOLE = re.compile(VERSION_PATTERN, re.ASCII)
+_STAGES = ("dev", "next", "pre", "alpha", "beta", "rc")
+_FINAL = 9999
+LAST_PATCH = 99_999
+
+
+class Version(NamedTuple):
+    """A version. Tuples of this shape sort in release order."""
+
+    major: int
+    minor: int
+    patch: int = 0
+    stage: int = _FINAL
+
+    def __str__(self) -> str:
+        number = f"v{self.major}.{self.minor}.{self.patch}"
+        if not self.prerelease:
+            return number
+        return f"{number}-{_STAGES[self.stage // 1000]}.{self.stage % 1000}"
+
+    @property
+    def line(self) -> Line:
+        return self.major, self.minor
+
+    @property
+    def prerelease(self) -> bool:
+        return self.stage != _FINAL
+
+    @property
+    def stage_name(self) -> str:
+        return _STAGES[self.stage // 1000] if self.prerelease else "final"
+
+    @property
+    def on_main(self) -> bool:
+        """Whether this is an x.y.0 or one of its pre-releases, which follow the main branch."""
+        return self.patch == 0
+
+    @property
+    def final(self) -> "Version":
+        return Version(self.major, self.minor, self.patch)
+
+    @property
+    def rank(self) -> int:
+        return ((self.major * 10**4 + self.minor) * 10**5 + self.patch) * 10**4 + self.stage
+
+
+@lru_cache(maxsize=8192)
+def parse_version(text: str) -> Version | None:
+    """Read `v1.29.7`, `1.30.0-rc.1` or `1.29` (as v1.29.0). Anything else gives None."""
+    text = text.strip().lower()
+    parts = _PARTS.fullmatch(text) if _WHOLE.fullmatch(text) else None
+    if not parts:
+        return None
+    major, minor, patch, stage, count = parts.groups()
+    order = _STAGES.index(stage) * 1000 + int(count or 0) if stage else _FINAL
+    return Version(int(major), int(minor), int(patch or 0), order)
+
+
+def find_version(text: str) -> Version | None:
+    """The first version inside a longer text, such as a file name."""
+    found = re.search(rf"(?<![\d.]){VERSION_PATTERN}(?!\d)", text.lower())
+    return parse_version(found[0]) if found else None
+
+
+def line_name(line: Line) -> str:
+    return f"{line[0]}.{line[1]}"
+
+
+def line_start(line: Line) -> Version:
+    """A bound that sorts before every release of the line, pre-releases included."""
+    return Version(*line, 0, 0)
+
+
+def line_end(line: Line) -> Version:
+    """A bound that sorts after every release of the line."""
+    return Version(*line, LAST_PATCH)
+
+
+def loose_order(text: str) -> tuple[int, ...]:
+    """A sort key for the version of a tool or an image, which follows no one scheme."""
+    parts = re.match(r"\D{0,20}(\d{1,9}(?:\.\d{1,9}){0,3})(.*)", text)
+    if not parts:
+        return ()
+    numbers = [int(part) for part in parts[1].split(".")]
+    released = not re.match(r"[-.]?(alpha|beta|rc)", parts[2])
+    suffix = [int(part) for part in re.findall(r"\d{1,9}", parts[2])]
+    return (*numbers, *[0] * (4 - len(numbers)), released, *suffix)
