@@ -72,19 +72,19 @@ def _mark_carried_forward(document: Document) -> None:
 
 def _settle_prs(project: Project, documents: list[Document]) -> None:
     undisputed: dict[Version | None, list[int]] = defaultdict(list)
-    authors: dict[int, set[str]] = defaultdict(set)
+    texts: dict[int, set[str]] = defaultdict(set)
     for document in documents:
         for note in document.notes:
             for link in note.links:
                 if link.label is None:
                     undisputed[note.release].append(link.number)
-                    authors[link.number].update(map(str.lower, note.authors))
+                    texts[link.number].add(note.text)
 
     def choose(note: Note, link: PrLink) -> int:
         if link.label is None:
             return link.number
         options = (link.number, link.label)
-        known = [n for n in options if authors[n] & set(map(str.lower, note.authors))]
+        known = [n for n in options if words(note.text) in map(words, texts[n])]
         typical = median(undisputed[note.release] or [max(options)])
         plausible = [n for n in options if typical / 2 < n < typical * 2]
         chosen = (known or plausible or options)[0]
@@ -94,7 +94,10 @@ def _settle_prs(project: Project, documents: list[Document]) -> None:
 
     for document in documents:
         # A repository keeps its notes when it moves to another owner, or is given another name.
-        own = {name.partition("/")[2] for name in (project.name, credited_repository(document, 0.2) or "/")}
+        own = {
+            name.partition("/")[2]
+            for name in (project.name, credited_repository(document, 0.2) or "/")
+        }
         for note in document.notes:
             note.links = list(dict.fromkeys(note.links))
             ours = [
@@ -115,14 +118,18 @@ def _merge_primary(project: Project, documents: list[Document]) -> None:
         for note in document.notes:
             place = note.section if document.sections_repeat else ()
             wording = words(note.text) or note.text
-            first = notes.setdefault((note.release, note.unreleased, note.prs, wording, place), note)
+            first = notes.setdefault(
+                (note.release, note.unreleased, note.prs, wording, place), note
+            )
             if first is not note:
                 _merge_repeat(project, first, note)
         for change in document.dependencies:
             first_change = dependencies.setdefault(change[:5], change)
             if first_change is not change and first_change.file == change.file:
                 message = f"{change.module} repeats line {first_change.line}"
-                project.diagnostics.append(Diagnostic(change.file, change.line, "repeated", message))
+                project.diagnostics.append(
+                    Diagnostic(change.file, change.line, "repeated", message)
+                )
         project.advisories += document.advisories
     project.notes = list(notes.values())
     project.dependencies = list(dependencies.values())

@@ -75,7 +75,7 @@ def _check_missing_releases(project: Project) -> None:
             missing = _span(Version(*version.line, earlier.patch + 1), version)
         elif version.line != earlier.line and version.patch:
             missing = _span(Version(*version.line), version)
-        elif release.since and release.since not in project.releases and release.since > earlier:
+        elif release.since and release.since > earlier and not release.since.prerelease:
             missing = str(release.since)
         if missing:
             project.report(release, "missing-release", f"no notes for {missing}")

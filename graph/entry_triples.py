@@ -15,13 +15,16 @@ from relgraph.graph.linking.sigs import sig_label
 from relgraph.graph.linking.units import Link, digest
 from relgraph.graph.model import Note
 from relgraph.graph.text import prose, words
-from relgraph.graph.versions import Version
-from relgraph.graph.vocabulary import Iri, author_iri, iri, issue_iri, pr_iri, project_iri
+from relgraph.graph.vocabulary import (
+    Iri,
+    author_iri,
+    iri,
+    issue_iri,
+    pr_iri,
+    project_iri,
+    release_iri,
+)
 from relgraph.graph.writer import Writer
-
-
-def release_iri(project: str, version: Version) -> Iri:
-    return iri("release", project, version)
 
 
 def _link_properties(links: list[Link], remarks: list[str]) -> dict[str, object]:
@@ -129,9 +132,13 @@ class EntryWriter:
             summary=summary,
             words=f" {' '.join(every_word)} ",
             origin=[self._pr(number) for number in change.root.prs if change.has_origin],
+            includes=[self._pr(number) for unit in change.units for number in unit.prs],
+            revertedBy=list(map(self._change_iri, change.reverted_by)),
             originalAuthor=list(map(author_iri, change.authors)),
             kind=change.labels.kinds,
-            missingFromFinal=[release_iri(self.project, version) for version in change.missing_from],
+            missingFromFinal=[
+                release_iri(self.project, version) for version in change.missing_from
+            ],
             bump=bump and f"{bump.subject} {bump.version}",
             **labels,
         )

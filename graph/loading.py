@@ -62,7 +62,9 @@ def _decode_once(inputs: list[Input], skipped: list[str]) -> dict[Input, str]:
             continue
         # The same text under another version's name is another release.
         versions = re.findall(
-            r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?" if is_json(text) else r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?",
+            r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?"
+            if is_json(text)
+            else r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?",
             "/".join(item.parts[-3:] if is_json(text) else item.parts[-1:]),
         )
         first = seen.setdefault((fingerprint(text), item.project, *versions), item)

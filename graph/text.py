@@ -5,7 +5,9 @@ from functools import lru_cache
 
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
 _URL = re.compile(r"https?://\S+")
-_WORD = re.compile(r"v?\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc)\.?\d+)?|[^\W\d_]+\d*(?![.]\d)|[^\W\d_]+|\d+")
+_WORD = re.compile(
+    r"v?\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc)\.?\d+)?|[^\W\d_]+\d*(?![.]\d)|[^\W\d_]+|\d+"
+)
 _ENDINGS = ("ing", "ed", "es", "s", "e")
 _SAYS_NOTHING = re.compile(
     r"\W{0,9}(?:(?:release.notes?\W{0,9})?(?:none|no|nope|yes|tbd|todo|n/?a|null|nil"
@@ -17,6 +19,11 @@ _SAYS_NOTHING = re.compile(
 def slug(name: str) -> str:
     """A name as the graph spells it: lower case, with dashes between the words."""
     return "-".join(re.findall(r"[^\W_]+", name.lower()))
+
+
+def name_key(name: str) -> str:
+    """Spelling aside: `EndpointSlice controller` and `endpoint-slice-controller` are one key."""
+    return slug(name).replace("-", "")
 
 
 def unlink(text: str) -> str:

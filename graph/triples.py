@@ -4,14 +4,22 @@ from collections import Counter
 from datetime import date
 
 from relgraph.graph.checks import by_release, plausible_numbers
-from relgraph.graph.entry_triples import EntryWriter, release_iri
+from relgraph.graph.entry_triples import EntryWriter
 from relgraph.graph.linking.backports import is_bot
 from relgraph.graph.linking.changes import Linked
 from relgraph.graph.linking.modules import release_named
 from relgraph.graph.linking.units import digest
 from relgraph.graph.model import Advisory, Project, VersionRange
 from relgraph.graph.versions import line_name
-from relgraph.graph.vocabulary import FORMAT_VERSION, GRAPH, Iri, author_iri, iri, project_iri
+from relgraph.graph.vocabulary import (
+    FORMAT_VERSION,
+    GRAPH,
+    Iri,
+    author_iri,
+    iri,
+    project_iri,
+    release_iri,
+)
 from relgraph.graph.writer import Writer
 
 
@@ -47,6 +55,7 @@ def _write_releases(writer: Writer, project: Project) -> None:
         project_iri(project.name),
         "Project",
         name=project.name,
+        hasRelease=[release_iri(project.name, version) for version in project.releases],
         latestPublished=project.latest_published and str(project.latest_published),
     )
     notes = by_release(project.notes)
@@ -97,7 +106,9 @@ def _write_dependencies(writer: Writer, project: Project, projects: dict[str, Pr
 
 def _write_advisories(writer: Writer, project: Project, entries: EntryWriter) -> None:
     # The newest release has the latest wording.
-    for advisory in sorted(project.advisories, key=lambda a: (a.release or (), a.file), reverse=True):
+    for advisory in sorted(
+        project.advisories, key=lambda a: (a.release or (), a.file), reverse=True
+    ):
         writer.once(
             iri("advisory", project.name, advisory.release or "unknown", advisory.cve),
             "Advisory",

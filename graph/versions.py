@@ -88,6 +88,7 @@ def line_end(line: Line) -> Version:
     return Version(*line, LAST_PATCH)
 
 
+@lru_cache(maxsize=8192)
 def loose_order(text: str) -> tuple[int, ...]:
     """A sort key for the version of a tool or an image, which follows no one scheme."""
     parts = re.match(r"\D{0,20}(\d{1,9}(?:\.\d{1,9}){0,3})(.*)", text)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 RG = "urn:relgraph:vocab:"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -34,6 +34,10 @@ def project_iri(project: str) -> Iri:
     return Iri(GITHUB + project)
 
 
+def release_iri(project: str, version: object) -> Iri:
+    return iri("release", project, version)
+
+
 def pr_iri(project: str, number: int) -> Iri:
     return Iri(f"{GITHUB}{project}/pull/{number}")
 
@@ -55,7 +59,12 @@ def term(name: str) -> Iri:
 
 def local_name(node: str) -> str:
     """The last part of an IRI: a term's name, a PR's number, a release's version."""
-    return node[max(node.rfind("/"), node.rfind(":"), node.rfind("#")) + 1 :]
+    return unquote(node[max(node.rfind("/"), node.rfind(":"), node.rfind("#")) + 1 :])
+
+
+def project_of(node: str) -> str:
+    """The project in the IRI of something that belongs to one, such as a change or a release."""
+    return "/".join(node.split(":", 3)[3].split("/")[:2])
 
 
 def literal(value: object) -> str:

@@ -6,13 +6,16 @@ cannot drift. docs/backports.md explains the rules and how they are scored.
 
 import re
 from collections import defaultdict
+from datetime import date
 from typing import NamedTuple
 
 from relgraph.graph.corrections import Rule
 from relgraph.graph.linking.eligibility import CLOSE, NEAR, contradict, may_be_origin, may_be_pick
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
 from relgraph.graph.linking.units import Link, Unit
+from relgraph.graph.model import Release
 from relgraph.graph.text import unlink
+from relgraph.graph.versions import Version
 
 _STATED = re.compile(
     r"(?:cherry[ -]?pick(?:ed|s)?|back-?port(?:ed|s)?)(?: of| from)?:? (?:PRs? ?)?"
@@ -22,6 +25,7 @@ _STATED = re.compile(
 _BOT = re.compile(r".*(?:\[bot\]|-robot|-bot)|dependabot|renovate|github-actions", re.I)
 
 _COMMON_TEXT = 3
+_SIBLING_DAYS = 45
 # The weight of about three rare words.
 _TELLING = 15
 
@@ -36,13 +40,18 @@ def is_bot(login: str) -> bool:
     return bool(_BOT.fullmatch(login))
 
 
-def link_backports(units: list[Unit], joins: list[Rule], separations: list[Rule]) -> list[Unit]:
+def link_backports(
+    units: list[Unit], releases: dict[Version, Release], joins: list[Rule], separations: list[Rule]
+) -> list[Unit]:
     """Give each pick its links. Returns the units, with any origin that is named but not listed."""
-    return _Linker(units, separations).link(joins)
+    return _Linker(units, releases, separations).link(joins)
 
 
 class _Linker:
-    def __init__(self, units: list[Unit], separations: list[Rule]) -> None:
+    def __init__(
+        self, units: list[Unit], releases: dict[Version, Release], separations: list[Rule]
+    ) -> None:
+        self.releases = releases
         self.units = units
         self.by_number = {number: unit for unit in units for number in unit.prs}
         self.index = WordIndex(units)
@@ -134,9 +143,24 @@ class _Linker:
         likeness = max(overlap.score, 0.8 * contained)
         if likeness < _likeness_needed(pick, origin, same_author, overlap):
             return 0
-        if not pick.prs or not pick.lines or contradict(pick, origin):
+        if not pick.prs or not pick.lines or self._is_carried(pick) or contradict(pick, origin):
             return 0
         return likeness + nearness + 0.15 * same_author
+
+    def _is_carried(self, unit: Unit) -> bool:
+        """Whether it passes into later lines by itself, and so has no need to be listed again."""
+        return any(
+            note.release and self.releases[note.release].carried_forward for note in unit.notes
+        )
+
+    def _shipped_together(self, one: Unit, other: Unit) -> bool:
+        """In a running changelog, two patches are siblings only if they came out side by side."""
+        if not (self._is_carried(one) or self._is_carried(other)):
+            return True
+        versions = (unit.notes[0].release for unit in (one, other))
+        days = [self.releases[version].date for version in versions if version]
+        first, second = (date.fromisoformat(day) if day else None for day in days)
+        return bool(first and second and abs((first - second).days) <= _SIBLING_DAYS)
 
     def _is_boilerplate(self, unit: Unit) -> bool:
         """Whether its text is one that the main branch uses again and again."""
@@ -177,7 +201,7 @@ class _Linker:
                 continue
             first, second = sorted((pick, other), key=lambda unit: unit.number)
             strength = self._strength(second, first, overlap)
-            if strength and overlap.score >= 0.6:
+            if strength and overlap.score >= 0.6 and self._shipped_together(pick, other):
                 found.append(Match(strength, other, overlap))
         for _, other, overlap in sorted(found, key=lambda match: -match.strength):
             if any(self._has_rival(pick, root) for root in other.roots()):
@@ -186,7 +210,9 @@ class _Linker:
             for known in other.links or [direct._replace(sibling=True)]:
                 confidence = min(direct.confidence, known.confidence, 0.9)
                 evidence = f"{direct.evidence}, in another line"
-                self._add(pick, Link(known.target, direct.method, confidence, evidence, known.sibling))
+                self._add(
+                    pick, Link(known.target, direct.method, confidence, evidence, known.sibling)
+                )
             if pick.links:
                 return
 
@@ -195,6 +221,8 @@ def _likeness_needed(pick: Unit, origin: Unit, same_author: bool, overlap: Overl
     """The less else speaks for a link, the more alike the texts must be."""
     distance = pick.number - origin.number
     both_fixes = pick.is_fix and origin.is_fix
+    if not (pick.authors and origin.authors):
+        return 0.8
     if pick.main_line or (distance < 0 and not (same_author and both_fixes)):
         return 0.8
     if not same_author:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from relgraph.graph.linking.tables import table
+
 GO = "go"
 
 _NUMBER = r"\d{1,9}(?:\.\d{1,9}){1,3}(?:[-.]?(?:alpha|beta|rc)\.?\d{1,3}|-[a-z]{0,9}\.?\d{1,9})?"
@@ -14,12 +16,14 @@ _GO = re.compile(
     re.I,
 )
 _BUMP = re.compile(
-    r"(?:[\w/-]{1,20}: )?(?:(?:bump|updat|upgrad)\w{0,3} (?P<after>[^\d\s]\S{0,80}(?: [^\d\s]\S{0,40}){0,5}?)"
+    r"(?:[\w/-]{1,20}: )?(?:(?:bump|updat|upgrad|us(?=e ))\w{0,3} (?P<after>[^\d\s]\S{0,80}(?: [^\d\s]\S{0,40}){0,5}?)"
     r"|(?P<before>\S{1,80}(?: \S{1,40}){0,4}?) (?:is|was|has been) (?:bumped|updated|upgraded))"
-    rf"(?: from \S{{1,30}})?(?: to | |:|@)(?:version )?(?:[\w./-]{{1,80}}[-:@])?v?(?P<number>{_NUMBER})",
+    rf"(?: from \S{{1,30}})?(?: to | |:|@)(?:version )?(?:[\w./-]{{1,80}}[-:@])?(?:v|go)?(?P<number>{_NUMBER})",
     re.I,
 )
-_FILLER = frozenset({"the", "default", "version", "image", "images", "to", "use", "of", "dependency"})
+_BUILT = re.compile(rf"([\w-]{{1,60}}) image v?({_NUMBER}) (?:has been|is|was) ", re.I)
+_REGISTRY = re.compile(r"^(?:registry\.k8s\.io|(?:k8s\.)?gcr\.io(?:/google[-_]containers)?)/")
+_FILLER = frozenset(table("wording")["bump_filler"])
 
 
 class Bump(NamedTuple):
@@ -35,8 +39,11 @@ def bump_in(text: str) -> Bump | None:
     if (found := _BUMP.match(opening)) and not _GO.match(opening):
         written = (found["after"] or found["before"]).lower()
         subject = [word for word in written.split() if word not in _FILLER]
-        if 0 < len(subject) <= 3:
-            name = " ".join(subject).removeprefix("registry.k8s.io/").strip("'\":,")
+        # "Use X 1.2" is also how any sentence about a feature can start.
+        if 0 < len(subject) <= (1 if re.match(r"(?i)(\S+: )?use", opening) else 3):
+            name = _REGISTRY.sub("", "-".join(subject)).strip("'\":,")
             return Bump(GO if name == "golang" else name, found["number"])
+    if built := _BUILT.match(opening):
+        return Bump(built[1].lower(), built[2])
     go = _GO.search(opening[:100])
     return Bump(GO, go[1]) if go else None

@@ -12,6 +12,9 @@ from relgraph.graph.model import Note, Project
 from relgraph.graph.text import says_nothing
 from relgraph.graph.versions import Version
 
+# An entry that lists several changes takes the first of these that it is for any of them.
+_ROLES = ("backport", "origin", "branch-only", "repeat")
+
 
 @dataclass(eq=False)
 class Change:
@@ -24,6 +27,7 @@ class Change:
     authors: list[str] = field(default_factory=list)
     # Generated finals that leave it out, though one of their pre-releases lists it.
     missing_from: set[Version] = field(default_factory=set)
+    reverted_by: set["Change"] = field(default_factory=set)
 
     @property
     def notes(self) -> list[Note]:
@@ -42,7 +46,10 @@ class Change:
 
     @property
     def summary(self) -> str:
-        return min(self.own_notes, key=lambda n: (n not in self.root.notes or says_nothing(n.text), _merit(n))).text
+        return min(
+            self.own_notes,
+            key=lambda n: (n not in self.root.notes or says_nothing(n.text), _merit(n)),
+        ).text
 
 
 @dataclass(eq=False)
@@ -50,7 +57,7 @@ class Entry:
     note: Note
     changes: list[Change] = field(default_factory=list)
     components: set[str] = field(default_factory=set)
-    role: str = "origin"
+    role: str = _ROLES[-1]
     links: list[Link] = field(default_factory=list)
     backport_of: list[Note] = field(default_factory=list)
     reverts: set[int] = field(default_factory=set)
@@ -69,7 +76,7 @@ def link_project(project: Project, corrections: Corrections) -> Linked:
     joins = [rule for rule in corrections.joins if rule.project == project.name]
     separations = [rule for rule in corrections.separations if rule.project == project.name]
     apart = {number for rule in (*joins, *separations) for number in rule.prs}
-    units = link_backports(make_units(project.notes, apart), joins, separations)
+    units = link_backports(make_units(project.notes, apart), project.releases, joins, separations)
     components = Components(project.name, corrections.components.get(project.name, {}))
     entries = {note: Entry(note, components=components.of(note)) for note in project.notes}
     for note, numbers in find_reverts(project.name, units).items():
@@ -83,14 +90,35 @@ def link_project(project: Project, corrections: Corrections) -> Linked:
     for change in changes:
         _describe(change, entries, project)
         _assign_roles(change, entries, project)
+    _mark_reverted(changes, entries)
     return Linked(project, entries, changes, units, components)
+
+
+def _mark_reverted(changes: list[Change], entries: dict[Note, Entry]) -> None:
+    reverts: dict[int, set[Change]] = defaultdict(set)
+    for entry in entries.values():
+        for number in entry.reverts:
+            reverts[number].update(entry.changes)
+    for change in changes:
+        for number in (number for unit in change.units for number in unit.prs):
+            change.reverted_by |= reverts.get(number, set()) - {change}
 
 
 def _merit(note: Note) -> tuple[object, ...]:
     """Sorts first the listing that best stands for a PR: whole, final, and on the main branch."""
     version = note.release or Version(10**6, 0, 1)
     aside = bool(note.kinds & {"known-issue"})
-    return (says_nothing(note.text), note.partial, not version.on_main, version.line, version.prerelease, aside, version, -len(note.text), note.line)
+    return (
+        says_nothing(note.text),
+        note.partial,
+        not version.on_main,
+        version.line,
+        version.prerelease,
+        aside,
+        version,
+        -len(note.text),
+        note.line,
+    )
 
 
 def _describe(change: Change, entries: dict[Note, Entry], project: Project) -> None:
@@ -106,7 +134,13 @@ def _describe(change: Change, entries: dict[Note, Entry], project: Project) -> N
         final = project.releases.get(version.final)
         # An alpha.1 that repeats the line before is rightly left out of its own final.
         repeats = version.on_main and version.line != first_line
-        if final and final.generated and not final.status and final.version not in versions and not repeats:
+        if (
+            final
+            and final.generated
+            and not final.status
+            and final.version not in versions
+            and not repeats
+        ):
             change.missing_from.add(final.version)
 
 
@@ -115,45 +149,49 @@ def _authors(change: Change) -> list[str]:
     if change.root.notes and change.has_origin:
         candidates = sorted(change.root.own_notes, key=_merit)
     else:
-        candidates = [note for unit in sorted(change.units, key=lambda u: u.number) for note in unit.own_notes]
+        candidates = [
+            note for unit in sorted(change.units, key=lambda u: u.number) for note in unit.own_notes
+        ]
     credited = [note.authors for note in candidates if note.authors]
     people = [logins for logins in credited if not all(map(is_bot, logins))]
     return next(iter(people or credited), [])
 
 
 def _assign_roles(change: Change, entries: dict[Note, Entry], project: Project) -> None:
-    root = change.root
-    spans_lines = len({line for unit in change.units for line in unit.lines}) > 1
+    origin = _origin_note(change.root) if change.has_origin else None
     for unit in change.units:
         for note in unit.notes:
             entry = entries[note]
             if change in entry.changes:
                 continue
             entry.changes.append(change)
-            version = note.release
-            if unit is not root:
-                links = [link for link in unit.links if root in link.target.roots()]
-            elif not version or version.line == root.main_line and version.on_main:
-                continue
-            elif root.main_line and version.line >= root.main_line:
-                entry.role = "repeat" if len(entry.changes) == 1 else entry.role
-                continue
-            elif root.main_line or len(root.lines) > 1:
-                links = [_same_number(root)]
-            elif spans_lines:
-                links = [_mirrored(change)]
-            else:
-                carried = project.releases[version].carried_forward
-                entry.role = entry.role if carried or entry.links else "branch-only"
-                continue
-            entry.role = "backport"
+            links = _backport_links(change, unit, note.release)
             entry.links += links
-            origin = origin_note(root) if change.has_origin else None
-            if origin and origin is not note:
+            if links and origin and origin is not note:
                 entry.backport_of.append(origin)
+            role = "backport" if links else _own_role(change.root, note.release, project)
+            entry.role = min(entry.role, role, key=_ROLES.index)
 
 
-def origin_note(root: Unit) -> Note | None:
+def _backport_links(change: Change, unit: Unit, version: Version | None) -> list[Link]:
+    """Why a listing is a backport of the change; nothing if it is not one."""
+    root = change.root
+    if unit is not root:
+        return [link for link in unit.links if root in link.target.roots()]
+    if not version or (root.main_line and version.line >= root.main_line):
+        return []
+    if root.main_line or len(root.lines) > 1:
+        return [_same_number(root)]
+    return [] if change.has_origin else [_mirrored(change)]
+
+
+def _own_role(root: Unit, version: Version | None, project: Project) -> str:
+    if version and root.main_line:
+        return "origin" if version.on_main and version.line == root.main_line else "repeat"
+    return "branch-only" if version and not project.releases[version].carried_forward else "origin"
+
+
+def _origin_note(root: Unit) -> Note | None:
     """The origin's entry: on the main branch, or else with no known release."""
     on_main = [note for note in root.own_notes if note.release and note.release.on_main]
     on_main = on_main or [note for note in root.notes if note.release and note.release.on_main]
@@ -161,7 +199,7 @@ def origin_note(root: Unit) -> Note | None:
 
 
 def _same_number(root: Unit) -> Link:
-    origin = origin_note(root)
+    origin = _origin_note(root)
     where = f"in {origin.release}" if origin else "in other lines; no main-branch listing is known"
     return Link(root, "same-number", 1.0, f"same PR number as {where}")
 

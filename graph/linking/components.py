@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from relgraph.graph.linking.tables import table
 from relgraph.graph.model import KUBERNETES, Note
-from relgraph.graph.text import prose, slug
+from relgraph.graph.text import name_key, prose, slug
 
 # Punctuation is a token too, so that no name is matched across a comma or a full stop.
 _TOKEN = re.compile(r"[a-z0-9]+|[.,;:()](?= |$)")
@@ -13,6 +13,8 @@ _TOKEN = re.compile(r"[a-z0-9]+|[.,;:()](?= |$)")
 _NOT_A_NAME = re.compile(r"(?<![\w-])--[\w-]{1,100}|[\w.-]{1,60}\.kubernetes\.io/[\w./-]{1,100}")
 _OPENING = re.compile(r"\W{0,3}(?:action required\W{1,4})?([a-z][\w ./-]{1,40}?)(?:\]|: |$)")
 _IGNORED = ""
+# Further into a long note, and in its examples, a name is usually an aside.
+_SUBJECT_CHARACTERS = 400
 
 
 class Definition(NamedTuple):
@@ -34,11 +36,6 @@ def built_in_components(project: str) -> dict[str, Definition]:
         )
         for name, row in components.items()
     }
-
-
-def name_key(name: str) -> str:
-    """Spelling aside: `EndpointSlice controller` and `endpoint-slice-controller` are one key."""
-    return "".join(re.findall(r"[^\W_]+", name.lower()))
 
 
 class Components:
@@ -68,7 +65,8 @@ class Components:
         """The note's components and their ancestors."""
         found = {self._scope(scope) for scope in sorted(note.scopes) if slug(scope)}
         if self._names:
-            text = _NOT_A_NAME.sub(". ", prose(note.text).lower())
+            subject = prose(note.text.partition("```")[0])[:_SUBJECT_CHARACTERS]
+            text = _NOT_A_NAME.sub(". ", subject.lower())
             found |= self._in_text(text)
             opening = _OPENING.match(text)
             for title in (*note.section[-2:], *([opening[1]] if opening else [])):
@@ -81,7 +79,9 @@ class Components:
         return found
 
     def _scope(self, scope: str) -> str:
-        name = self._prefixes.setdefault(name_key(scope), self._names.get(name_key(scope)) or slug(scope))
+        name = self._prefixes.setdefault(
+            name_key(scope), self._names.get(name_key(scope)) or slug(scope)
+        )
         self.definitions.setdefault(name, Definition(scope))
         return name
 

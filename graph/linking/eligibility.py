@@ -28,7 +28,7 @@ def may_be_origin(pick: Unit, origin: Unit) -> bool:
     if not pick.lines:
         return distance > 0 and (distance <= NEAR or bool(origin.main_line))
     if not origin.lines:
-        return 0 < distance <= NEAR
+        return 0 < distance <= NEAR and not pick.main_line
     if pick.lines & origin.lines:
         return 0 < distance <= CLOSE and _lists_both_numbers(pick, origin)
     if pick.main_line:
@@ -41,7 +41,9 @@ def may_be_origin(pick: Unit, origin: Unit) -> bool:
 
 def _lists_both_numbers(pick: Unit, origin: Unit) -> bool:
     """The generator sometimes lists one pick twice: under its own number and under its origin's."""
-    finals = [{note.release.final for note in unit.notes if note.release} for unit in (pick, origin)]
+    finals = [
+        {note.release.final for note in unit.notes if note.release} for unit in (pick, origin)
+    ]
     on_branch = not pick.main_line or _stages(pick) & {"rc"}
     same_text = set(pick.wordings) & set(origin.wordings)
     return bool(len(origin.lines) > 1 and finals[0] & finals[1] and on_branch and same_text)
@@ -70,7 +72,7 @@ def contradict(pick: Unit, origin: Unit) -> bool:
     texts = [prose(unit.own_notes[0].text) for unit in (pick, origin)]
     first, second = map(bump_in, texts)
     if first and second:
-        same_subject = set(first.subject.split()) & set(second.subject.split())
+        same_subject = set(first.subject.split("-")) & set(second.subject.split("-"))
         return first.version != second.version or not same_subject
     our_cves, their_cves = map(cves_in, texts)
     if our_cves and their_cves and not our_cves & their_cves:
@@ -78,7 +80,9 @@ def contradict(pick: Unit, origin: Unit) -> bool:
     if all(_numbers(side - other) for side, other in ((ours, theirs), (theirs, ours))):
         # "Fixes a 1.29 regression in …" differs from line to line, and is still one fix.
         names_regression = "regression" in ours & theirs
-        return bool(first or second) or (len(specific_words(ours & theirs)) < 6 and not names_regression)
+        return bool(first or second) or (
+            len(specific_words(ours & theirs)) < 6 and not names_regression
+        )
     # One word swapped in an otherwise equal note: "… in the aws plugin", "… in the azure plugin".
     swapped = [specific_words(side - other) for side, other in ((ours, theirs), (theirs, ours))]
     return _same_but_one(pick, origin) and all(swapped)

@@ -7,6 +7,8 @@ recognised in the notes that do not say so.
 import re
 from collections.abc import Iterable
 
+from relgraph.graph.linking.tables import table
+
 _NAME = r"(?=\w{0,60}[a-z])[A-Z][a-z0-9]{0,20}(?:[A-Z][a-z0-9]{0,20}){1,40}"
 _QUOTED = rf"[\"'“]?{_NAME}[\"'”]?"
 _LIST = rf"{_QUOTED}(?:(?:,? and |,? or |, ?| - | & ){_QUOTED}){{0,25}}"
@@ -17,16 +19,19 @@ _CALLED_A_GATE = re.compile(
     rf"|(?<![\w.])({_NAME})=(?:true|false)"
 )
 _GRADUATES = re.compile(
-    rf"(?<![\w./-])({_LIST}) features?(?: (?:is|has|have|are|was|been|now)){{0,3}} "
-    r"(?:graduate|promoted|moved|to (?:GA|[Bb]eta)|GA\b|[Bb]eta\b|enabled|disabled)"
+    rf"(?<![\w./-])({_LIST})(?: alpha| beta)? features?(?: (?:is|has|have|are|was|been|now)){{0,3}} "
+    r"(?:graduate|promoted|moved|to (?:GA|[Bb]eta|stable)|GA\b|[Bb]eta\b|enabled|disabled|on\b)"
+    rf"|\b(?:[Ff]eature|[Ee]nabling|[Gg]ated (?:by|behind)) ({_LIST})(?= (?:feature|is|to|has)\b|[.)])"
 )
 _WORD = re.compile(rf"(?<![\w./-]){_NAME}(?![\w/])")
-_ABOUT_FEATURES = re.compile(r"(?i)\b(?:gate[sd]?|features?|featuregates?|graduat|promot|beta\b|GA\b)")
+_ABOUT_FEATURES = re.compile(
+    r"(?i)\b(?:gate[sd]?|features?|featuregates?|graduat|promot|beta\b|GA\b)"
+)
 _SENTENCE_END = re.compile(r"(?<=[\w)\"'])[.;] (?=[A-Z])")
 _STAGE = r"(?:alpha|beta|GA|stable|general availability|generally available)"
 _MOVED = re.compile(
     rf"\b(?:to|is|are|now|as|becomes?|became|reached|graduated?|graduates)(?: now)?(?: an?| in| the)? "
-    rf"[\"']?({_STAGE})\b(?! api)",
+    rf"[\"']?({_STAGE})\b(?! api| since| in \S{{1,20}} \S{{1,9}} is now)",
     re.I,
 )
 _NEW_ALPHA = re.compile(r"(?i)\b(?:add|new|introduc|implement).{0,200}\balpha\b|^\W?alpha\b")
@@ -36,9 +41,10 @@ _FUTURE = re.compile(
 _REMOVED = re.compile(
     r"(?i)^(?:[\w-]{1,30}: )?(?:remov|drop|delet)\w{0,3} (?:(?! from | when | if | behind | with ).){0,300}?"
     r"(?:gate|feature flag)|(?:gate|feature flag)s?\b.{0,400}\b(?:been|is|are|was|were|now) (?:removed|dropped)"
+    r"|can no longer be specified"
 )
 _DEPRECATED = re.compile(r"(?i)(?:gate|flag)s?\b.{0,200}\b(?:is|are|now|been) deprecated|^deprecat")
-_NOT_GATES = frozenset({"FeatureGate", "FeatureGates", "GitHub", "IPv4", "IPv6", "APIs", "CRDs"})
+_NOT_GATES = frozenset(table("wording")["not_gates"])
 
 
 def learn_gates(texts: Iterable[str]) -> set[str]:
@@ -46,9 +52,8 @@ def learn_gates(texts: Iterable[str]) -> set[str]:
     found = set()
     for text in texts:
         if "eature" in text or "gate" in text:
-            lists = [name for groups in _CALLED_A_GATE.findall(text) for name in groups]
-            for names in (*lists, *_GRADUATES.findall(text)):
-                found.update(re.findall(_NAME, names))
+            for groups in (*_CALLED_A_GATE.findall(text), *_GRADUATES.findall(text)):
+                found.update(re.findall(_NAME, " ".join(groups)))
     return found - _NOT_GATES
 
 
@@ -77,7 +82,7 @@ def _stage(sentence: str) -> str | None:
         return _stage_name(moved[1])
     if _DEPRECATED.search(present):
         return "deprecated"
-    return "alpha" if _NEW_ALPHA.search(present) else None
+    return "alpha" if _NEW_ALPHA.search(present) and not present.startswith("Fix") else None
 
 
 def _stage_name(written: str) -> str:

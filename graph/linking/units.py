@@ -52,7 +52,9 @@ class Unit:
     def main_line(self) -> Line | None:
         """The first line to have it from the main branch."""
         versions = (note.release for note in self.notes)
-        return min((version.line for version in versions if version and version.on_main), default=None)
+        return min(
+            (version.line for version in versions if version and version.on_main), default=None
+        )
 
     @cached_property
     def authors(self) -> set[str]:

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from relgraph.graph.model import Document, Note, PrLink, Source
-from relgraph.graph.text import excerpt
 from relgraph.graph.readers import headings
 from relgraph.graph.readers.attribution import LOGIN
 from relgraph.graph.readers.dependencies import take_dependencies
 from relgraph.graph.readers.nesting import group_nested
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
 from relgraph.graph.readers.unread import is_furniture, report_unread
+from relgraph.graph.text import excerpt
 from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, parse_version
 
 REPOSITORY_URL = r"https?://(?:www\.)?github\.com/(?P<repository>[\w.-]{1,100}/[\w.-]{1,100})"
@@ -25,12 +25,12 @@ _COMPARE = re.compile(rf"{REPOSITORY_URL}/compare/(?P<since>\S{{1,80}}?)\.\.", r
 _REFERENCE = re.compile(
     r"\[(?:(?:PR ?)?#|PR ?|GH-)(?P<label>\d{1,9})\]"
     rf"(?:\({REPOSITORY_URL}/(?:pull|issues)/(?P<number>\d{{1,9}})[^\s()]{{0,60}}\))?"
-    r"|(?<![\w/&])#(?P<plain>\d{1,9})\b"
+    r"|(?<![\w&])(?<![^\d]/)#(?P<plain>\d{1,9})\b"
     rf"|{REPOSITORY_URL.replace('repository', 'bare_repository')}/pull/(?P<bare>\d{{1,9}})"
     rf"|\[@(?P<linked>{LOGIN})\](?:\([^\s()]{{1,200}}\))?|(?<![\w/])@(?P<login>{LOGIN})",
     re.ASCII,
 )
-_BETWEEN_REFERENCES = re.compile(r"(?:[\s,;.()\[\]]|and|by|in|thanks|to){0,12}")
+_BETWEEN_REFERENCES = re.compile(r"(?:[\s,;./()\[\]]|and|by|in|thanks|to){0,12}")
 _CITED = re.compile(
     r"\b(?:see|also|in|of|by|from|fix(?:es|ed)?|clos(?:es|ed)|resolves|issue|reverts?):? \(?\Z",
     re.I,

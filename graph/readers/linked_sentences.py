@@ -13,7 +13,8 @@ from relgraph.graph.readers.headings import is_urgent, kind_of
 
 _PR_LINK = re.compile(rf"{REPOSITORY_URL}/pull/(?P<number>\d{{1,9}})", re.ASCII)
 _CITED = re.compile(
-    r"\b(?:see(?: also)?|refer to|(?:introduced|caused|added) (?:in|by)) (?:\[[^\[\]]*\]\()?\Z", re.I
+    r"\b(?:see(?: also)?|refer to|(?:introduced|caused|added) (?:in|by)) (?:\[[^\[\]]*\]\()?\Z",
+    re.I,
 )
 _VERB_KINDS = {"fix": "bug", "add": "feature", "deprecat": "deprecation", "remov": "removal"}
 
@@ -27,9 +28,16 @@ def read(source: Source) -> Document:
 
 
 def _refine(note: Note) -> None:
-    for link in _PR_LINK.finditer(note.text):
-        if not _CITED.search(note.text[max(link.start() - 120, 0) : link.start()]):
-            note.links.append(PrLink(int(link["number"]), link["repository"].lower()))
+    links = list(_PR_LINK.finditer(note.text))
+    own = [
+        link
+        for link in links
+        if not _CITED.search(note.text[max(link.start() - 120, 0) : link.start()])
+    ]
+    # "See #12" is a pointer elsewhere, unless it is the only PR that the note gives.
+    if not own and len(links) == 1 and re.search(r"(?i)\bsee\b", note.text):
+        own = links
+    note.links = [PrLink(int(link["number"]), link["repository"].lower()) for link in own]
     topic = note.section[0] if note.section else "other"
     if not (kind_of(topic) or is_urgent(topic) or topic.lower().startswith("other")):
         note.scopes.add(re.sub(r"(?i)^package | v\d$", "", topic))

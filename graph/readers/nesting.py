@@ -46,7 +46,9 @@ def _tree(blocks: list[Block], credited: Credited) -> list[_Item]:
                 awaiting_credit &= not credited(block)
                 continue
         # A single space is a slip of the hand, not a level.
-        while open_items and block.indent < open_items[-1].blocks[0].indent + 1 + bool(block.marker):
+        while open_items and block.indent < open_items[-1].blocks[0].indent + 1 + bool(
+            block.marker
+        ):
             open_items.pop()
         awaiting_credit = (awaiting_credit or not open_items) and not credited(block)
         if open_items and not block.marker:

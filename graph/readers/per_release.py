@@ -41,4 +41,8 @@ def _refine(note: Note) -> None:
         note.kinds = {"documentation"}
         return
     take_closing_references(note)
+    if not note.links:
+        note.links = [PrLink(int(number)) for number in re.findall(r"\(#(\d{1,9})\)", note.text)]
+    if "Others" in note.section:
+        note.kinds.add("other")
     read_scope(note)

@@ -1,9 +1,9 @@
 """Release dates as endoflife-date/release-data has them: `{"versions": {"1.29.7": {"date": …}}}`."""
 
 from relgraph.graph.model import KUBERNETES, Document, Source
-from relgraph.graph.text import excerpt
 from relgraph.graph.readers.headings import find_date
 from relgraph.graph.readers.json_text import lines_of, load_json
+from relgraph.graph.text import excerpt
 from relgraph.graph.versions import parse_version
 
 

@@ -3,8 +3,8 @@
 import re
 
 from relgraph.graph.model import Document
-from relgraph.graph.text import counted, excerpt
 from relgraph.graph.readers.outline import Block
+from relgraph.graph.text import counted, excerpt
 
 _PR_URL = re.compile(r"/pull/(\d{1,9})")
 # Contents lists, link definitions and comments are a page's furniture.

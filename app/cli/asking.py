@@ -1,0 +1,186 @@
+"""The commands that ask: one for each declared question, and SPARQL."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from relgraph.cli import console
+from relgraph.cli.options import (
+    click_parameter,
+    format_option,
+    given,
+    open_graph,
+    output_option,
+    source_options,
+)
+from relgraph.exports import answers
+from relgraph.graph.decoding import decode
+from relgraph.graph.errors import RelgraphError
+from relgraph.queries.catalogue import QUESTIONS
+from relgraph.queries.question import Question, Table
+from relgraph.queries.session import SAMPLE_NOTICE
+
+_RESULT_FORMATS = ("table", "markdown", "json", "xml", "csv", "tsv", "turtle", "ntriples", "jsonld")
+
+
+def write_sheet(sheet: answers.Sheet, form: str, output: Path | None) -> None:
+    links = console.to_terminal(output)
+    console.deliver(answers.write_sheet(sheet, form, console.width(output), links), output)
+    if form in answers.DATA_FORMATS or output:
+        for line in filter(None, (SAMPLE_NOTICE * sheet.sample, sheet.headline)):
+            console.tell(line)
+    for note in sheet.notes:
+        console.tell(f"Note: {note}")
+
+
+def write_rows(
+    table: Table, form: str | None, output: Path | None, headline: str = "", sample: bool = False
+) -> None:
+    sheet = answers.Sheet("relgraph", headline, [table], table, [], sample)
+    write_sheet(sheet, console.format_of(form, output, answers.FORMATS) or "table", output)
+
+
+def _question_command(question: Question[..., Any]) -> click.Command:
+    @format_option(answers.FORMATS)
+    @output_option
+    @click.option(
+        "--limit", type=click.IntRange(min=0), help="Show at most this many rows; 0 for all."
+    )
+    @click.option("--explain", is_flag=True, help="Print the SPARQL behind the answer instead.")
+    @source_options
+    def ask(
+        form: str | None,
+        output: Path | None,
+        limit: int | None,
+        explain: bool,
+        table: str | None = None,
+        **arguments: Any,
+    ) -> None:
+        if "words" in arguments:
+            arguments["words"] = " ".join(arguments["words"])
+        answer = question.ask(open_graph()._session(), **given(arguments))
+        if explain:
+            console.deliver(answer.sparql, output)
+            return
+        form = console.format_of(form, output, answers.FORMATS) or "table"
+        if limit is None and form == "table" and console.to_terminal(output):
+            limit = question.preview
+        write_sheet(answers.sheet_of(question, answer, limit, table), form, output)
+        sys.exit(answer.status)
+
+    parameters = list(map(click_parameter, question.parameters))
+    if question.tables:
+        parameters.append(
+            click.Option(
+                ["--table"],
+                type=click.Choice(question.tables),
+                help="Give only this side table, in any format.",
+            )
+        )
+    arguments = [
+        f"{one.label.upper()}: {one.help}" for one in question.parameters if one.positional
+    ]
+    return click.command(
+        question.name,
+        help="\n\n".join([question.help, *arguments]),
+        short_help=question.help.partition("\n")[0],
+        params=parameters,
+        # So that a flag can be the thing asked about: `relgraph history --cloud-provider`.
+        context_settings={"ignore_unknown_options": question.name in ("history", "show")},
+    )(ask)
+
+
+def read_query(query: str | None, file: str | None) -> str:
+    """From the argument, a file that either names, or standard input."""
+    from relgraph.graph.inputs import Input
+
+    if query and file:
+        raise RelgraphError("Give the query as an argument or with --file, not both.")
+    if query and query != "-" and not (query.endswith((".rq", ".sparql")) and "{" not in query):
+        return query
+    path = file or query
+    if not path and sys.stdin.isatty():
+        raise RelgraphError("Give a query, a file or standard input. `relgraph examples` has some.")
+    source = Input(Path(path) if path and path != "-" else None, None)
+    return decode(source.read(), source.shown)
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.option("-f", "--file", metavar="FILE", help="Read the query from this file.")
+@click.option("--example", metavar="NAME", help="Run one of `relgraph examples`.")
+@format_option(_RESULT_FORMATS)
+@output_option
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    default=120,
+    show_default=True,
+    help="Seconds before the query is stopped.",
+)
+@click.option("--allow-service", is_flag=True, help="Let SERVICE call other servers.")
+@source_options
+def sparql(
+    query: str | None,
+    file: str | None,
+    example: str | None,
+    form: str | None,
+    output: Path | None,
+    timeout: float,
+    allow_service: bool,
+) -> None:
+    """Run a SPARQL 1.1 SELECT, ASK, CONSTRUCT or DESCRIBE query.
+
+    QUERY is the text, a .rq file, or - for standard input. The prefixes rg, rdf, rdfs and xsd are
+    predeclared. A graph comes as Turtle unless --format says otherwise.
+    """
+    from relgraph.exports.results import write_result
+    from relgraph.queries import examples as library
+    from relgraph.queries.sparql import Limits, run_sparql
+
+    session = open_graph()._session()
+    text = library.example(example).query if example else read_query(query, file)
+    result = run_sparql(session.backend, text, Limits(timeout, allow_service=allow_service))
+    form = console.format_of(form, output, _RESULT_FORMATS)
+    console.deliver(write_result(result, form, console.width(output)), output)
+    if session.is_sample:
+        console.tell(SAMPLE_NOTICE)
+
+
+@click.command()
+@click.argument("name", required=False)
+@format_option(answers.FORMATS)
+@output_option
+def examples(name: str | None, form: str | None, output: Path | None) -> None:
+    """List the example queries, or print one. `relgraph sparql --example NAME` runs it."""
+    from relgraph.queries import examples as library
+
+    if name:
+        console.deliver(library.example(name).query, output)
+    else:
+        write_rows(
+            Table(library.Example, library.all_examples(), shown=("name", "description")),
+            form,
+            output,
+        )
+
+
+@click.command()
+@format_option(answers.FORMATS)
+@output_option
+@click.option("--ontology", is_flag=True, help="Print the OWL ontology as Turtle instead.")
+@click.option("--shapes", is_flag=True, help="Print the SHACL shapes as Turtle instead.")
+def vocabulary(form: str | None, output: Path | None, ontology: bool, shapes: bool) -> None:
+    """List the classes and properties that queries can use."""
+    from relgraph.graph.vocabulary import ONTOLOGY, SHAPES
+    from relgraph.queries.terms import Term, all_terms
+
+    if ontology or shapes:
+        console.deliver((SHAPES if shapes else ONTOLOGY).read_bytes(), output)
+    else:
+        write_rows(Table(Term, all_terms()), form, output)
+
+
+COMMANDS = (*map(_question_command, QUESTIONS.values()), sparql, examples, vocabulary)

@@ -1,0 +1,172 @@
+"""The commands that make a graph: demo, fetch, build and check."""
+
+import shlex
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from relgraph import api
+from relgraph.cli import console
+from relgraph.cli.asking import write_rows, write_sheet
+from relgraph.cli.options import (
+    format_option,
+    given,
+    graph_option,
+    open_graph,
+    output_option,
+    setting,
+)
+from relgraph.exports import answers
+from relgraph.graph.text import counted
+from relgraph.queries.catalogue import QUESTIONS
+from relgraph.queries.question import Table
+
+SAMPLE = Path(__file__).parent.parent / "sample"
+
+_release_option = click.option(
+    "--release", metavar="VERSION", help="The version of notes that name none."
+)
+
+
+@click.command()
+@click.argument("sources", nargs=-1, type=click.Path())
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    default="relgraph-demo",
+    show_default=True,
+    metavar="FOLDER",
+    help="Where the graph and the pages go.",
+)
+def demo(sources: tuple[str, ...], output: Path) -> None:
+    """Build the bundled sample, or SOURCES, in a folder of its own, and show what comes of it."""
+    from relgraph.queries.highlights import highlights
+
+    console.tell(str(api.build(sources or SAMPLE, output / "graph", progress=console.progress)))
+    graph = api.open(output / "graph")
+    pr, author, sig = highlights(graph._session())
+    if pr:
+        write_sheet(answers.sheet_of(QUESTIONS["backports"], graph.backports(pr)), "table", None)
+    pages = {
+        "family.html": pr and graph.view(pr),
+        "overview.html": graph.view(),
+        "author.html": author and graph.report("author", author, format="html"),
+        "sig.html": sig and graph.report("sig", sig, format="html"),
+    }
+    console.tell("")
+    for name, page in pages.items():
+        if page:
+            console.deliver(page, output.resolve() / name)
+    console.tell(f"Explore it with: relgraph serve --graph {shlex.quote(str(output / 'graph'))}")
+
+
+def _address_option(name: str, what: str) -> Callable[[Any], Any]:
+    variable = f"RELGRAPH_{name.upper()}_URL"
+    return click.option(
+        f"--{name}-url", name, metavar="URL", envvar=variable, show_envvar=True, help=what
+    )
+
+
+@click.command()
+@_address_option("changelogs", "The folder with README.md and CHANGELOG-1.Y.md.")
+@_address_option("downloads", "The host with release/release-notes-index.json.")
+@_address_option("drafts", "The folder with release-1.Y/release-notes/.")
+@_address_option("dates", "The file of release dates.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    default=30,
+    show_default=True,
+    help="Seconds to wait for a silent server.",
+)
+def fetch(timeout: float, **addresses: str | None) -> None:
+    """Download Kubernetes' changelogs, JSON and dates into the cache that `build` reads."""
+    from relgraph.graph import fetch as fetching
+
+    summary = fetching.fetch(
+        api.fetched_folder(), fetching.Addresses(**given(addresses)), timeout, console.progress
+    )
+    for warning in summary.warnings:
+        console.tell(f"Warning: {warning}")
+    console.tell(
+        f"{counted(summary.downloaded, 'file')} downloaded and {summary.unchanged:,} unchanged, in "
+        f"{summary.folder}. Next: relgraph build"
+    )
+
+
+@click.command()
+@click.argument("sources", nargs=-1, type=click.Path(readable=False))
+@_release_option
+@click.option(
+    "--corrections",
+    metavar="FILE",
+    help="A TOML file of PRs to join or separate, logins and components.",
+)
+@graph_option
+def build(sources: tuple[str, ...], release: str | None, corrections: str | None) -> None:
+    """Read release notes and replace the stored graph.
+
+    A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
+    the files of `relgraph fetch` are read.
+    """
+    summary = api.build(
+        sources,
+        setting("graph"),
+        release=release,
+        corrections=corrections,
+        progress=console.progress,
+    )
+    console.tell(str(summary))
+
+
+@dataclass(frozen=True, order=True)
+class _Oddity:
+    file: str
+    line: int
+    code: str
+    message: str
+
+
+@click.command()
+@click.argument("sources", nargs=-1, type=click.Path(readable=False))
+@_release_option
+@click.option("--code", multiple=True, help="Only oddities of this kind, such as label-url.")
+@format_option(answers.FORMATS)
+@output_option
+@graph_option
+def check(
+    sources: tuple[str, ...],
+    release: str | None,
+    code: tuple[str, ...],
+    form: str | None,
+    output: Path | None,
+) -> None:
+    """Report what is odd in SOURCES, or in the input of the stored graph, with file and line."""
+    from relgraph.graph.pipeline import read_projects
+
+    if sources:
+        reading = read_projects(sources, release, lambda _: None)
+        for problem in reading.skipped:
+            console.tell(f"Skipped {problem}")
+        found = {_Oddity(*row) for project in reading.projects for row in project.diagnostics}
+        sample = reading.sample
+    else:
+        session = open_graph()._session()
+        found, sample = (
+            {_Oddity(*row) for row in session.run("lookups/diagnostics")},
+            session.is_sample,
+        )
+    counts = Counter(oddity.code for oddity in sorted(found))
+    headline = (
+        ", ".join(f"{count:,} {name}" for name, count in counts.most_common()) or "Nothing odd"
+    )
+    rows = sorted(oddity for oddity in found if not code or oddity.code in code)
+    write_rows(Table(_Oddity, rows), form, output, f"{headline}.", sample)
+
+
+COMMANDS = (demo, fetch, build, check)

@@ -1,0 +1,135 @@
+"""The options that commands share, and completion of the names in the graph."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from relgraph import api
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.vocabulary import GRAPH
+from relgraph.queries.names import catalogue
+from relgraph.queries.question import Parameter, filter_parameters
+from relgraph.queries.timeline import timeline
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_COMPLETED_KINDS = {
+    "sig": ["Sig"],
+    "component": ["Component"],
+    "author": ["Author"],
+    "project": ["Project"],
+    "thing": ["Component", "Sig", "FeatureGate", "Module", "Vulnerability"],
+}
+_VERSIONS = ("version", "from_version", "to_version", "since", "until")
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    """These options may stand before or after the command's name."""
+    if value is not None:
+        context.meta[str(option.name)] = value
+
+
+def setting(name: str) -> Any:
+    return click.get_current_context().meta.get(name)
+
+
+def _shared(flag: str, metavar: str, description: str) -> Callable[[F], F]:
+    return click.option(
+        flag, metavar=metavar, help=description, callback=_remember, expose_value=False
+    )
+
+
+def graph_option(command: F) -> F:
+    description = "The graph's folder. Default: $RELGRAPH_GRAPH, else the user's data folder."
+    return _shared("--graph", "FOLDER", description)(command)
+
+
+def named_graph_option(command: F) -> F:
+    return _shared("--named-graph", "IRI", f"The graph's name in the store. Default: {GRAPH}.")(
+        command
+    )
+
+
+def source_options(command: F) -> F:
+    endpoint: Callable[[F], F] = _shared(
+        "--endpoint", "URL", "Ask this SPARQL endpoint, not the local graph."
+    )
+    return graph_option(endpoint(named_graph_option(command)))
+
+
+def output_option(command: F) -> F:
+    return click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Write to this file. Its name can tell the format.",
+    )(command)
+
+
+def format_option(formats: tuple[str, ...]) -> Callable[[F], F]:
+    return click.option(
+        "--format", "form", type=click.Choice(formats), help=f"Default: {formats[0]}."
+    )
+
+
+def open_graph() -> api.Graph:
+    return api.open(
+        setting("graph"), endpoint=setting("endpoint"), named_graph=setting("named_graph") or GRAPH
+    )
+
+
+def _complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    try:
+        session = api.open(context.meta.get("graph"))._session()
+        if parameter.name in _VERSIONS:
+            versions = {
+                str(v) for name in session.projects for v in timeline(session, name).releases
+            }
+            names = versions if start[:1] in "v" else {version[1:] for version in versions}
+        else:
+            kinds = _COMPLETED_KINDS.get(str(parameter.name), [])
+            names = {thing.name for thing in catalogue(session, kinds, None)}
+    except RelgraphError:
+        return []
+    return sorted(name for name in names if name.lower().startswith(start.lower()))
+
+
+def click_parameter(parameter: Parameter) -> click.Parameter:
+    name = parameter.name
+    if parameter.positional:
+        metavar = parameter.label.upper() if parameter.required else f"[{parameter.label.upper()}]"
+        # Search takes its words with or without quotes.
+        count = -1 if name == "words" else 1
+        return click.Argument(
+            [name],
+            required=parameter.required,
+            nargs=count,
+            metavar=metavar,
+            shell_complete=_complete,
+        )
+    flag = f"--{parameter.label}"
+    if parameter.kind is bool:
+        return click.Option([flag], is_flag=True, help=parameter.help)
+    if parameter.choices:
+        return click.Option([flag], type=click.Choice(parameter.choices), help=parameter.help)
+    kind = float if parameter.kind is float else str
+    return click.Option(
+        [flag],
+        type=kind,
+        multiple=parameter.kind is list,
+        help=parameter.help,
+        shell_complete=_complete,
+    )
+
+
+def with_filters(command: click.Command) -> click.Command:
+    command.params += map(click_parameter, filter_parameters())
+    return command
+
+
+def given(arguments: dict[str, Any]) -> Any:
+    """The arguments that the user gave, so that the library's own defaults apply to the rest."""
+    return {name: value for name, value in arguments.items() if value is not None and value != ()}

@@ -1,0 +1,200 @@
+"""The commands that show or hand on the graph: view, report, serve, export and push."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from relgraph.cli import console
+from relgraph.cli.asking import read_query
+from relgraph.cli.options import (
+    format_option,
+    given,
+    graph_option,
+    named_graph_option,
+    open_graph,
+    output_option,
+    setting,
+    source_options,
+    with_filters,
+)
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.vocabulary import GRAPH
+from relgraph.queries.session import SAMPLE_NOTICE
+
+_REPORT_FORMATS = ("markdown", "html", "json", "csv")
+_positive = click.FloatRange(min=0, min_open=True)
+
+
+@with_filters
+@click.command()
+@click.argument("things", nargs=-1)
+@click.option(
+    "--query", metavar="SPARQL", help="Draw what this CONSTRUCT query, or .rq file, gives."
+)
+@click.option(
+    "--max-nodes",
+    type=int,
+    default=80,
+    show_default=True,
+    help="Keep the most important nodes, up to 500.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    default="view.html",
+    show_default=True,
+    metavar="FILE",
+    help="The page to write.",
+)
+@source_options
+def view(
+    things: tuple[str, ...], query: str | None, max_nodes: int, output: Path, **filters: Any
+) -> None:
+    """Draw THINGS as an interactive page that works offline.
+
+    A thing is a PR, author, SIG, component, release, CVE or other name. One PR gives its backport
+    family; nothing at all gives an overview of SIGs and components.
+    """
+    if (
+        len(things) == 1
+        and not query
+        and re.search(r"(?is)^\s*(construct|describe|prefix)\b.*[{<]|\.rq$", things[0])
+    ):
+        query, things = things[0], ()
+    if not query:
+        console.deliver(open_graph().view(*things, max_nodes=max_nodes, **given(filters)), output)
+        return
+    from relgraph.exports.views.constructed import constructed_scene
+    from relgraph.exports.views.page import write_view
+    from relgraph.queries.sparql import Limits, run_sparql
+
+    if things or any(filters.values()):
+        raise RelgraphError(
+            "A query says by itself what to draw: give no things or filters with it."
+        )
+    session = open_graph()._session()
+    result = run_sparql(session.backend, read_query(query, None), Limits())
+    console.deliver(write_view(session, constructed_scene(session, result, max_nodes)), output)
+
+
+@click.command()
+@click.argument("kind", type=click.Choice(["author", "sig", "component"]))
+@click.argument("name", required=False)
+@click.option("--since", metavar="VERSION", help="The first version or line of the period.")
+@click.option("--until", metavar="VERSION", help="The last version or line of the period.")
+@click.option("--year", type=int, help="A calendar year instead. Needs release dates.")
+@click.option("--project", help="The project, as OWNER/REPO or REPO.")
+@format_option(_REPORT_FORMATS)
+@output_option
+@source_options
+def report(
+    kind: str, name: str | None, form: str | None, output: Path | None, **period: Any
+) -> None:
+    """Write the impact report of an author, SIG or component. With no NAME, rank them all."""
+    form = console.format_of(form, output, _REPORT_FORMATS) or "markdown"
+    console.deliver(open_graph().report(kind, name, format=form, **period), output)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 picks a free port.",
+)
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="Another name by which browsers reach the server.",
+)
+@click.option("--allow-service", is_flag=True, help="Let SERVICE call other servers.")
+@click.option(
+    "--timeout",
+    type=_positive,
+    default=30,
+    show_default=True,
+    help="Seconds before a query is stopped.",
+)
+@click.option(
+    "--max-memory",
+    type=click.IntRange(min=1),
+    default=1024,
+    show_default=True,
+    metavar="MB",
+    help="Memory at which a query is stopped.",
+)
+@click.option(
+    "--max-result",
+    type=click.IntRange(min=1),
+    default=32,
+    show_default=True,
+    metavar="MB",
+    help="Result size at which a query is stopped.",
+)
+@graph_option
+def serve(
+    host: str,
+    port: int,
+    allow_host: tuple[str, ...],
+    allow_service: bool,
+    timeout: float,
+    max_memory: int,
+    max_result: int,
+) -> None:
+    """Serve the explorer and a read-only SPARQL endpoint."""
+    from relgraph.queries.sparql import Limits
+    from relgraph.web import create_app, listen
+
+    app = create_app(
+        open_graph(), Limits(timeout, max_memory, max_result, allow_service), [host, *allow_host]
+    )
+    listen(app, host, port, lambda url: console.tell(f"Serving {url} (Ctrl-C stops it)"))
+
+
+@with_filters
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FILE",
+    help="A name that ends in .ttl, .nt, .jsonld, .graphml, .gexf or .csv.",
+)
+@graph_option
+def export(output: Path, **filters: Any) -> None:
+    """Write the graph, or the part that the filters choose, for another tool."""
+    graph = open_graph()
+    for path in graph.export(output, **given(filters)):
+        console.tell(f"Wrote {path}")
+    if graph._session().is_sample:
+        console.tell(SAMPLE_NOTICE)
+
+
+@click.command()
+@click.argument("url")
+@named_graph_option
+@graph_option
+def push(url: str) -> None:
+    """Load the graph into a triple store, replacing one named graph there.
+
+    URL is the store's Graph Store Protocol address. Credentials come from RELGRAPH_USER and
+    RELGRAPH_PASSWORD, or RELGRAPH_TOKEN.
+    """
+    from relgraph.exports.push import push as push_triples
+    from relgraph.graph.store import graph_folder, open_stored
+
+    name = setting("named_graph") or GRAPH
+    count = push_triples(
+        open_stored(graph_folder(setting("graph"))).read(), url, name, console.progress
+    )
+    console.tell(f"{name} now holds the graph's {count:,} triples. Ask it with --endpoint.")
+
+
+COMMANDS = (view, report, serve, export, push)

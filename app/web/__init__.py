@@ -1,0 +1,69 @@
+"""The local explorer and SPARQL endpoint: a read-only Flask application."""
+
+import logging
+from collections.abc import Callable
+
+import flask
+import waitress.server
+from werkzeug.exceptions import HTTPException
+
+from relgraph.api import Graph
+from relgraph.graph.errors import RelgraphError, reason
+from relgraph.queries.sparql import Limits
+from relgraph.web import explorer, protocol
+from relgraph.web.context import Settings, error_page
+
+_THREADS = 32
+_LARGEST_REQUEST = 2**20
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'unsafe-inline'; "
+    "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def create_app(graph: Graph, limits: Limits, hosts: list[str]) -> flask.Flask:
+    app = flask.Flask(__name__, static_folder=None)
+    app.config.update(RELGRAPH=Settings(graph, limits), MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
+    app.register_blueprint(explorer.routes)
+    app.register_blueprint(protocol.routes)
+    allowed = {name.strip("[]").lower() for name in (*_LOOPBACK, *hosts)}
+
+    @app.before_request
+    def check_host() -> flask.Response | None:
+        """A page elsewhere could otherwise reach this server by pointing its own name at it."""
+        host = flask.request.headers.get("Host", "").lower()
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        if name in allowed:
+            return None
+        return flask.Response(
+            "This host name is not allowed; see --allow-host.\n", 400, mimetype="text/plain"
+        )
+
+    @app.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    app.register_error_handler(RelgraphError, error_page)
+    app.register_error_handler(HTTPException, error_page)
+    return app
+
+
+def listen(app: flask.Flask, host: str, port: int, announce: Callable[[str], None]) -> None:
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    try:
+        server = waitress.server.create_server(
+            app, host=host, port=port, threads=_THREADS, max_request_body_size=_LARGEST_REQUEST
+        )
+    except (OSError, ValueError) as error:
+        cause = reason(error) if isinstance(error, OSError) else "no such address"
+        raise RelgraphError(f"Cannot listen on {host}:{port}: {cause}.") from error
+    bound = (
+        getattr(server, "effective_port", None)
+        or getattr(server, "effective_listen", [(host, port)])[0][1]
+    )
+    announce(f"http://{f'[{host}]' if ':' in host else host}:{bound}/")
+    server.run()

@@ -1,0 +1,105 @@
+"""What every route needs: the graph, the limits on queries, and the page around its content."""
+
+import threading
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import flask
+import jinja2
+from werkzeug.exceptions import HTTPException
+
+from relgraph.api import Graph
+from relgraph.exports.pages import environment
+from relgraph.queries.names import UnknownNameError
+from relgraph.queries.session import Session
+from relgraph.queries.sparql import LimitError, Limits, Result, run_sparql
+
+_QUERIES_AT_ONCE = 8
+
+
+@dataclass
+class Settings:
+    graph: Graph
+    limits: Limits
+    # Each query is a process that may grow to the memory limit.
+    query_slots: threading.Semaphore = field(
+        default_factory=lambda: threading.Semaphore(_QUERIES_AT_ONCE)
+    )
+
+
+def _settings() -> Settings:
+    settings: Settings = flask.current_app.config["RELGRAPH"]
+    return settings
+
+
+def session() -> Session:
+    if "session" not in flask.g:
+        flask.g.session = _settings().graph._session()
+    current: Session = flask.g.session
+    return current
+
+
+def run_query(query: str) -> Result:
+    settings = _settings()
+    if not settings.query_slots.acquire(timeout=settings.limits.seconds + 5):
+        raise LimitError("Too many queries are running. Try again shortly.")
+    try:
+        return run_sparql(session().backend, query, settings.limits)
+    finally:
+        settings.query_slots.release()
+
+
+def _link_with(**changed: str | None) -> str:
+    kept = [pair for pair in flask.request.args.items(multi=True) if pair[0] not in changed]
+    return (
+        f"{flask.request.path}?{urlencode([pair for pair in (*kept, *changed.items()) if pair[1]])}"
+    )
+
+
+def live() -> dict[str, Any]:
+    """What turns a page that could be a file into a page of the explorer."""
+    return {"live": True, "args": flask.request.args, "link_with": _link_with}
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    shared = environment()
+    assert shared.loader
+    own = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    return shared.overlay(loader=jinja2.ChoiceLoader([own, shared.loader]))
+
+
+def page(template: str, title: str, **context: Any) -> str:
+    sample = "session" in flask.g and session().is_sample
+    return (
+        _environment().get_template(template).render(context, title=title, sample=sample, **live())
+    )
+
+
+def status_of(error: Exception) -> int:
+    if isinstance(error, HTTPException):
+        return error.code or 500
+    return (
+        503
+        if isinstance(error, LimitError)
+        else 404
+        if isinstance(error, UnknownNameError)
+        else 400
+    )
+
+
+def error_page(error: Exception) -> flask.Response:
+    message = error.description if isinstance(error, HTTPException) else str(error)
+    if flask.request.path == "/sparql":
+        return flask.Response(f"{message}\n", status_of(error), mimetype="text/plain")
+    return flask.Response(page("error.html", "That did not work", error=message), status_of(error))
+
+
+def download(content: str | bytes, name: str, form: str) -> flask.Response:
+    suffix = {"markdown": "md", "turtle": "ttl", "ntriples": "nt", "table": "txt"}.get(form, form)
+    kind = {"json": "application/json", "csv": "text/csv"}.get(form, "text/plain")
+    disposition = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+    return flask.Response(content, mimetype=kind, headers=disposition)

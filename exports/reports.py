@@ -1,0 +1,209 @@
+"""Writes a report or a ranking as HTML, markdown, JSON or CSV."""
+
+import json
+from typing import Any
+
+from relgraph.exports import cells
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.linking.sigs import sig_label
+from relgraph.graph.text import excerpt
+from relgraph.graph.vocabulary import Iri, local_name, pr_iri, project_of
+from relgraph.queries.changes import Change
+from relgraph.queries.collaboration import origin_numbers
+from relgraph.queries.figures import Count, Ranking, Report, Section
+from relgraph.queries.session import SAMPLE_NOTICE
+
+FORMATS = ("markdown", "html", "json", "csv")
+_PLURALS = {"author": "Authors", "sig": "SIGs", "component": "Components"}
+_LINKED_PRS = 5
+
+
+def title_of(report: Report | Ranking) -> str:
+    return report.label if isinstance(report, Report) else _PLURALS[report.kind]
+
+
+def write_report(report: Report | Ranking, form: str, **page: Any) -> str:
+    if form not in FORMATS:
+        raise RelgraphError(f"A report can be written as: {', '.join(FORMATS)}.")
+    if form == "html":
+        return _html(report, page)
+    if form == "json":
+        return json.dumps(_json(report), indent=2, ensure_ascii=False) + "\n"
+    return _csv(report) if form == "csv" else _markdown(report)
+
+
+def _behind(count: Count) -> dict[str, Any]:
+    return {"value": count.value, "changes": list(count.changes)}
+
+
+def _json(report: Report | Ranking) -> dict[str, Any]:
+    previous = report.period.previous
+    content: dict[str, Any] = {
+        "title": title_of(report),
+        "kind": report.kind,
+        "period": report.period.name,
+        "previous_period": previous and previous.name,
+        "sample": report.sample,
+        "notes": report.notes,
+        "rules": report.rules,
+    }
+    if isinstance(report, Ranking):
+        content["ranking"] = [
+            {"name": row.name, "project": row.project}
+            | {name: count.value for name, count in row.counts.items()}
+            | {"behind": {name: list(count.changes) for name, count in row.counts.items()}}
+            for row in report.rows
+        ]
+        return content
+    content["figures"] = [
+        {
+            "section": section.title,
+            "label": label,
+            **_behind(now),
+            "previous": before and _behind(before),
+        }
+        for section in report.sections
+        for label, now, before in section.figures
+    ]
+    content["changes"] = [change.columns() for change in report.changes]
+    return content
+
+
+def _csv(report: Report | Ranking) -> str:
+    mark = ["sample"] * report.sample
+    rows: list[list[object]]
+    if isinstance(report, Ranking):
+        header = ["name", "project", *(report.rows[0].counts if report.rows else ()), "prs"]
+        rows = [
+            [
+                row.name,
+                row.project,
+                *(count.value for count in row.counts.values()),
+                origin_numbers(row.counts["changes"].changes),
+            ]
+            for row in report.rows
+        ]
+    else:
+        header = ["section", "label", "value", "previous", "prs", "previous_prs"]
+        rows = [
+            [
+                section.title,
+                label,
+                now.value,
+                before and before.value,
+                origin_numbers(now.changes),
+                before and origin_numbers(before.changes),
+            ]
+            for section in report.sections
+            for label, now, before in section.figures
+        ]
+    return cells.csv_text(header + mark, ([*row, *[True] * len(mark)] for row in rows))
+
+
+def _number(count: Count | None) -> str:
+    return f"{count.value:,.10g}" if count else ""
+
+
+def _pr_links(changes: tuple[Iri, ...]) -> str:
+    """The newest few, linked; the list at the end of the report has them all."""
+    prs = sorted(((n, project_of(c)) for c in changes for n in origin_numbers([c])), reverse=True)
+    links = [f"[#{n}]({pr_iri(project, n)})" for n, project in prs[:_LINKED_PRS]]
+    rest = len(changes) - len(links)
+    return " ".join([*links, *([f"and {rest:,} more"] if rest and links else [])])
+
+
+def _markdown(report: Report | Ranking) -> str:
+    escape = cells.markdown
+    parts = [f"# {escape(title_of(report))}: {report.period.name}"]
+    parts += [f"> {escape(note)}" for note in [SAMPLE_NOTICE] * report.sample + report.notes]
+    if isinstance(report, Ranking):
+        names = list(report.rows[0].counts) if report.rows else []
+        rows = (
+            [
+                str(place),
+                escape(row.name),
+                *map(_number, row.counts.values()),
+                _pr_links(row.counts["changes"].changes),
+            ]
+            for place, row in enumerate(report.rows, 1)
+        )
+        parts.append(
+            cells.markdown_table(["Rank", "Name", *map(cells.heading, names), "PRs"], rows)
+        )
+    else:
+        for section in report.sections:
+            parts += _markdown_section(report, section)
+    parts += ["## How this is counted", "\n".join(f"- {rule}" for rule in report.rules)]
+    if isinstance(report, Report):
+        changes = (
+            _markdown_change(change) for change in report.changes if report.period.has(change.iri)
+        )
+        parts += [
+            "## The changes",
+            cells.markdown_table(["PR", "Releases", "Kinds", "Authors", "Note"], changes),
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _markdown_section(report: Report, section: Section) -> list[str]:
+    previous = report.period.previous
+    header = ["", report.period.name, *([previous.name] if previous else []), "PRs"]
+    rows = (
+        [
+            cells.markdown(label),
+            _number(now),
+            *([_number(before)] if previous else []),
+            _pr_links(now.changes),
+        ]
+        for label, now, before in section.figures
+    )
+    remark = [cells.markdown(section.remark)] if section.remark else []
+    return [f"## {section.title}", *remark, cells.markdown_table(header, rows)]
+
+
+def _markdown_change(change: Change) -> list[str]:
+    plain = (list(map(str, change.first_releases)), change.facts["kind"], change.authors)
+    note = excerpt(cells.display("text", change.text), 200)
+    return [
+        _pr_links((change.iri,)),
+        *(cells.markdown(", ".join(names)) for names in plain),
+        cells.markdown(note),
+    ]
+
+
+def _html(report: Report | Ranking, page: dict[str, Any]) -> str:
+    from relgraph.exports.pages import render
+
+    # Each number is a link to a numbered list of changes, which report.js shows.
+    lists: dict[tuple[Iri, ...], int] = {}
+
+    def anchor(count: Count | None) -> str:
+        return f"#behind-{lists.setdefault(count.changes if count else (), len(lists))}"
+
+    places: dict[Iri, int] = {}
+    if isinstance(report, Report):
+        places = {change.iri: place for place, change in enumerate(report.changes)}
+
+    def behind() -> dict[str, Any]:
+        numbered = [[places.setdefault(change, len(places)) for change in own] for own in lists]
+        keys = [f"{project_of(change)}/{local_name(change)}" for change in places]
+        return {"lists": numbered, "keys": keys if isinstance(report, Ranking) else None}
+
+    def chart(section: Section) -> str:
+        from relgraph.exports.charts import bar_chart
+
+        anchors = [(anchor(figure.now), anchor(figure.previous)) for figure in section.figures]
+        return bar_chart(section, report.period, anchors)
+
+    return render(
+        "report.html" if isinstance(report, Report) else "ranking.html",
+        title=title_of(report),
+        report=report,
+        sample=report.sample,
+        anchor=anchor,
+        behind=behind,
+        chart=chart,
+        number=_number,
+        sig_label=sig_label,
+        **page,
+    )

@@ -1,0 +1,78 @@
+"""The triples that a CONSTRUCT or DESCRIBE query gives, as a view."""
+
+from collections import Counter
+
+from relgraph.exports import cells
+from relgraph.exports.views.scene import Scene, change_node, check_budget, lines_of, thing_node
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.vocabulary import RDF, Iri, local_name
+from relgraph.queries.changes import load_changes
+from relgraph.queries.names import Thing, describe
+from relgraph.queries.session import Session
+from relgraph.queries.sparql import Result
+
+
+def constructed_scene(session: Session, result: Result, budget: int) -> Scene:
+    check_budget(budget)
+    triples = _triples(result)
+    links = [(s, p, o) for s, p, o in triples if isinstance(o, Iri) and p != RDF + "type"]
+    degree = Counter(node for s, _, o in links for node in (s, o))
+    degree.update({subject: 0 for subject, _, _ in triples})
+    if not degree:
+        raise RelgraphError("The query gave no nodes to draw.")
+    kept = _connected_first(links, degree, budget)
+    scene = Scene("Query result", f"{len(kept):,} nodes from {len(triples):,} triples.")
+    things = describe(session, [node for node in kept if isinstance(node, Iri)])
+    for node in sorted(kept):
+        unknown = Thing("Other", Iri(""), "", local_name(node) or node)
+        scene.nodes[node] = thing_node(things.get(node, unknown), min(8 + degree[node] / 2, 20))
+    for change in load_changes(
+        session, (n for n, thing in things.items() if thing.kind == "Change")
+    ):
+        scene.nodes[change.iri] = change_node(change) | {
+            "lines": scene.named_lines(lines_of(change))
+        }
+    for subject, relation, value in triples:
+        if subject in kept and isinstance(value, Iri) and value in kept:
+            scene.connect(subject, value, arrows={"to": {"enabled": True, "scaleFactor": 0.5}})
+            scene.nodes[subject]["facts"].append(
+                [local_name(relation), scene.nodes[value]["label"]]
+            )
+        elif subject in kept and not isinstance(value, Iri):
+            scene.nodes[subject]["facts"].append([local_name(relation), cells.display("", value)])
+    if len(kept) < len(degree):
+        session.note(
+            f"Left out: {len(degree) - len(kept):,} of {len(degree):,} nodes, those with the fewest links."
+        )
+    return scene
+
+
+def _triples(result: Result) -> list[tuple[Iri, str, object]]:
+    """A SELECT is drawn with the first node of each row tied to the row's other values."""
+    header, rows = result.table()
+    if result.form == "graph":
+        return [(subject, relation, value) for subject, relation, value in rows]
+    triples = []
+    for row in rows:
+        if first := next((value for value in row if isinstance(value, Iri)), None):
+            triples.append((first, RDF + "type", Iri("")))
+            others = zip(header, row, strict=True)
+            triples += [
+                (first, name, value) for name, value in others if value not in (None, first)
+            ]
+    return list(dict.fromkeys(triples))
+
+
+def _connected_first(
+    links: list[tuple[Iri, str, Iri]], degree: Counter[Iri], budget: int
+) -> set[Iri]:
+    """Whole links, the best connected first: the busiest nodes alone may share no link at all."""
+    kept: set[Iri] = set()
+    pairs = sorted(
+        {(s, o) for s, _, o in links},
+        key=lambda pair: (-min(degree[pair[0]], degree[pair[1]]), pair),
+    )
+    for group in (*pairs, *((node,) for node in sorted(degree))):
+        if len(kept) + len(set(group) - kept) <= budget:
+            kept.update(group)
+    return kept

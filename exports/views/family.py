@@ -1,0 +1,107 @@
+"""A backport family as release lanes: the origin on top, and arrows to its picks."""
+
+from relgraph.exports import cells
+from relgraph.exports.pages import note_html
+from relgraph.exports.views.scene import Node, Scene
+from relgraph.graph.text import excerpt
+from relgraph.graph.versions import Line, line_name, parse_version
+from relgraph.queries.backports import BackportRow, add_family_notes, family_rows
+from relgraph.queries.changes import Change
+from relgraph.queries.session import Session
+from relgraph.queries.timeline import timeline
+
+# draw.js has the same lane height.
+_LANE_HEIGHT, _COLUMN_WIDTH = 96, 230
+_PICKS_LEFT = 340
+
+
+def family_scene(session: Session, change: Change) -> Scene:
+    by = f" by @{', @'.join(change.authors)}" if change.authors else ""
+    scene = Scene(f"{change.label}{by}", excerpt(cells.display("text", change.text), 220))
+    add_family_notes(session, change)
+    lanes: dict[Line | None, list[BackportRow]] = {}
+    rows = [row for row in family_rows(session, change) if row.role != "repeat"]
+    origins = sorted(
+        (row for row in rows if row.role == "origin"), key=lambda row: not row.first_in_line
+    )
+    for row in sorted(rows, key=lambda row: not row.first_in_line):
+        version = parse_version(row.release or "")
+        lane = lanes.setdefault(version and version.line, []) if row.role != "origin" else None
+        if lane is not None and row.pr not in (other.pr for other in lane):
+            lane.append(row)
+    scene.nodes["origin"] = _origin_node(change, origins) | {"x": 0, "y": 0}
+    top = change.main_line if origins else None
+    remark = "and all later lines" if top else "release unknown" if origins else "not in the notes"
+    scene.lanes.append({"name": f"{line_name(top)} (main)" if top else "Origin", "remark": remark})
+    # Lines between the origin and its oldest pick get a lane too, so that a gap shows.
+    picked = [line for line in lanes if line]
+    newest = top or max(picked, default=None)
+    between = [
+        line
+        for line in timeline(session, change.project).lines
+        if picked and newest and min(picked) <= line < newest
+    ]
+    for line in [*sorted({*picked, *between}, reverse=True), *([None] if None in lanes else [])]:
+        own = lanes.get(line, [])
+        remark = f"from {own[0].release}" if own and line else "" if own else "not listed"
+        for column, row in enumerate(own):
+            key = f"{row.release} {row.pr}"
+            place = {
+                "x": _PICKS_LEFT + column * _COLUMN_WIDTH,
+                "y": len(scene.lanes) * _LANE_HEIGHT,
+            }
+            scene.nodes[key] = _listing_node(change, row) | place
+            if row.role == "backport":
+                scene.connect(
+                    "origin", key, arrows="to", width=2, backport=True, dashes=row.confidence < 1
+                )
+        scene.lanes.append(
+            {"name": line_name(line) if line else "Unknown release", "remark": remark}
+        )
+    if not lanes:
+        session.note("No backport of it is listed.")
+    return scene
+
+
+def _origin_node(change: Change, origins: list[BackportRow]) -> Node:
+    if origins:
+        return _listing_node(change, origins[0])
+    name = f"#{change.origins[0]}" if change.origins and change.backported_to else "Origin"
+    return {
+        "type": "Change",
+        "role": "unknown",
+        "label": f"{name}\nno listing on main",
+        "summary": "",
+        "html": "",
+        "facts": [],
+        "links": [],
+        "size": 2,
+    }
+
+
+def _listing_node(change: Change, row: BackportRow) -> Node:
+    how = (
+        "origin"
+        if row.role == "origin"
+        else "certain"
+        if row.confidence == 1
+        else f"inferred, {row.confidence}"
+    )
+    facts = {
+        "Evidence": row.evidence,
+        "Released": row.date,
+        "Backported by": row.backporter,
+        "Read from": row.source,
+    }
+    name = " · ".join(filter(None, [row.release, row.pr and f"#{row.pr}"]))
+    return {
+        "iri": change.iri,
+        "type": "Change",
+        "role": row.role,
+        "label": f"{name}\n{'this branch only' if row.role == 'branch-only' else how}",
+        "summary": "",
+        "html": str(note_html(row.text)),
+        "facts": [[name, value] for name, value in facts.items() if value],
+        "links": [[f"#{row.pr} on GitHub", row.url]] if row.url else [],
+        "size": 2 if row.role == "origin" else 1,
+    }

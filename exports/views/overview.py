@@ -1,0 +1,70 @@
+"""The whole graph at a glance: SIGs and components, tied by the changes that they share."""
+
+import math
+from collections import Counter, defaultdict
+from itertools import combinations
+
+from relgraph.exports.views.scene import ProjectLine, Scene, thing_node
+from relgraph.graph.vocabulary import Iri, project_of
+from relgraph.queries.collaboration import ancestors, labels_by_change, most_specific
+from relgraph.queries.names import describe
+from relgraph.queries.session import Session
+from relgraph.queries.timeline import version_of
+
+_MOST_NODES = 50
+_TIES_EACH = 2
+
+
+def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
+    sigs = labels_by_change(session, "sig", patterns)
+    components = labels_by_change(session, "component", patterns)
+    parents = ancestors(session)
+    lines = _lines_by_change(session)
+    totals = Counter(
+        node for labels in (sigs, components) for own in labels.values() for node in own
+    )
+    kept = set(sorted(totals, key=lambda node: (-totals[node], node))[: min(budget, _MOST_NODES)])
+    weights: dict[tuple[Iri, Iri], float] = defaultdict(float)
+    active: dict[object, set[ProjectLine]] = defaultdict(set)
+    for change in sorted({*sigs, *components}):
+        named = [node for node in components.get(change, ()) if node in kept]
+        for node in (*sigs.get(change, ()), *named):
+            active[node] |= lines[change]
+        labels = sorted(
+            kept.intersection(sigs.get(change, ())).union(most_specific(named, parents))
+        )
+        for pair in combinations(labels, 2):
+            weights[pair] += 1 / (len(labels) - 1)
+            active[pair] |= lines[change]
+    scene = Scene(
+        "SIGs and components",
+        "A node's size is its number of changes, and a line's width the changes that its ends share.",
+    )
+    largest = max(totals.values(), default=1)
+    for node, thing in sorted(describe(session, kept).items()):
+        size = round(6 + 15 * math.sqrt(totals[node] / largest), 1)
+        scene.nodes[node] = thing_node(thing, size) | {"lines": scene.named_lines(active[node])}
+        scene.nodes[node]["facts"].append(["Changes, in all releases", f"{totals[node]:,}"])
+    heaviest = max(weights.values(), default=1)
+    for node in sorted(kept):
+        ties = sorted(
+            (pair for pair in weights if node in pair), key=lambda pair: (-weights[pair], pair)
+        )
+        for pair in ties[:_TIES_EACH]:
+            width = round(0.7 + 7 * math.sqrt(weights[pair] / heaviest), 1)
+            scene.connect(*pair, width=width, lines=scene.named_lines(active[pair]))
+    session.note(
+        f"Drawn: the {len(kept)} busiest of {len(totals)}, and each one's {_TIES_EACH} strongest ties "
+        f"({len(scene.edges)} of {len(weights)}). A change with many labels counts less for each tie."
+    )
+    return scene
+
+
+def _lines_by_change(session: Session) -> dict[Iri, set[ProjectLine]]:
+    places: dict[Iri, ProjectLine] = {}
+    lines: dict[Iri, set[ProjectLine]] = defaultdict(set)
+    for change, release in session.run("lookups/all_listings"):
+        if release not in places:
+            places[release] = project_of(release), version_of(release).line
+        lines[change].add(places[release])
+    return lines

@@ -1,0 +1,199 @@
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from relgraph.graph.text import excerpt
+from relgraph.graph.versions import Version
+from relgraph.graph.vocabulary import pr_iri
+from relgraph.queries.advisories import AFFECTED, FIXED, first_fixed, load_cves, verdict
+from relgraph.queries.changes import Change, Listing, changes_of_pr, sources
+from relgraph.queries.filters import MinConfidence, ProjectName
+from relgraph.queries.names import UnknownNameError, find, find_prs
+from relgraph.queries.presence import SURE, check_confidence, first_release_with, presence
+from relgraph.queries.question import ANSWERED, CANNOT_TELL, NOT_LISTED, Answer, question
+from relgraph.queries.session import Session
+from relgraph.queries.timeline import Timeline
+from relgraph.queries.typed_versions import one_version, require_version, timeline_for
+
+YES, NO, UNSURE = "yes", "not listed", "cannot tell"
+_STATUS = {YES: ANSWERED, NO: NOT_LISTED, UNSURE: CANNOT_TELL}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContainsRow:
+    answer: str
+    version: str
+    # The release whose listing proves a "yes".
+    release: str | None = None
+    pr: int | None = None
+    # The nearest release that has it, when this version does not.
+    nearest: str | None = None
+    evidence: str
+    confidence: float | None = None
+    source: str | None = None
+    prs: list[int]
+    text: str
+    url: str | None = None
+    project: str
+
+
+@question(ContainsRow, "answer release pr nearest source text")
+def contains(
+    session: Session,
+    version: Annotated[str, "The version, as `kubectl version` reports it or as 1.29.7."],
+    pr: Annotated[str | int, "Any PR of the fix, or a CVE."],
+    *,
+    min_confidence: MinConfidence = 0.0,
+    project: ProjectName = None,
+) -> Answer[ContainsRow]:
+    """Tell whether a version has a fix.
+
+    Exits with 0 for yes, 1 for "not listed" and 2 when the notes cannot tell.
+    """
+    check_confidence(min_confidence)
+    typed = require_version(version)
+    if str(pr).strip().lower().startswith("cve"):
+        known = timeline_for(session, [typed], project)
+        rows = [_cve_row(session, str(pr), one_version(session, typed, known), known)]
+        subject = f"a fix for {str(pr).strip().upper()}"
+    else:
+        options = {thing.project or "": thing for thing in find_prs(session, str(pr), project)}
+        known = timeline_for(session, [typed], None, among=list(options))
+        asked, wanted = options[known.project], one_version(session, typed, known)
+        rows = [
+            _change_row(session, change, int(asked.name), wanted, known, min_confidence)
+            for change in changes_of_pr(session, asked, "contains")
+        ]
+        subject = asked.label
+    # A pick of several changes is there only if all of them are.
+    worst = max(rows, key=lambda row: (YES, UNSURE, NO).index(row.answer))
+    return Answer(rows, _headline(worst, subject), _STATUS[worst.answer])
+
+
+def _headline(row: ContainsRow, subject: str) -> str:
+    if row.answer == YES:
+        return f"Yes: {row.version} has {subject}: {row.evidence}."
+    if row.answer == UNSURE:
+        return f"Cannot tell whether {row.version} has {subject}: {row.evidence}."
+    nearest = (
+        f"The nearest release that has it is {row.nearest}"
+        if row.nearest
+        else "No later release lists it"
+    )
+    return f"Not listed: {row.version} does not list {subject}: {row.evidence}. {nearest}."
+
+
+def _change_row(
+    session: Session,
+    change: Change,
+    asked: int,
+    version: Version,
+    known: Timeline,
+    threshold: float,
+) -> ContainsRow:
+    row = ContainsRow(
+        answer=UNSURE,
+        version=str(version),
+        evidence="",
+        prs=change.prs,
+        text=change.text,
+        url=change.url,
+        project=change.project,
+    )
+    found = presence(session, change, version, known)
+    if reason := known.why_unknown(version):
+        hint = f"; it is listed in {found.listing}, which that version should hold" if found else ""
+        return replace(row, evidence=reason + hint)
+    if not found:
+        return _absent(session, row, change, version, known)
+    listing = found.listing
+    text, source = sources(session, [listing.entry])[listing.entry]
+    weakest = _weakest_link(change, listing, asked)
+    row = replace(
+        row,
+        release=str(listing.release),
+        pr=listing.pr,
+        confidence=weakest.confidence if weakest else 1.0,
+        source=source,
+        text=text,
+        url=pr_iri(change.project, listing.pr) if listing.pr else None,
+    )
+    if found.doubt:
+        return replace(row, evidence=found.doubt)
+    evidence = f"listed in {listing}"
+    if weakest:
+        evidence += (
+            f"; #{weakest.pr}: {weakest.evidence}"
+            if weakest.pr != listing.pr
+            else f", {weakest.evidence}"
+        )
+    if weakest and weakest.confidence < threshold:
+        return replace(row, evidence=f"{evidence}; that link has confidence {weakest.confidence}")
+    if weakest and weakest.confidence < SURE:
+        session.note(
+            f"The link is inferred (confidence {weakest.confidence}). Open #{weakest.pr} to be sure."
+        )
+    if source.partition(":")[0].endswith(".json"):
+        session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")
+    return replace(row, answer=YES, evidence=evidence)
+
+
+def _weakest_link(change: Change, listing: Listing, asked: int) -> Listing | None:
+    """The least certain step from the PR that was asked for to the one that is listed."""
+    if listing.pr == asked:
+        return None
+    steps = [one for one in change.listings if one is listing or one.pr == asked]
+    links = [step for step in steps if step.role == "backport" and step.pr not in change.origins]
+    return min(links, key=lambda step: step.confidence, default=None)
+
+
+def _absent(
+    session: Session, row: ContainsRow, change: Change, version: Version, known: Timeline
+) -> ContainsRow:
+    nearest = first_release_with(change, version, known)
+    row = replace(row, nearest=nearest and str(nearest))
+    if not change.releases:
+        return replace(row, evidence="the release that lists it is not known")
+    # If its own line lists it later on, nothing that is missing before that can matter.
+    if not any(release.line == version.line for release in change.releases):
+        older = None if change.main_line else change.releases[-1]
+        if missing := known.missing(
+            version, older if older and older.line < version.line else None
+        ):
+            return replace(row, evidence=f"the graph lacks the notes of {', '.join(missing)}")
+        if any(not listing.release for listing in change.listings):
+            return replace(row, evidence="one of its listings has no known release")
+        if older and older.line < version.line:
+            session.note(
+                "No main-branch listing of it is known. Fixes usually land there first, so this "
+                "version may have it under another number or with no note."
+            )
+    session.note(
+        "Not listed does not mean not fixed: notes go missing, those of picks most of all."
+    )
+    return replace(
+        row, answer=NO, evidence=f"it is listed in {', '.join(map(str, change.first_releases))}"
+    )
+
+
+def _cve_row(session: Session, name: str, version: Version, known: Timeline) -> ContainsRow:
+    thing = find(session, name, ["Vulnerability"])
+    cves = load_cves(session, known.project, only=thing.iri)
+    session.queries["contains"] = session.queries["cves"]
+    if not cves:
+        raise UnknownNameError(f"The notes of {known.project} do not name {thing.name}.")
+    (cve,) = cves
+    status, evidence = verdict(session, cve, version, known)
+    answer = {FIXED: YES, AFFECTED: NO}.get(status, UNSURE)
+    if reason := known.why_unknown(version):
+        answer, evidence = UNSURE, f"{reason}; by what is known: {evidence}"
+    nearest = None if answer == YES else first_fixed(session, cve, version, known)
+    return ContainsRow(
+        answer=answer,
+        version=str(version),
+        nearest=nearest and str(nearest),
+        evidence=evidence,
+        source=cve.source,
+        prs=[number for change in cve.changes for number in change.prs],
+        text=cve.title or excerpt(cve.changes[0].text if cve.changes else "", 200),
+        project=known.project,
+    )

@@ -1,0 +1,123 @@
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Annotated, Unpack
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.text import counted
+from relgraph.graph.versions import Version, loose_order
+from relgraph.graph.vocabulary import GITHUB, local_name, pr_iri
+from relgraph.queries.changes import about, load_changes, matching
+from relgraph.queries.filters import Filters, Selection, by_label, select
+from relgraph.queries.names import Thing, find, noun
+from relgraph.queries.question import Answer, question
+from relgraph.queries.session import Session
+from relgraph.queries.timeline import timeline, version_of
+
+_KINDS = (
+    "Component",
+    "Sig",
+    "FeatureGate",
+    "Module",
+    "Metric",
+    "Flag",
+    "Kep",
+    "Vulnerability",
+    "Author",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HistoryRow:
+    release: str | None
+    date: str | None
+    # A gate's new stage, what happened to a module, or the change's kinds.
+    event: str
+    old: str | None = None
+    new: str | None = None
+    # The first release in each line.
+    releases: list[str]
+    prs: list[int]
+    text: str
+    url: str | None
+    project: str
+
+
+@question(HistoryRow, "release date event old new prs text")
+def history(
+    session: Session,
+    thing: Annotated[
+        str, "A component, feature gate, flag, metric, KEP, Go module, CVE or author."
+    ],
+    **filters: Unpack[Filters],
+) -> Answer[HistoryRow]:
+    """Follow a component, feature gate, flag, metric, KEP or Go module through the releases."""
+    node = find(session, thing, _KINDS, filters.get("project"))
+    selection = select(session, filters, node.project)
+    if node.kind == "Module":
+        if by_label(filters):
+            raise RelgraphError("A module's history takes only --since, --until and --project.")
+        rows = _module_rows(session, node, selection)
+        return Answer(rows, f"{node.label} (module): {counted(len(rows), 'version change')}.")
+    stages = defaultdict(set)
+    for change, stage in session.run("lookups/gate_stages", gate=[node.iri]):
+        stages[change].add(stage)
+    rows = []
+    for change in load_changes(
+        session, matching(session, about(node) + selection.sparql, "history")
+    ):
+        rows.append(
+            HistoryRow(
+                release=change.home and str(change.home),
+                date=timeline(session, change.project).date(change.home),
+                event=", ".join(sorted(stages[change.iri]) or change.facts["kind"]),
+                releases=list(map(str, change.first_releases)),
+                prs=change.prs,
+                text=change.text,
+                url=change.url,
+                project=change.project,
+            )
+        )
+    return Answer(
+        rows, f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
+    )
+
+
+def _module_rows(session: Session, module: Thing, selection: Selection) -> list[HistoryRow]:
+    found = []
+    for home, release, action, old, new, file, line, pr in session.run(
+        "history_module", module=[module.iri]
+    ):
+        project = home.removeprefix(GITHUB)
+        if selection.project in (None, project) and (
+            selection.releases is None or release in selection.releases
+        ):
+            version: Version | None = release and version_of(release)
+            found.append(
+                (project, version, action, old, new, f"{file}:{line}", pr and int(local_name(pr)))
+            )
+    session.queries["history"] = session.queries["history_module"]
+    # A final repeats the net effect of its pre-releases.
+    finals = {
+        (project, version) for project, version, *_ in found if version and not version.prerelease
+    }
+    found = [
+        row
+        for row in found
+        if not (row[1] and row[1].prerelease and (row[0], row[1].final) in finals)
+    ]
+    found.sort(key=lambda row: (row[0], row[1] or (), loose_order(row[4] or ""), str(row)))
+    return [
+        HistoryRow(
+            release=version and str(version),
+            date=timeline(session, project).date(version),
+            event=action,
+            old=old,
+            new=new,
+            releases=[str(version)] if version else [],
+            prs=[pr] if pr else [],
+            text=source,
+            url=pr_iri(project, pr) if pr else None,
+            project=project,
+        )
+        for project, version, action, old, new, source, pr in found
+    ]

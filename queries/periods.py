@@ -1,0 +1,102 @@
+"""The period of a report, and the one before it."""
+
+from dataclasses import dataclass, field
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.versions import Version, line_name
+from relgraph.graph.vocabulary import Iri
+from relgraph.queries.filters import Filters, version_range
+from relgraph.queries.session import Session
+from relgraph.queries.timeline import Timeline, timeline
+
+
+@dataclass
+class Period:
+    name: str
+    # None for all time.
+    releases: set[Iri] | None = None
+    changes: set[Iri] | None = None
+    rule: str = "The period is all the releases in the graph."
+    previous: "Period | None" = field(default=None, repr=False)
+
+    def has(self, change: Iri) -> bool:
+        return self.changes is None or change in self.changes
+
+
+def _listed_in(session: Session, releases: list[Iri]) -> set[Iri]:
+    return {change for (change,) in session.run("lookups/listed_in", release=releases)}
+
+
+def find_period(
+    session: Session, since: str | None, until: str | None, year: int | None, project: str | None
+) -> Period:
+    if year is not None and (since or until):
+        raise RelgraphError("Give either a year or a version range, not both.")
+    if year is not None:
+        return _year(session, year, [name for name in session.projects if project in (None, name)])
+    if not (since or until):
+        return Period("all releases")
+    known, versions = version_range(session, Filters(since=since, until=until), project)
+    if not versions:
+        raise RelgraphError("The graph has no release in that range.")
+    period = _range(session, known, versions)
+    if before := _versions_before(known, versions):
+        period.previous = _range(session, known, before)
+    return period
+
+
+def _is_whole_lines(known: Timeline, versions: list[Version]) -> bool:
+    first, last = versions[0], versions[-1]
+    return first == known.lines[first.line][0] and last == known.lines[last.line][-1]
+
+
+def _range(session: Session, known: Timeline, versions: list[Version]) -> Period:
+    ends = [versions[0], versions[-1]]
+    names = [line_name(end.line) if _is_whole_lines(known, versions) else str(end) for end in ends]
+    releases = known.iris(versions)
+    return Period(
+        " to ".join(dict.fromkeys(names)),
+        set(releases),
+        _listed_in(session, releases),
+        "A change is in the period if any release in the range lists it, as a backport too. So a "
+        "backported fix can also be in the previous period.",
+    )
+
+
+def _versions_before(known: Timeline, versions: list[Version]) -> list[Version]:
+    """As many lines before the range, or, for a part of one line, as many releases."""
+    first = versions[0]
+    count = len({version.line for version in versions})
+    if count == 1 and not first.on_main:
+        patches = [v for v in known.lines[first.line] if v < first and not v.on_main]
+        return patches[-len(versions) :]
+    lines = [line for line in known.lines if line < first.line][-count:]
+    return [version for line in lines for version in known.lines[line]]
+
+
+def _year(session: Session, year: int, projects: list[str]) -> Period:
+    years: dict[Iri, int] = {}
+    for known in (timeline(session, name) for name in projects):
+        for version, node in zip(known.releases, known.iris(list(known.releases)), strict=True):
+            if day := known.date(version) or known.date(version.final):
+                years[node] = int(day[:4])
+    if not years:
+        raise RelgraphError(
+            "A year needs release dates, and the graph has none. Build it with release-dates.json."
+        )
+    if year not in years.values():
+        span = f"{min(years.values())} to {max(years.values())}"
+        raise RelgraphError(f"No release in the graph is dated {year}. Its dates run from {span}.")
+    seen = _listed_in(session, sorted(node for node, when in years.items() if when < year - 1))
+    periods = []
+    for number in (year - 1, year):
+        releases = sorted(node for node, when in years.items() if when == number)
+        listed = _listed_in(session, releases)
+        rule = (
+            "A change is in the year of the first release to list it, so in one year only. An "
+            "undated pre-release takes its final's date."
+        )
+        periods.append(Period(str(number), set(releases), listed - seen, rule))
+        seen |= listed
+    periods[1].previous = periods[0] if periods[0].releases else None
+    return periods[1]

@@ -1,0 +1,93 @@
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+
+from relgraph.graph.versions import line_name
+from relgraph.graph.vocabulary import project_iri
+from relgraph.queries.filters import ProjectName
+from relgraph.queries.question import Answer, Table, question
+from relgraph.queries.session import Session
+from relgraph.queries.timeline import Timeline, timeline, version_of
+from relgraph.queries.typed_versions import find_project
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatsRow:
+    project: str
+    releases: int
+    oldest: str | None
+    newest: str | None
+    latest_date: str | None
+    entries: int
+    changes: int
+    backported: int
+    pull_requests: int
+    authors: int
+    with_sig: int
+    with_component: int
+    dependency_changes: int
+    cves: int
+    diagnostics: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineRow:
+    project: str
+    line: str
+    releases: int
+    newest: str
+    date: str | None
+
+
+@question(
+    StatsRow,
+    "project releases oldest newest latest_date entries changes backported authors cves",
+    tables=("lines",),
+)
+def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
+    """Tell what the graph covers, and how fresh it is."""
+    chosen = find_project(session, project)
+    rows, lines = [], []
+    for name in [chosen] if chosen else session.projects:
+        known = timeline(session, name)
+        counts = Counter(dict(session.run("stats", project=[project_iri(name)])))
+        dates = [facts.date for facts in known.releases.values() if facts.date]
+        rows.append(
+            StatsRow(
+                project=name,
+                releases=len(known.releases),
+                oldest=str(min(known.releases)) if known.releases else None,
+                newest=str(max(known.releases)) if known.releases else None,
+                latest_date=max(dates, default=None),
+                **{measure: counts[measure] for measure in list(StatsRow.__annotations__)[5:]},
+            )
+        )
+        lines += [
+            LineRow(
+                project=name,
+                line=line_name(line),
+                releases=len(own),
+                newest=str(own[-1]),
+                date=known.date(own[-1]),
+            )
+            for line, own in list(known.lines.items())[-4:]
+        ]
+        _note_freshness(session, known, rows[-1])
+    return Answer(rows, tables={"lines": Table(LineRow, lines, "The newest lines")})
+
+
+def _note_freshness(session: Session, known: Timeline, row: StatsRow) -> None:
+    if row.latest_date:
+        age = (date.today() - date.fromisoformat(row.latest_date)).days
+        session.note(f"{row.project}: the latest dated release is {age:,} days old.")
+    else:
+        session.note(f"{row.project}: no release dates were given, so its age is unknown.")
+    for (latest,) in session.run("lookups/latest_published", project=[project_iri(row.project)]):
+        if version_of(latest) not in known.releases:
+            session.note(f"{row.project}: {latest} is out, but the graph ends at {row.newest}.")
+    for low, high in pairwise(known.lines):
+        if low[0] == high[0] and high[1] > low[1] + 1:
+            session.note(
+                f"{row.project}: no notes between lines {line_name(low)} and {line_name(high)}."
+            )
