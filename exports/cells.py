@@ -50,6 +50,8 @@ def spreadsheet(value: object) -> object:
     """A cell that no spreadsheet runs. To undo it, drop one `'` from a cell that has one added."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
     if isinstance(value, list):
         value = " ".join(map(str, value))
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

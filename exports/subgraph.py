@@ -1,4 +1,4 @@
-"""The part of a graph that some changes need: themselves, their entries, and all that those name."""
+"""The part of a graph that filters choose: changes, their entries, and all that those name."""
 
 from collections import defaultdict
 

@@ -17,7 +17,7 @@ class Line(NamedTuple):
 
 
 def columns(header: list[str], lines: list[Line], width: int, cut: str | None = None) -> str:
-    """Long cells wrap, except in the column named `cut`, which keeps to one line if rows are many."""
+    """Long cells wrap. Those of the column `cut` are cut short, to one line if rows are many."""
     widths = [
         max(len(cells[i]) for cells in [header, *(line.cells for line in lines)])
         for i in range(len(header))

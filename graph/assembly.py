@@ -4,7 +4,15 @@ from collections import defaultdict
 from statistics import median
 
 from relgraph.graph.loading import credited_repository
-from relgraph.graph.model import EXCERPT, Diagnostic, Document, Note, PrLink, Project
+from relgraph.graph.model import (
+    EXCERPT,
+    DependencyChange,
+    Diagnostic,
+    Document,
+    Note,
+    PrLink,
+    Project,
+)
 from relgraph.graph.text import counted, words
 from relgraph.graph.versions import Version
 
@@ -111,7 +119,7 @@ def _settle_prs(project: Project, documents: list[Document]) -> None:
 
 def _merge_primary(project: Project, documents: list[Document]) -> None:
     notes: dict[tuple[object, ...], Note] = {}
-    dependencies = {}
+    dependencies: dict[tuple[object, ...], DependencyChange] = {}
     for document in documents:
         for version, release in document.releases.items():
             project.releases.setdefault(version, release)

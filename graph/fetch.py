@@ -22,7 +22,7 @@ from relgraph.graph.store import locked
 from relgraph.graph.versions import parse_version
 
 _GITHUB = "https://raw.githubusercontent.com"
-_FIRST_DRAFT = 21
+_DRAFT, _FIRST_DRAFT = "release-notes-draft.json", 21
 _CONNECT_SECONDS, _LONGEST_WAIT = 5, 60
 _VALIDATORS = ".validators.json"
 
@@ -96,11 +96,11 @@ class _Fetcher:
     def fetch_all(self, addresses: Addresses) -> None:
         minors = self._changelogs(addresses.changelogs)
         self._optional({"release-dates.json": addresses.dates})
+        lines = [f"release-1.{minor}" for minor in minors if minor >= _FIRST_DRAFT]
         self._optional(
             {
-                f"drafts/release-1.{minor}/release-notes-draft.json": f"{addresses.drafts}/release-1.{minor}/release-notes/release-notes-draft.json"
-                for minor in minors
-                if minor >= _FIRST_DRAFT
+                f"drafts/{line}/{_DRAFT}": f"{addresses.drafts}/{line}/release-notes/{_DRAFT}"
+                for line in lines
             }
         )
         self._optional(self._json_files(addresses.downloads))

@@ -140,7 +140,7 @@ def first_fixed(session: Session, cve: Cve, version: Version, known: Timeline) -
     options = {*cve.fixed, *cve.announced, *(release.final for release in listed)}
     for option in sorted(options):
         exists = option in known.releases or option in cve.fixed
-        if option > version and exists and known.is_published(option):
-            if verdict(session, cve, option, known).status == FIXED:
-                return option
+        is_upgrade = option > version and exists and known.is_published(option)
+        if is_upgrade and verdict(session, cve, option, known).status == FIXED:
+            return option
     return None

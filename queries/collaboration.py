@@ -27,11 +27,12 @@ def bots(session: Session) -> set[Iri]:
 
 def ancestors(session: Session) -> dict[Iri, set[Iri]]:
     """Each component's parents, and theirs."""
-    parents = dict(session.run("lookups/parents"))
+    parents = {row[0]: row[1] for row in session.run("lookups/parents")}
     found: dict[Iri, set[Iri]] = defaultdict(set)
     for component in parents:
         node = component
-        while node := parents.get(node):
+        while node in parents:
+            node = parents[node]
             found[component].add(node)
     return found
 

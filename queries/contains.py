@@ -130,7 +130,8 @@ def _change_row(
         return replace(row, evidence=f"{evidence}; that link has confidence {weakest.confidence}")
     if weakest and weakest.confidence < SURE:
         session.note(
-            f"The link is inferred (confidence {weakest.confidence}). Open #{weakest.pr} to be sure."
+            f"The link is inferred (confidence {weakest.confidence}). Open #{weakest.pr} to be "
+            "sure."
         )
     if source.partition(":")[0].endswith(".json"):
         session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")

@@ -51,7 +51,8 @@ def cves(
     rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED).index(row.status))
     counts = Counter(row.status for row in rows)
     headline = (
-        f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and {counts[FIXED]} fixed, "
+        f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and {counts[FIXED]} "
+        "fixed, "
         f"of the {len(rows)} CVEs that the notes name."
     )
     affecting = {row.id for row in rows if row.status == AFFECTED}

@@ -18,7 +18,8 @@ def highlights(session: Session) -> tuple[str | None, str | None, str | None]:
         key=lambda c: (bool(c.main_line), not c.facts["bump"], min(len(c.prs), 4), c.prs[0]),
         default=None,
     )
-    return widest and widest.url, _busiest(session, "originalAuthor"), _busiest(session, "sig")
+    pr = widest.url if widest else None
+    return pr, _busiest(session, "originalAuthor"), _busiest(session, "sig")
 
 
 def _busiest(session: Session, relation: str) -> str | None:

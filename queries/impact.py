@@ -189,7 +189,7 @@ class _Counter:
         }
 
     def _by_release(self) -> Section:
-        """Each change once: under its main-branch line if that is in the period, else its newest."""
+        """Each change once: under its main-branch line if the period has it, else its newest."""
         figures = []
         for period in filter(None, (self.period.previous, self.period)):
             places: dict[tuple[str, Version | None], list[Change]] = defaultdict(list)
@@ -271,7 +271,7 @@ class _Counter:
         for change in self.changes:
             for login in self._people(change) if change.home else ():
                 first.setdefault(login, change)
-        inside = {c for c in changes if not (period.previous and period.previous.has(c.iri))}
+        inside = {change for change in changes if period.is_home_of(change)}
         return _grouped(changes, lambda c: [p for p in self._people(c) if first.get(p) in inside])
 
     def _coverage(self, changes: list[Change], _: Period) -> Counts:

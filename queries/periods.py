@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.versions import Version, line_name
-from relgraph.graph.vocabulary import Iri
+from relgraph.graph.vocabulary import Iri, release_iri
+from relgraph.queries.changes import Change
 from relgraph.queries.filters import Filters, version_range
 from relgraph.queries.session import Session
 from relgraph.queries.timeline import Timeline, timeline
@@ -18,6 +19,13 @@ class Period:
     changes: set[Iri] | None = None
     rule: str = "The period is all the releases in the graph."
     previous: "Period | None" = field(default=None, repr=False)
+    # Whether a change can be in this period and in others too.
+    overlaps: bool = False
+
+    def is_home_of(self, change: Change) -> bool:
+        """Whether the change is new in this period, and not merely backported into it."""
+        home = release_iri(change.project, change.home)
+        return home in (self.releases or ()) if self.overlaps else self.has(change.iri)
 
     def has(self, change: Iri) -> bool:
         return self.changes is None or change in self.changes
@@ -60,6 +68,7 @@ def _range(session: Session, known: Timeline, versions: list[Version]) -> Period
         _listed_in(session, releases),
         "A change is in the period if any release in the range lists it, as a backport too. So a "
         "backported fix can also be in the previous period.",
+        overlaps=True,
     )
 
 

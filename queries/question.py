@@ -1,4 +1,4 @@
-"""Declares a question once. The command line, the Python API, the web and the docs derive from it."""
+"""Declares a question once, for the command line, the Python API, the web and the docs."""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence

@@ -40,7 +40,7 @@ class Limits(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    """`form` is "select", "ask" or "graph". `data` is W3C JSON results, or N-Triples for a graph."""
+    """`form` is "select", "ask" or "graph". `data` is W3C JSON, or N-Triples for a graph."""
 
     form: str
     data: bytes

@@ -51,7 +51,9 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
     rows, lines = [], []
     for name in [chosen] if chosen else session.projects:
         known = timeline(session, name)
-        counts = Counter(dict(session.run("stats", project=[project_iri(name)])))
+        counts = Counter(
+            {row[0]: row[1] for row in session.run("stats", project=[project_iri(name)])}
+        )
         dates = [facts.date for facts in known.releases.values() if facts.date]
         rows.append(
             StatsRow(

@@ -112,7 +112,8 @@ def upgrade(
     scope = f" ({', '.join(selection.words)})" if selection.words else ""
     urgent = sum(row.action_required for row in rows if row.effect == "gained")
     headline = (
-        f"{start} → {end}{scope}: {len(rows) - len(lost):,} gained ({urgent} with action required), "
+        f"{start} → {end}{scope}: {len(rows) - len(lost):,} gained ({urgent} with action "
+        "required), "
         f"{len(lost):,} lost."
     )
     tables = {

@@ -73,7 +73,7 @@ function drawLabels(context, network, nodes) {
   const [ink, muted] = [colour("--ink"), colour("--muted")];
   Object.assign(context, { textAlign: "center", textBaseline: "top", lineJoin: "round" });
   Object.assign(context, { strokeStyle: colour("--page"), lineWidth: 3 / scale });
-  for (const node of nodes) {
+  for (const node of nodes.filter(({ id }) => id in positions)) {
     const minor = node.type === "Change" || node.type === "Entry";
     context.font = `${minor ? 400 : 600} ${(minor ? 11 : 12.5) / scale}px system-ui, sans-serif`;
     const { x, y } = positions[node.id];

@@ -42,7 +42,8 @@ def constructed_scene(session: Session, result: Result, budget: int) -> Scene:
             scene.nodes[subject]["facts"].append([local_name(relation), cells.display("", value)])
     if len(kept) < len(degree):
         session.note(
-            f"Left out: {len(degree) - len(kept):,} of {len(degree):,} nodes, those with the fewest links."
+            f"Left out: {len(degree) - len(kept):,} of {len(degree):,} nodes, those with the "
+            "fewest links."
         )
     return scene
 

@@ -93,7 +93,7 @@ def _listing_node(change: Change, row: BackportRow) -> Node:
         "Backported by": row.backporter,
         "Read from": row.source,
     }
-    name = " · ".join(filter(None, [row.release, row.pr and f"#{row.pr}"]))
+    name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
     return {
         "iri": change.iri,
         "type": "Change",

@@ -37,9 +37,7 @@ def neighbourhood_scene(
     candidates = load_changes(session, newest[:_CANDIDATES])
     drawn: dict[Change, list[Iri]] = {}
     taken = {thing.iri for thing in centres if thing.kind != "PullRequest"}
-    for change in sorted(
-        reversed(candidates), key=lambda c: -_importance(c, c.iri in cves, centres)
-    ):
+    for change in sorted(candidates[::-1], key=lambda c: -_importance(c, c.iri in cves, centres)):
         sigs = change.facts["sig"] if len(change.facts["sig"]) <= _MOST_SIGS else []
         around = [
             *change.facts["originalAuthor"],
@@ -57,8 +55,10 @@ def neighbourhood_scene(
     if len(drawn) < len(nodes):
         among = f" among the newest {_CANDIDATES:,}" if len(nodes) > _CANDIDATES else ""
         session.note(
-            f"Left out: {len(nodes) - len(drawn):,} of {len(nodes):,} changes. Kept first{among}: CVE "
-            "fixes, required actions, the most backported, then the newest. Filters narrow the view."
+            f"Left out: {len(nodes) - len(drawn):,} of {len(nodes):,} changes. Kept first{among}: "
+            "CVE "
+            "fixes, required actions, the most backported, then the newest. Filters narrow the "
+            "view."
         )
     if hubs and any(len(change.facts["sig"]) > _MOST_SIGS for change in drawn):
         session.note(

@@ -38,7 +38,8 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
             active[pair] |= lines[change]
     scene = Scene(
         "SIGs and components",
-        "A node's size is its number of changes, and a line's width the changes that its ends share.",
+        "A node's size is its number of changes, and a line's width the changes that its ends "
+        "share.",
     )
     largest = max(totals.values(), default=1)
     for node, thing in sorted(describe(session, kept).items()):
@@ -54,8 +55,10 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
             width = round(0.7 + 7 * math.sqrt(weights[pair] / heaviest), 1)
             scene.connect(*pair, width=width, lines=scene.named_lines(active[pair]))
     session.note(
-        f"Drawn: the {len(kept)} busiest of {len(totals)}, and each one's {_TIES_EACH} strongest ties "
-        f"({len(scene.edges)} of {len(weights)}). A change with many labels counts less for each tie."
+        f"Drawn: the {len(kept)} busiest of {len(totals)}, and each one's {_TIES_EACH} strongest "
+        "ties "
+        f"({len(scene.edges)} of {len(weights)}). A change with many labels counts less for each "
+        "tie."
     )
     return scene
 

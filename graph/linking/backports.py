@@ -79,7 +79,16 @@ class _Linker:
         # Those that could pass for an origin go first, and then the surest: a weaker claim to the
         # same origin in the same line loses.
         surest = {unit: found[0].strength for unit, found in matches.items() if found}
-        for unit in sorted(surest, key=lambda u: (not u.main_line, -len(u.lines), -surest[u])):
+
+        def turn(unit: Unit) -> tuple[bool, int, float]:
+            # With no release known, the lowest number has to be settled first.
+            return (
+                not unit.main_line,
+                -len(unit.lines),
+                -surest[unit] if unit.lines else unit.number,
+            )
+
+        for unit in sorted(surest, key=turn):
             self._link_origins(unit, matches[unit])
         for unit in picks:
             if not unit.links and not self.members.get(unit) and not unit.main_line:
@@ -132,7 +141,7 @@ class _Linker:
             if not identical:
                 return 0
         distance = abs(pick.number - origin.number)
-        same_author = bool(pick.authors & origin.authors - set(filter(is_bot, pick.authors)))
+        same_author = not all(map(is_bot, pick.authors & origin.authors))
         nearness = 0.2 / (1 + distance / CLOSE)
         if overlap.identical:
             if self._is_boilerplate(pick) and not (same_author and distance <= CLOSE):
@@ -176,8 +185,9 @@ class _Linker:
                 continue
             if covered:
                 # A pick of several PRs joins their notes: each further origin explains new words.
-                fresh = self.index.weight(overlap.shared - covered)
-                if overlap.of_origin < 0.7 or fresh < 0.6 * overlap.weight:
+                fresh = self.index.weight(overlap.shared - covered) / overlap.weight
+                is_quoted_whole = overlap.of_origin > 0.99 and len(overlap.shared - covered) > 1
+                if not is_quoted_whole and (overlap.of_origin < 0.7 or fresh < 0.6):
                     continue
             elif not overlap.identical and self._has_rival(pick, origin):
                 continue

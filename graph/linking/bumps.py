@@ -10,15 +10,18 @@ GO = "go"
 _NUMBER = r"\d{1,9}(?:\.\d{1,9}){1,3}(?:[-.]?(?:alpha|beta|rc)\.?\d{1,3}|-[a-z]{0,9}\.?\d{1,9})?"
 _GO = re.compile(
     r"(?:(?:built|build|compiled?)(?: \w{1,20}){0,2} (?:with|using)"
-    r"|^(?:[\w/]{1,20}: )?(?:update|upgrade|bump|use|move)\w{0,3}(?: kubernetes)?(?: to| the)?(?: use)?"
+    r"|^(?:[\w/]{1,20}: )?(?:update|upgrade|bump|use|move)\w{0,3}(?: kubernetes)?(?: to| the)?"
+    r"(?: use)?"
     r"|^the(?: default)?) go(?:lang)?(?: version| toolchain)?(?: is| was| has been)?(?: updated)?"
     rf"(?: from \S{{1,20}})?(?: to)? ?(?:version )?v?({_NUMBER})",
     re.I,
 )
 _BUMP = re.compile(
-    r"(?:[\w/-]{1,20}: )?(?:(?:bump|updat|upgrad|us(?=e ))\w{0,3} (?P<after>[^\d\s]\S{0,80}(?: [^\d\s]\S{0,40}){0,5}?)"
+    r"(?:[\w/-]{1,20}: )?(?:(?:bump|updat|upgrad|us(?=e ))\w{0,3} (?P<after>[^\d\s]\S{0,80}"
+    r"(?: [^\d\s]\S{0,40}){0,5}?)"
     r"|(?P<before>\S{1,80}(?: \S{1,40}){0,4}?) (?:is|was|has been) (?:bumped|updated|upgraded))"
-    rf"(?: from \S{{1,30}})?(?: to | |:|@)(?:version )?(?:[\w./-]{{1,80}}[-:@])?(?:v|go)?(?P<number>{_NUMBER})",
+    rf"(?: from \S{{1,30}})?(?: to | |:|@)(?:version )?(?:[\w./-]{{1,80}}[-:@])?(?:v|go)?"
+    rf"(?P<number>{_NUMBER})",
     re.I,
 )
 _BUILT = re.compile(rf"([\w-]{{1,60}}) image v?({_NUMBER}) (?:has been|is|was) ", re.I)

@@ -19,9 +19,11 @@ _CALLED_A_GATE = re.compile(
     rf"|(?<![\w.])({_NAME})=(?:true|false)"
 )
 _GRADUATES = re.compile(
-    rf"(?<![\w./-])({_LIST})(?: alpha| beta)? features?(?: (?:is|has|have|are|was|been|now)){{0,3}} "
+    rf"(?<![\w./-])({_LIST})(?: alpha| beta)? features?(?: "
+    rf"(?:is|has|have|are|was|been|now)){{0,3}} "
     r"(?:graduate|promoted|moved|to (?:GA|[Bb]eta|stable)|GA\b|[Bb]eta\b|enabled|disabled|on\b)"
-    rf"|\b(?:[Ff]eature|[Ee]nabling|[Gg]ated (?:by|behind)) ({_LIST})(?= (?:feature|is|to|has)\b|[.)])"
+    rf"|\b(?:[Ff]eature|[Ee]nabling|[Gg]ated (?:by|behind)) ({_LIST})(?= "
+    r"(?:feature|is|to|has)\b|[.)])"
 )
 _WORD = re.compile(rf"(?<![\w./-]){_NAME}(?![\w/])")
 _ABOUT_FEATURES = re.compile(
@@ -30,17 +32,21 @@ _ABOUT_FEATURES = re.compile(
 _SENTENCE_END = re.compile(r"(?<=[\w)\"'])[.;] (?=[A-Z])")
 _STAGE = r"(?:alpha|beta|GA|stable|general availability|generally available)"
 _MOVED = re.compile(
-    rf"\b(?:to|is|are|now|as|becomes?|became|reached|graduated?|graduates)(?: now)?(?: an?| in| the)? "
+    r"\b(?:to|is|are|now|as|becomes?|became|reached|graduated?|graduates)(?: now)?"
+    r"(?: an?| in| the)? "
     rf"[\"']?({_STAGE})\b(?! api| since| in \S{{1,20}} \S{{1,9}} is now)",
     re.I,
 )
 _NEW_ALPHA = re.compile(r"(?i)\b(?:add|new|introduc|implement).{0,200}\balpha\b|^\W?alpha\b")
 _FUTURE = re.compile(
-    r"(?i)\b(?:will|would|to be|planned|scheduled|marked for|once|until|before|when it)\b[^.;]{0,200}"
+    r"(?i)\b"
+    r"(?:will|would|to be|planned|scheduled|marked for|once|until|before|when it)\b[^.;]{0,200}"
 )
 _REMOVED = re.compile(
-    r"(?i)^(?:[\w-]{1,30}: )?(?:remov|drop|delet)\w{0,3} (?:(?! from | when | if | behind | with ).){0,300}?"
-    r"(?:gate|feature flag)|(?:gate|feature flag)s?\b.{0,400}\b(?:been|is|are|was|were|now) (?:removed|dropped)"
+    r"(?i)^(?:[\w-]{1,30}: )?(?:remov|drop|delet)\w{0,3} "
+    r"(?:(?! from | when | if | behind | with ).){0,300}?"
+    r"(?:gate|feature flag)|(?:gate|feature flag)s?\b.{0,400}\b(?:been|is|are|was|were|now) "
+    r"(?:removed|dropped)"
     r"|can no longer be specified"
 )
 _DEPRECATED = re.compile(r"(?i)(?:gate|flag)s?\b.{0,200}\b(?:is|are|now|been) deprecated|^deprecat")

@@ -14,7 +14,7 @@ Wording = tuple[str, ...]
 
 
 class Link(NamedTuple):
-    """Why a unit belongs to another's family. A sibling's target is a fellow pick, not an origin."""
+    """Why a unit is in another's family. A sibling's target is a fellow pick, not an origin."""
 
     target: "Unit"
     method: str

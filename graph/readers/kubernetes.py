@@ -25,9 +25,11 @@ from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, pars
 
 _ATTRIBUTED = re.compile(r"#\d{1,9}(?:\]\([^\s()]{1,200}\)|\s<http\S{1,200})?,\s{0,9}\[? ?@\w")
 _GENERATOR_HEADING = re.compile(
-    r"^(?:#+ )?(?:Changes by Kind|Downloads for v|Changelog since v?\d)", re.M | re.I
+    r"^(?:#+ )?(?:Changes by Kind|Downloads for v|Changelog since v?\d|Important Security Information)",
+    re.M | re.I,
 )
 _MARKED_RELEASE = re.compile(r"^#{1,2} +v\d+\.\d+\.\d+\S*$", re.M | re.I)
+_OTHER_RELEASE_HEADING = re.compile(r"^#{1,2} (?:\[v?\d+\.\d|v?\d+\.\d\S{0,30} .{0,5}\d{4})", re.M)
 _RELEASE = re.compile(
     r"(?:subject: )?(?:(?:re|fwd?): )*(?:\[[\w -]{1,30}\] )?"
     rf"(?:(?P<other>release notes for )|kubernetes (?:[-–] )?)?(?P<version>{VERSION_PATTERN})"
@@ -42,7 +44,10 @@ _SHORTEST_FRAGMENT_WORDS = 4
 
 
 def recognise(source: Source) -> int:
-    return len(_ATTRIBUTED.findall(source.text)) + len(_GENERATOR_HEADING.findall(source.text))
+    own_headings = len(_GENERATOR_HEADING.findall(source.text))
+    if not own_headings and _OTHER_RELEASE_HEADING.search(source.text):
+        return 0
+    return 5 * len(_ATTRIBUTED.findall(source.text)) + 20 * own_headings
 
 
 def read(source: Source) -> Document:

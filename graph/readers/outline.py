@@ -16,7 +16,7 @@ MAX_NESTING = 32
 
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _BULLET = re.compile(r" *(?:[-*+–—] +|[•◦‣▪▫●○■·∙⁃\uf0b7] *|\d{1,3}[.)] +)(?=\S)")
-_RULE = re.compile(r" *(?:-{3,}|={3,}|\*{3,}|_{3,}|</?(?:details|hr|br) ?/?>|<summary>.*)")
+_RULE = re.compile(r" *(?:[-*]|-{3,}|={3,}|\*{3,}|_{3,}|</?(?:details|hr|br) ?/?>|<summary>.*)")
 _FENCE = re.compile(r" *(?:[-*] +)?(```|~~~)[^`]*")
 _DECORATION = re.compile(r"\*\*|^\*|\*$|[`\\]|:[a-z_]{2,40}:|[^\x00-\u2026]")
 

@@ -1,4 +1,4 @@
-"""Release dates as endoflife-date/release-data has them: `{"versions": {"1.29.7": {"date": …}}}`."""
+"""Release dates from endoflife-date/release-data: `{"versions": {"1.29.7": {"date": …}}}`."""
 
 from relgraph.graph.model import KUBERNETES, Document, Source
 from relgraph.graph.readers.headings import find_date

@@ -1,0 +1,45 @@
+# Needs only Python 3.11+, make and a package index. Everything is installed into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+# The install is a tree of links, which has to be made again when a file comes or goes.
+FOLDERS := $(shell find app graph queries exports -type d ! -name __pycache__)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
+	--constraint requirements.lock --config-settings editable_mode=strict --editable
+
+.PHONY: run test lint docs screenshots lock
+
+run: .venv/.run
+	$(BIN)/relgraph demo $(if $(SRC),"$(SRC)")
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.dev
+	$(BIN)/python tools/reference.py
+
+screenshots: .venv/.dev
+	$(BIN)/python tools/screenshots.py
+
+lock: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"relgraph needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/.run: pyproject.toml requirements.lock $(FOLDERS) | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+.venv/.dev: pyproject.toml requirements.lock $(FOLDERS) | $(BIN)/python
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/.run

@@ -1,0 +1,169 @@
+"""Scores a graph against reference tables, and counts how many notes become entries.
+
+python benchmarks/accuracy.py backports GRAPH cherry-picks.tsv
+python benchmarks/accuracy.py gates GRAPH feature-gates.tsv
+python benchmarks/accuracy.py notes OWNER__REPO...
+python benchmarks/accuracy.py components GRAPH
+"""
+
+import csv
+import random
+import re
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+import relgraph
+
+
+class Score(NamedTuple):
+    found: int
+    wanted: int
+    right: int
+    given: int
+
+    @property
+    def recall(self) -> float:
+        return self.found / (self.wanted or 1)
+
+    @property
+    def precision(self) -> float:
+        return self.right / (self.given or 1)
+
+    def __str__(self) -> str:
+        return (
+            f"recall {self.recall:.3f} ({self.found}/{self.wanted}), "
+            f"precision {self.precision:.3f} ({self.right}/{self.given})"
+        )
+
+
+def rows(graph: Any, query: str) -> list[Any]:
+    return [tuple(row.values()) for row in graph.sparql(query)]
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def score_backports(graph: relgraph.Graph, path: Path, exact: bool = False) -> Score:
+    """With `exact`, a pick is found only by an edge to the very PR that its description names."""
+    origins = {int(row["pick"]): set(map(int, row["origins"].split(","))) for row in table(path)}
+    families = nx.Graph((pick, origin) for pick, named in origins.items() for origin in named)
+    listed = {n for (n,) in rows(graph, "SELECT DISTINCT ?n { [] rg:pullRequest/rg:number ?n }")}
+    edges = rows(graph, "SELECT ?p ?o { [] rg:cherryPickOf/rg:number ?o ; rg:number ?p }")
+    scored = {pick for pick, named in origins.items() if pick in listed and named & listed}
+    given = [(pick, origin) for pick, origin in edges if pick in scored]
+    right = [
+        (pick, origin)
+        for pick, origin in given
+        if origin in nx.node_connected_component(families, pick)
+    ]
+    found = {pick for pick, origin in right if not exact or origin in origins[pick]}
+    return Score(len(found), len(scored), len(right), len(given))
+
+
+def score_gates(graph: relgraph.Graph, path: Path) -> tuple[Score, Score]:
+    """Names, among the gates that some note spells out; and moves to alpha, beta or stable."""
+    reference = table(path)
+    texts = " ".join(text for (text,) in rows(graph, "SELECT DISTINCT ?t { [] rg:text ?t }"))
+    wanted = {row["gate"] for row in reference} & set(re.findall(r"\w+", texts))
+    found = {name for (name,) in rows(graph, "SELECT ?n { [] a rg:FeatureGate ; rg:name ?n }")}
+    true_moves = {
+        (row["gate"], row["stage"], row["from"])
+        for row in reference
+        if row["gate"] in wanted and row["stage"] != "deprecated"
+    }
+    lines = {line for (line,) in rows(graph, "SELECT DISTINCT ?l { [] rg:line ?l }")}
+    true_moves = {move for move in true_moves if move[2] in lines}
+    moves = rows(
+        graph,
+        """SELECT DISTINCT ?gate ?stage ?line {
+          [] rg:movesTo [ rg:featureGate/rg:name ?gate ; rg:stage ?stage ] ; rg:role "origin" ;
+             rg:release/rg:line ?line .
+          FILTER (?stage IN ("alpha", "beta", "stable")) }""",
+    )
+    given = {move for move in moves if move[0] in wanted}
+    names, stages = len(found & wanted), len(given & true_moves)
+    return Score(names, len(wanted), names, len(found)), Score(
+        stages, len(true_moves), stages, len(given)
+    )
+
+
+def count_notes(folder: Path) -> tuple[int, int, int]:
+    """Notes, those that became entries, and those that became diagnostics.
+
+    A note here is a bullet at the margin that is no dependency line, statistic, support statement
+    or label of a sublist, and that does not repeat an earlier one under the same headings.
+    """
+    notes = set()
+    for path in folder.iterdir():
+        seen, release, heading = set(), "", ""
+        for number, line in enumerate(path.read_text("utf-8").split("\n"), 1):
+            heading = line if line.startswith("#") else heading
+            release = line if re.match(r"#+ (Release notes for )?\[?v?\d", line) else release
+            is_dependency = re.match(r"- [\w.-]+\.\S+: \[?(v\d|[0-9a-f]{7})", line)
+            is_aside = re.search("Overview|version support", heading)
+            if re.match(r" ?[-*] +(?!(\w+ ){0,3}\w+:$)\S", line) and not (
+                is_dependency or is_aside or (release, heading, line) in seen
+            ):
+                seen.add((release, heading, line))
+                notes.add((path.name, number))
+    with tempfile.TemporaryDirectory() as scratch:
+        relgraph.build(f"{folder.name.replace('__', '/')}={folder}", scratch)
+        entries, diagnostics = (
+            set(
+                rows(
+                    relgraph.open(scratch),
+                    f"SELECT ?f ?l {{ [] a rg:{kind} ; rg:sourceFile ?f ; rg:sourceLine ?l }}",
+                )
+            )
+            for kind in ("Entry", "Diagnostic")
+        )
+    return len(notes), len(notes & entries), len((notes - entries) & diagnostics)
+
+
+def print_component_sample(graph: relgraph.Graph) -> None:
+    """The share of changes with a component, and a seeded sample of matches and misses to judge."""
+    changes = sorted(graph.search(project="kubernetes"), key=lambda row: row.change)
+    matched, missed = (
+        [row for row in changes if bool(row.components) == has] for has in (True, False)
+    )
+    print(f"{len(matched)} of {len(changes)} changes have a component")
+    chance = random.Random(7)
+    for row in (*chance.sample(matched, 150), *chance.sample(missed, 50)):
+        print(
+            row.change.split("/")[-1],
+            ",".join(row.components),
+            " ".join(row.text.split())[:400],
+            sep="\t",
+        )
+
+
+def main(task: str = "", *paths: str) -> None:
+    if task == "backports":
+        for exact in (False, True):
+            print(
+                "named origin:" if exact else "true family: ",
+                score_backports(relgraph.open(paths[0]), Path(paths[1]), exact),
+            )
+    elif task == "gates":
+        print(
+            "names:  {}\nstages: {}".format(*score_gates(relgraph.open(paths[0]), Path(paths[1])))
+        )
+    elif task == "notes":
+        for folder in map(Path, paths):
+            print(
+                "{}: {} notes, {} entries, {} diagnostics".format(folder.name, *count_notes(folder))
+            )
+    elif task == "components":
+        print_component_sample(relgraph.open(paths[0]))
+    else:
+        sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

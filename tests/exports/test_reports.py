@@ -1,0 +1,147 @@
+import csv
+import io
+import json
+
+import pytest
+
+import relgraph
+
+SUBJECTS = {
+    ("sig", "node"): 'rg:sig/rg:name "node"',
+    ("sig", "network"): 'rg:sig/rg:name "network"',
+    ("component", "kubelet"): 'rg:component/rg:name "kubelet"',
+    ("author", "carlory"): 'rg:change/rg:originalAuthor/rg:login "carlory"',
+}
+PERIODS = {
+    "all": ({}, ""),
+    "lines": (
+        {"since": "1.30", "until": "1.31"},
+        '[] rg:change ?c ; rg:release/rg:line ?in FILTER (?in IN ("1.30", "1.31"))',
+    ),
+    "year": (
+        {"year": 2024},
+        "{ SELECT ?c (MIN(?day) AS ?first) { [] rg:change ?c ; rg:release/rg:date ?day } GROUP BY ?c } FILTER (YEAR(?first) = 2024)",
+    ),
+}
+# What to count, and the pattern that finds it from an entry ?e of a change ?c.
+SUMMARY = {
+    "Changes": ("?c", ""),
+    "Backported": ("?c", "?e rg:backportOf []"),
+    "Action required": ("?c", "?e rg:actionRequired true"),
+    "Deprecations": ("?c", '?e rg:kind "deprecation"'),
+    "CVEs": ("?x", "?e rg:vulnerability ?x"),
+    "KEPs": ("?x", "?e rg:kep ?x"),
+    "Feature gates": ("?x", "?e rg:featureGate ?x"),
+    "Authors": ("?x", '?e rg:role "origin" ; rg:author ?x'),
+}
+BY_LABEL = {
+    "By kind": '?e rg:kind "{}"',
+    "Top authors": '?c rg:originalAuthor/rg:login "{}"',
+    "Backporters": '?e rg:backporter/rg:login "{}"',
+    "Top components": '?e rg:component/rg:name "{}"',
+    "Partner SIGs": '?e rg:sig/rdfs:label "{}"',
+    "SIGs": '?e rg:sig/rdfs:label "{}"',
+    "KEPs": '?e rg:kep/rg:name "{}"',
+    "Feature gates": '?e rg:featureGate/rg:name "{}"',
+}
+
+
+def report(built, *subject, **period):
+    return json.loads(built.graph.report(*subject, format="json", **period))
+
+
+def values(content, section):
+    return {f["label"]: f["value"] for f in content["figures"] if f["section"] == section}
+
+
+@pytest.mark.parametrize("period", PERIODS)
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_numbers_equal_independent_sparql_counts(sample, subject, period):
+    options, within = PERIODS[period]
+    content = report(sample, *subject, **options)
+    base = f"?e rg:change ?c ; {SUBJECTS[subject]} . {within}"
+    checked, parts = [], []
+    for figure in content["figures"]:
+        if figure["section"] == "Summary" and figure["label"] in SUMMARY:
+            counted, pattern = SUMMARY[figure["label"]]
+        elif figure["section"] in BY_LABEL:
+            counted, pattern = "?c", BY_LABEL[figure["section"]].format(figure["label"].lstrip("@"))
+        else:
+            continue
+        parts.append(
+            f"{{ SELECT ({len(checked)} AS ?i) (COUNT(DISTINCT {counted}) AS ?n) {{ {base} {pattern} }} }}"
+        )
+        checked.append(figure["value"])
+    assert [
+        n for _, n in sample.rows(f"SELECT ?i ?n {{ {' UNION '.join(parts)} }} ORDER BY ?i")
+    ] == checked
+    total = values(content, "Summary")["Changes"]
+    assert sum(values(content, "By release").values()) == total > 0
+    reach = sample.rows(
+        f"SELECT (COUNT(DISTINCT ?l) AS ?n) {{ {base} ?e rg:backportOf [] ; rg:release/rg:line ?l }} GROUP BY ?c"
+    )
+    assert list(values(content, "Reach").values())[:3] == [
+        sum(min(n, 3) == lines for (n,) in reach) for lines in (1, 2, 3)
+    ]
+
+
+def test_every_number_leads_to_listed_changes(sample):
+    content = report(sample, "sig", "network", since="1.31", until="1.32")
+    listed = {change["change"] for change in content["changes"]}
+    counts = [count for figure in content["figures"] for count in (figure, figure["previous"])]
+    assert all(
+        set(count["changes"]) <= listed and (count["changes"] or not count["value"])
+        for count in counts
+    )
+    assert content["previous_period"] == "1.29 to 1.30"
+    earlier = report(sample, "sig", "network", since="1.29", until="1.30")
+    assert content["figures"][0]["previous"]["value"] == earlier["figures"][0]["value"]
+
+
+def test_shared_counts_add_up_to_the_changes_with_a_sig(sample):
+    ranking = report(sample, "sig")["ranking"]
+    ((labelled,),) = sample.rows(
+        "SELECT (COUNT(DISTINCT ?c) AS ?n) { [] rg:sig [] ; rg:change ?c }"
+    )
+    assert sum(row["shared"] for row in ranking) == pytest.approx(labelled, abs=0.5)
+    whole = dict(
+        sample.rows(
+            "SELECT ?s (COUNT(DISTINCT ?c) AS ?n) { [] rg:sig/rg:name ?s ; rg:change ?c } GROUP BY ?s"
+        )
+    )
+    assert {row["name"]: row["changes"] for row in ranking} == whole
+
+
+def test_people_timing_and_network(sample):
+    content = report(sample, "component", "endpoints-controller", since="1.32", until="1.32")
+    assert values(content, "First-time contributors") == {"@aojea": 1}
+    assert values(content, "Summary")["People behind half the changes"] == 1
+    # From v1.28.15 on 22 October 2024 to v1.32.0 on 11 December.
+    assert list(values(content, "Reach").values())[3] == 50
+    ((partners,),) = sample.rows(
+        'SELECT (COUNT(DISTINCT ?o) AS ?n) { [] rg:sig/rg:name "network", ?o FILTER (?o != "network") }'
+    )
+    assert (
+        values(report(sample, "sig", "network"), "Collaboration network")["Direct partners"]
+        == partners
+    )
+
+
+def test_markdown_and_csv(sample):
+    text = sample.graph.report("sig", "SIG Network")
+    assert all(
+        part in text
+        for part in (
+            "Sample data",
+            "[#127417](https://",
+            "only part of anyone's work",
+            "Label coverage",
+        )
+    )
+    first = next(csv.DictReader(io.StringIO(sample.graph.report("sig", "network", format="csv"))))
+    assert int(first["value"]) == len(first["prs"].split()) and first["sample"] == "true"
+
+
+def test_a_year_needs_dates(build):
+    with pytest.raises(relgraph.RelgraphError, match="release dates"):
+        build("• Mends it (#70002, @test-bob)").graph.report("author", year=2024)

@@ -1,0 +1,53 @@
+import pytest
+from support import note, release
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The endpoints controller is faster.",
+            {"endpoints-controller", "kube-controller-manager"},
+        ),
+        (
+            "The `EndpointSliceController` is faster.",
+            {"endpointslice-controller", "kube-controller-manager"},
+        ),
+        ("IPVS drains UDP servers.", {"ipvs", "kube-proxy"}),
+        ("Metrics move to a private endpoint. Controller logs are shorter.", set()),
+        ("The cloud controller manager is faster.", {"cloud-controller-manager"}),
+        ("Kubeadm: takes --kubelet-version.", {"kubeadm"}),
+        ("Job: counts ready pods.", {"job-controller", "kube-controller-manager"}),
+        ("A job is well done, with a docker config.", set()),
+    ],
+)
+def test_components(build, text, expected):
+    assert (
+        build(release("v1.30.1", note(text, 70001))).of(70001, "rg:component/rg:name") == expected
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "stage"),
+    [
+        ("Added pumping as alpha, behind the `FastPump` feature gate.", {"alpha"}),
+        ("Promoted feature gate FastPump to Beta.", {"beta"}),
+        ("The FastPump feature has graduated to GA. Its gate will be removed later.", {"stable"}),
+        ("Removed the GA feature gates `SlowPump` and `FastPump`.", {"removed"}),
+        ("Fixed a crash when the FastPump feature gate is on.", set()),
+    ],
+)
+def test_feature_gates_are_found_with_no_table(build, text, stage):
+    built = build(release("v1.30.0", note(text, 70001)))
+    assert "FastPump" in built.of(70001, "rg:featureGate/rg:name")
+    assert built.of(70001, "rg:movesTo/rg:stage") == stage
+
+
+def test_flags_metrics_keps_and_cves(build):
+    text = "`--pump-rate=5` sets pump_flow_rate_total, not max_flow (KEP-42, cve-2030-1001, other/repo#77)."
+    built = build(release("v1.30.0", note(text, 70001)))
+    found = [
+        built.of(70001, f"rg:{name}/rg:name") for name in ("flag", "metric", "kep", "vulnerability")
+    ]
+    assert found == [{"--pump-rate"}, {"pump_flow_rate_total"}, {"KEP-42"}, {"CVE-2030-1001"}]
+    assert built.of(70001, "rg:mentions") == {"https://github.com/other/repo/issues/77"}

@@ -1,0 +1,144 @@
+"""Writes release notes in the real layout, and runs the product on them. All people are made up."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+import relgraph
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLE = ROOT / "app" / "sample"
+COMMAND = [sys.executable, "-m", "relgraph"]
+PULL = "https://github.com/kubernetes/kubernetes/pull/"
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+HOSTILE = (
+    "Kubelet: <script>window.hacked=1</script> </script><img src=x onerror=window.hacked=1> "
+    "[click](javascript:window.hacked=1) ![p](https://example.invalid/p.png) "
+    '{{ 7*7 }} {% raw %} \x1b[31mred href "quoted" \\ | end'
+)
+
+
+def credit(number, author="test-ann", sigs=None):
+    suffix = f" [SIG {sigs}]" if sigs else ""
+    return f"([#{number}]({PULL}{number}), [@{author}](https://github.com/{author})){suffix}"
+
+
+def note(text, number, author="test-ann", sigs=None):
+    return f"- {text} {credit(number, author, sigs)}"
+
+
+def release(version, *notes, kind="Bug or Regression", more=""):
+    body = "\n".join(notes)
+    return f"# {version}\n\n## Changes by Kind\n\n### {kind}\n\n{body}\n\n{more}\n"
+
+
+def advisory(cve, affected, fixed):
+    def bullets(versions):
+        return "\n".join(f"  - kubelet {version}" for version in versions)
+
+    return (
+        f"## Important Security Information\n\n### {cve}: A made-up flaw\n\nIt does harm.\n\n"
+        f"**Affected Versions**:\n{bullets(affected)}\n\n**Fixed Versions**:\n{bullets(fixed)}\n\n"
+        "**CVSS Rating:** High (8.1) [CVSS:3.1/AV:N/AC:L](https://example.invalid)\n"
+    )
+
+
+def write_files(folder, files):
+    paths = []
+    for name, content in (files if isinstance(files, dict) else {"notes.md": files}).items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        paths.append(path)
+    return paths
+
+
+def run(*arguments, stdin=None, **options):
+    given = {"input": stdin} if stdin is not None else {"stdin": subprocess.DEVNULL}
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **given, **options)
+
+
+class Built:
+    def __init__(self, sources, folder, **options):
+        self.folder = folder
+        self.summary = relgraph.build(sources, folder, **options)
+        self.graph = relgraph.open(folder)
+
+    def run(self, *arguments, **options):
+        return run(*arguments, "--graph", self.folder, **options)
+
+    def rows(self, query):
+        return [tuple(row.values()) for row in self.graph.sparql(query)]
+
+    def of(self, number, path):
+        """The values at the end of a property path from the entries of a PR."""
+        query = f"SELECT ?v {{ ?pr rg:number {number} . ?e rg:pullRequest ?pr ; {path} ?v }}"
+        return {value for (value,) in self.rows(query)}
+
+    def count(self, kind):
+        return self.rows(f"SELECT (COUNT(*) AS ?n) {{ ?x a rg:{kind} }}")[0][0]
+
+    def picks(self):
+        return set(self.rows("SELECT ?p ?o { [] rg:number ?p ; rg:cherryPickOf/rg:number ?o }"))
+
+    def diagnostics(self):
+        return set(self.rows("SELECT ?code ?line { [] rg:code ?code ; rg:sourceLine ?line }"))
+
+    def stored(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir() if path.is_file()}
+
+
+def need(*programs):
+    """The path of a program, or a skip; in CI, a failure."""
+    for program in programs:
+        if found := shutil.which(program):
+            return found
+    missing = pytest.fail if os.environ.get("RELGRAPH_REQUIRE_TOOLS") else pytest.skip
+    return missing(f"{programs[0]} is not installed")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result
+
+
+@contextmanager
+def http_server(handler):
+    handler.log_message = lambda *_: None
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.server_port}"
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+@contextmanager
+def serving(folder, *options):
+    command = [*COMMAND, "serve", "--port", "0", "--graph", str(folder), *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
+        finally:
+            process.kill()
