@@ -78,25 +78,37 @@ def build_graph(
     check_destination(folder)
     rules = load_corrections(corrections) if corrections else Corrections()
     with _without_collector():
-        reading = read_projects(sources, release, progress)
-        rules.bind(reading.projects)
-        linked = []
-        for project in reading.projects:
-            progress(f"Linking {project.name}")
-            rules.merge_logins(project)
-            linked.append(link_project(project, rules))
-        progress("Writing the graph")
-        content = "".join(to_ntriples(linked, reading.sample)).encode()
+        content, summary = _compile(
+            read_projects(sources, release, progress), rules, folder, progress
+        )
+    # Indexing needs the most memory, so the notes go first.
+    gc.collect()
     progress("Indexing")
-    stored = save(folder, content, progress)
-    codes = Counter(d.code for project in reading.projects for d in set(project.diagnostics))
-    return BuildSummary(
+    save(folder, content, progress)
+    return summary
+
+
+def _compile(
+    reading: Reading, rules: Corrections, folder: Path, progress: Progress
+) -> tuple[bytes, BuildSummary]:
+    rules.bind(reading.projects)
+    linked = []
+    for project in reading.projects:
+        progress(f"Linking {project.name}")
+        rules.merge_logins(project)
+        linked.append(link_project(project, rules))
+    progress("Writing the graph")
+    content = to_ntriples(linked, reading.sample)
+    codes = Counter(
+        d.code for project in reading.projects for d in sorted(set(project.diagnostics))
+    )
+    return content, BuildSummary(
         folder,
         reading.files,
         {one.project.name: _counts(one) for one in linked},
         dict(codes.most_common()),
         reading.skipped,
-        stored.triples,
+        content.count(b"\n"),
         reading.sample,
     )
 

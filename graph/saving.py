@@ -33,7 +33,7 @@ def check_destination(folder: Path) -> None:
             ) from None
 
 
-def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> Stored:
+def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> None:
     stored = Stored(folder, hashlib.sha256(content).hexdigest(), content.count(b"\n"))
     manifest = {
         "format": FORMAT_VERSION,
@@ -60,7 +60,6 @@ def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> Store
         raise RelgraphError(
             f"Cannot store the graph in {folder}: {reason(error)}. Any earlier graph is unchanged."
         ) from error
-    return stored
 
 
 def _write_data(stored: Stored, content: bytes) -> None:

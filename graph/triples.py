@@ -23,8 +23,7 @@ from relgraph.graph.vocabulary import (
 from relgraph.graph.writer import Writer
 
 
-def to_ntriples(linked_projects: list[Linked], sample: bool) -> list[str]:
-    """The whole graph as sorted lines, so that the same input gives the same bytes."""
+def to_ntriples(linked_projects: list[Linked], sample: bool) -> bytes:
     writer = Writer()
     projects = {linked.project.name: linked.project for linked in linked_projects}
     listed = {name: {n for note in p.notes for n in note.prs} for name, p in projects.items()}
@@ -47,7 +46,7 @@ def to_ntriples(linked_projects: list[Linked], sample: bool) -> list[str]:
                 message=found.message,
             )
     _write_authors(writer, list(projects.values()))
-    return sorted(writer.lines)
+    return writer.ntriples()
 
 
 def _write_releases(writer: Writer, project: Project) -> None:

@@ -1,30 +1,50 @@
 """Collects triples as lines of N-Triples: ten times faster than building term objects."""
 
-from relgraph.graph.vocabulary import RDF, RDFS, RG, Iri, iri, literal, project_iri
+import io
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
+
+from relgraph.graph.vocabulary import RDF, RDFS, RG, Iri, iri, literal, project_iri, term
+
+_NAMESPACES = {"type": RDF, "label": RDFS}
+_PATHS = {"FeatureGate": "gate", "Vulnerability": "cve"}
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def _statement(name: str, value: Hashable) -> str:
+    """A line without its subject. Most recur thousands of times, and share one string."""
+    return f"<{_NAMESPACES.get(name, RG)}{name}> {literal(value)} .\n"
 
 
 class Writer:
     def __init__(self) -> None:
-        self.lines: set[str] = set()
+        self._statements: dict[Iri, list[str]] = defaultdict(list)
         self._declared: set[Iri] = set()
         # Nodes whose details are written, where several sources could give them.
         self.described: set[Iri] = set()
 
     def add(self, subject: Iri, kind: str | None = None, /, **properties: object) -> Iri:
         """State a node's class and properties. None is left out; a collection gives many values."""
-        add = self.lines.add
+        add = self._statements[subject].append
         if kind:
-            add(f"<{subject}> <{RDF}type> <{RG}{kind}> .\n")
+            add(_statement("type", term(kind)))
         for name, values in properties.items():
-            if values is None:
-                continue
-            start = f"<{subject}> <{RDFS if name == 'label' else RG}{name}> "
             if isinstance(values, set | list):
                 for value in values:
-                    add(f"{start}{literal(value)} .\n")
-            else:
-                add(f"{start}{literal(values)} .\n")
+                    add(_statement(name, value))
+            elif values is not None:
+                add(_statement(name, values))
         return subject
+
+    def ntriples(self) -> bytes:
+        """Every triple once, sorted, so that the same input gives the same bytes."""
+        output = io.BytesIO()
+        for subject in sorted(self._statements):
+            start = f"<{subject}> "
+            lines = sorted(set(self._statements.pop(subject)))
+            output.write((start + start.join(lines)).encode())
+        return output.getvalue()
 
     def once(self, subject: Iri, kind: str, /, **properties: object) -> Iri:
         """Like `add`, for a node that many others name. The first description stands."""
@@ -35,12 +55,5 @@ class Writer:
 
     def named(self, kind: str, name: str, project: str | None = None) -> Iri:
         """A node that is known by its name alone, within a project or across them."""
-        node = named_iri(kind, name, project)
+        node = iri(_PATHS.get(kind, kind.lower()), *filter(None, (project, name)))
         return self.once(node, kind, name=name, project=project and project_iri(project))
-
-
-_PATHS = {"FeatureGate": "gate", "Vulnerability": "cve"}
-
-
-def named_iri(kind: str, name: str, project: str | None = None) -> Iri:
-    return iri(_PATHS.get(kind, kind.lower()), *filter(None, (project, name)))

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from relgraph.graph.linking.tables import table
@@ -89,7 +90,7 @@ class WordIndex:
         found: set[Unit] = set()
         for key in (*rarest, *unit.wordings, *(f"@{login}" for login in unit.authors)):
             posting = self._postings[key]
-            place = bisect_left(posting, unit.number, key=lambda other: other.number)
+            place = bisect_left(posting, unit.number, key=attrgetter("number"))
             found.update(posting[max(place - _NEIGHBOURS_BELOW, 0) : place + _NEIGHBOURS_ABOVE + 1])
         return sorted(found - {unit}, key=lambda other: (other.number, other.key))
 

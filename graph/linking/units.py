@@ -31,7 +31,7 @@ class Unit:
     notes: list[Note] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
 
-    @property
+    @cached_property
     def number(self) -> int:
         return self.prs[0] if self.prs else 0
 

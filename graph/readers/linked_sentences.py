@@ -20,7 +20,9 @@ _VERB_KINDS = {"fix": "bug", "add": "feature", "deprecat": "deprecation", "remov
 
 
 def recognise(source: Source) -> int:
-    return len(re.findall(r"[A-Za-z`][^\[\]\n]{0,12}\]\(https?://\S{1,120}/pull/\d", source.text))
+    # A link whose label is words, not the PR's number.
+    labels = re.findall(r"\[([^\[\]\n]{1,300})\]\(https?://\S{1,120}/pull/\d", source.text)
+    return sum(not label.lstrip("#").isdecimal() for label in labels)
 
 
 def read(source: Source) -> Document:

@@ -31,19 +31,27 @@ def facts_of_rdf(graph):
         return re.split("[#:]", term)[-1]
 
     return {
-        (str(s), short(p), short(o) if p == rdflib.RDF.type else str(o.toPython()).lower().removesuffix(".0"))
+        (
+            str(s),
+            short(p),
+            short(o) if p == rdflib.RDF.type else str(o.toPython()).lower().removesuffix(".0"),
+        )
         for s, p, o in graph
         if p != rdflib.RDFS.label
     }
 
 
 def facts_of_nodes(nodes, edges):
-    facts = {(source, relation, target.lower().removesuffix(".0")) for source, relation, target in edges}
+    facts = {
+        (source, relation, target.lower().removesuffix(".0")) for source, relation, target in edges
+    }
     for key, attributes in nodes.items():
         for name, value in attributes.items():
             is_list = name in ("kind", "area", "commit", "alias", "affectedText", "fixedText")
             for one in json.loads(value) if is_list else [value]:
-                facts.add((key, name, one if name == "type" else str(one).lower().removesuffix(".0")))
+                facts.add(
+                    (key, name, one if name == "type" else str(one).lower().removesuffix(".0"))
+                )
     return {fact for fact in facts if fact[1] != "label"}
 
 

@@ -15,7 +15,40 @@ MORE = {
     "pump/v1.0.0.md": "* Add a valve by @test-ann in https://github.com/acme/pump/pull/1\n",
 }
 # The first row of each example's answer, or its start.
-EXPECTED = {'action-required': '124544,ACTION REQUIRED', 'authors-across-projects': 'test-ann,2,2', 'backports-by-line': '1.29,16', 'bots': 'k8s-infra-cherrypick-robot', 'buggiest-components': 'kubelet,7', 'changes-by-kep': 'KEP-753,1', 'changes-by-kind': 'bug,32', 'changes-by-sig': 'node,21', 'cve-fixed-versions': 'v1.27.16', 'cves-across-projects': 'CVE-2024-9042,kubernetes/kubernetes,v1.29.13', 'cves-by-score': 'CVE-2024-5321,6.1,Windows container logs are open to other users', 'describe-a-release': 'urn:relgraph:release:kubernetes/kubernetes/v1.29.7,', 'etcd-changes-in-kubernetes': 'v1.33.0,v3.5.2,Fix [a leak](https://github.com/etcd-io/etcd/pull/2)', 'family-graph': 'https://github.com/kubernetes/kubernetes/pull/126043,urn:relgraph:vocab:cherry', 'gates-to-beta': 'KubeProxyDrainingTerminatingNodes,v1.30.0', 'go-versions': 'v1.31.2,1.22.8', 'inferred-backports': '125039,', 'is-it-listed': 'true', 'missing-from-final': 'v1.33.0,130000', 'module-history': 'v1.28.0,v0.8.0,v0.13.0', 'most-backported': '127417,4', 'most-changed-flags': "'--allow-experimental-api,1", 'newest-patches': 'acme/pump,1.0,v1.0.0', 'notes-of-a-release': '125668,The release is built with Go 1.22.4.', 'parts-of-a-component': 'iptables-proxy', 'picks-of-a-pr': '126043,0.95,same text as #125767 (same author)', 'releases-of-a-month': 'v1.28.12,2024-07-16', 'releases-of-a-pr': 'v1.28.15,backport', 'reverts': '131000,128533', 'sig-pairs': 'node,testing,9', 'top-authors': 'carlory,8', 'top-backporters': 'SergeyKanzhelev,1'}
+EXPECTED = {
+    "action-required": "124544,ACTION REQUIRED",
+    "authors-across-projects": "test-ann,2,2",
+    "backports-by-line": "1.29,16",
+    "bots": "k8s-infra-cherrypick-robot",
+    "buggiest-components": "kubelet,7",
+    "changes-by-kep": "KEP-753,1",
+    "changes-by-kind": "bug,32",
+    "changes-by-sig": "node,21",
+    "cve-fixed-versions": "v1.27.16",
+    "cves-across-projects": "CVE-2024-9042,kubernetes/kubernetes,v1.29.13",
+    "cves-by-score": "CVE-2024-5321,6.1,Windows container logs are open to other users",
+    "describe-a-release": "urn:relgraph:release:kubernetes/kubernetes/v1.29.7,",
+    "etcd-changes-in-kubernetes": "v1.33.0,v3.5.2,Fix [a leak](https://github.com/etcd-io/etcd/pull/2)",
+    "family-graph": "https://github.com/kubernetes/kubernetes/pull/126043,urn:relgraph:vocab:cherry",
+    "gates-to-beta": "KubeProxyDrainingTerminatingNodes,v1.30.0",
+    "go-versions": "v1.31.2,1.22.8",
+    "inferred-backports": "125039,",
+    "is-it-listed": "true",
+    "missing-from-final": "v1.33.0,130000",
+    "module-history": "v1.28.0,v0.8.0,v0.13.0",
+    "most-backported": "127417,4",
+    "most-changed-flags": "'--allow-experimental-api,1",
+    "newest-patches": "acme/pump,1.0,v1.0.0",
+    "notes-of-a-release": "125668,The release is built with Go 1.22.4.",
+    "parts-of-a-component": "iptables-proxy",
+    "picks-of-a-pr": "126043,0.95,same text as #125767 (same author)",
+    "releases-of-a-month": "v1.28.12,2024-07-16",
+    "releases-of-a-pr": "v1.28.15,backport",
+    "reverts": "131000,128533",
+    "sig-pairs": "node,testing,9",
+    "top-authors": "carlory,8",
+    "top-backporters": "SergeyKanzhelev,1",
+}
 
 
 @pytest.fixture(scope="module")
