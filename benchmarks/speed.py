@@ -77,7 +77,8 @@ class Bench:
 
     def busiest(self, path: str) -> object:
         return self.one(
-            f"SELECT ?x {{ [] a rg:Change ; {path} ?x }} GROUP BY ?x ORDER BY DESC(COUNT(*)) LIMIT 1"
+            f"SELECT ?x {{ [] a rg:Change ; {path} ?x }} GROUP BY ?x ORDER BY DESC(COUNT(*)) "
+            "LIMIT 1"
         )
 
     @staticmethod
@@ -106,11 +107,14 @@ class Bench:
         floor = cost([sys.executable, "-c", BULK_LOAD, triples])
         count = json.loads((self.folder / "manifest.json").read_text())["triples"]
         print(
-            f"{count:,} triples. rdflib: load {load.seconds:.1f} s, {load.megabytes:.0f} MB; load and point query {asked.seconds:.1f} s"
+            f"{count:,} triples. rdflib: load {load.seconds:.1f} s, {load.megabytes:.0f} MB; load "
+            f"and point query {asked.seconds:.1f} s"
         )
         print(
-            f"build: {self.build.seconds:.1f} s, {self.build.megabytes:.0f} MB; {self.build.seconds / load.seconds:.2f} "
-            f"of rdflib's load; {self.build.seconds / floor.seconds:.1f} times the bulk load of {floor.seconds:.1f} s"
+            f"build: {self.build.seconds:.1f} s, {self.build.megabytes:.0f} MB; "
+            f"{self.build.seconds / load.seconds:.2f} "
+            f"of rdflib's load; {self.build.seconds / floor.seconds:.1f} times the bulk load of "
+            f"{floor.seconds:.1f} s"
         )
         lines = [row.newest for row in self.graph.stats().tables["lines"].rows]
         page = ["-o", self.scratch / "page.html"]
@@ -141,7 +145,8 @@ class Bench:
         folder = self.scratch / "large"
         build = self.time_build(sources, folder, repeats=1)
         print(
-            f"ten times the data: build {build.seconds:.0f} s ({build.seconds / self.build.seconds:.1f} times), "
+            f"ten times the data: build {build.seconds:.0f} s "
+            f"({build.seconds / self.build.seconds:.1f} times), "
             f"{build.megabytes:.0f} MB ({build.megabytes / self.build.megabytes:.1f} times)"
         )
         for name, arguments in self.point_questions().items():
@@ -198,8 +203,10 @@ class Bench:
                 replies = [reply for own in pool.map(client, range(20)) for reply in own]
                 times = sorted(reply.elapsed.total_seconds() for reply in replies)
                 print(
-                    f"serve, 20 clients: statuses {dict(Counter(reply.status_code for reply in replies))}, median "
-                    f"{statistics.median(times):.2f} s, slowest {times[-1]:.1f} s; the runaway: {runaway.result().text.strip()}"
+                    "serve, 20 clients: statuses "
+                    f"{dict(Counter(reply.status_code for reply in replies))}, median "
+                    f"{statistics.median(times):.2f} s, slowest {times[-1]:.1f} s; the runaway: "
+                    f"{runaway.result().text.strip()}"
                 )
             finally:
                 server.kill()
@@ -242,7 +249,8 @@ class Bench:
                 seconds[name] = statistics.median(times)
         ours, theirs = seconds.values()
         print(
-            f"view of {len(scene['nodes'])} nodes: {ours:.2f} s; stock pyvis {theirs:.1f} s; {theirs / ours:.0f} times sooner"
+            f"view of {len(scene['nodes'])} nodes: {ours:.2f} s; stock pyvis {theirs:.1f} s; "
+            f"{theirs / ours:.0f} times sooner"
         )
 
 

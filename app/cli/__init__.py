@@ -1,5 +1,6 @@
 """The command line: a thin skin on the library, and the only part that prints."""
 
+import gc
 import os
 import sys
 
@@ -58,6 +59,8 @@ for _command in (*building.COMMANDS, *asking.COMMANDS, *showing.COMMANDS, comple
 
 def main() -> None:
     prepare_streams()
+    # Answers are made of many small objects and hardly any cycles.
+    gc.set_threshold(100_000)
     try:
         relgraph(prog_name="relgraph")
     except Exception as error:

@@ -111,6 +111,8 @@ class _Linker:
             if any(self.apart[number] & family for unit in joining for number in unit.prs):
                 return False
         pick.links.append(link)
+        for unit in joining:
+            unit.heads = list(dict.fromkeys([*(h for h in unit.heads if h is not pick), *roots]))
         for root in roots:
             self.members[root] += joining
         return True

@@ -30,6 +30,8 @@ class Unit:
     prs: tuple[int, ...]
     notes: list[Note] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    # Where its links lead in the end. Kept up to date as links are made, as a chain can be long.
+    heads: list["Unit"] = field(default_factory=list)
 
     @cached_property
     def number(self) -> int:
@@ -74,8 +76,7 @@ class Unit:
 
     def roots(self) -> list["Unit"]:
         """The units at the head of its families: itself, unless it is a pick."""
-        found = [root for link in self.links for root in link.target.roots()]
-        return list(dict.fromkeys(found)) or [self]
+        return self.heads or [self]
 
 
 def digest(*parts: object) -> str:

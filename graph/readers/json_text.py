@@ -9,7 +9,9 @@ from relgraph.graph.model import Source
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r'\s*(?:\{\s*["}]|\[\s*[{\[\]])', text[:1000]))
+    """Also for JSON with text above it, which is better refused than read as plain notes."""
+    opens_as_json = re.match(r'\s*(?:\{\s*["}]|\[\s*[{\[\]])', text[:1000])
+    return bool(opens_as_json or re.search(r'"(?:pr_number|tag_name)" ?:', text[:5000]))
 
 
 def load_json(source: Source) -> Any:
@@ -17,7 +19,8 @@ def load_json(source: Source) -> Any:
         return json.loads(source.text)
     except json.JSONDecodeError as error:
         raise RelgraphError(
-            f"{source.name}:{error.lineno}: the JSON is damaged or cut off: {error.msg}."
+            f"{source.name}:{error.lineno}: the JSON is damaged, cut off or has text around it: "
+            f"{error.msg}."
         ) from error
     except (RecursionError, ValueError) as error:
         raise RelgraphError(

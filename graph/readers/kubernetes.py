@@ -25,7 +25,8 @@ from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, pars
 
 _ATTRIBUTED = re.compile(r"#\d{1,9}(?:\]\([^\s()]{1,200}\)|\s<http\S{1,200})?,\s{0,9}\[? ?@\w")
 _GENERATOR_HEADING = re.compile(
-    r"^(?:#+ )?(?:Changes by Kind|Downloads for v|Changelog since v?\d|Important Security Information)",
+    r"^(?:#+ )?"
+    r"(?:Changes by Kind|Downloads for v|Changelog since v?\d|Important Security Information)",
     re.M | re.I,
 )
 _MARKED_RELEASE = re.compile(r"^#{1,2} +v\d+\.\d+\.\d+\S*$", re.M | re.I)

@@ -20,7 +20,8 @@ PERIODS = {
     ),
     "year": (
         {"year": 2024},
-        "{ SELECT ?c (MIN(?day) AS ?first) { [] rg:change ?c ; rg:release/rg:date ?day } GROUP BY ?c } FILTER (YEAR(?first) = 2024)",
+        "{ SELECT ?c (MIN(?day) AS ?first) { [] rg:change ?c ; rg:release/rg:date ?day } GROUP BY "
+        "?c } FILTER (YEAR(?first) = 2024)",
     ),
 }
 # What to count, and the pattern that finds it from an entry ?e of a change ?c.
@@ -78,7 +79,8 @@ def test_numbers_equal_independent_sparql_counts(sample, subject, period):
     total = values(content, "Summary")["Changes"]
     assert sum(values(content, "By release").values()) == total > 0
     reach = sample.rows(
-        f"SELECT (COUNT(DISTINCT ?l) AS ?n) {{ {base} ?e rg:backportOf [] ; rg:release/rg:line ?l }} GROUP BY ?c"
+        "SELECT (COUNT(DISTINCT ?l) AS ?n) "
+        f"{{ {base} ?e rg:backportOf [] ; rg:release/rg:line ?l }} GROUP BY ?c"
     )
     assert list(values(content, "Reach").values())[:3] == [
         sum(min(n, 3) == lines for (n,) in reach) for lines in (1, 2, 3)
@@ -106,7 +108,8 @@ def test_shared_counts_add_up_to_the_changes_with_a_sig(sample):
     assert sum(row["shared"] for row in ranking) == pytest.approx(labelled, abs=0.5)
     whole = dict(
         sample.rows(
-            "SELECT ?s (COUNT(DISTINCT ?c) AS ?n) { [] rg:sig/rg:name ?s ; rg:change ?c } GROUP BY ?s"
+            "SELECT ?s (COUNT(DISTINCT ?c) AS ?n) { [] rg:sig/rg:name ?s ; rg:change ?c } GROUP "
+            "BY ?s"
         )
     )
     assert {row["name"]: row["changes"] for row in ranking} == whole

@@ -76,6 +76,11 @@ def test_a_pick_of_several_origins_keeps_them_apart(build):
     assert built.graph.contains("v1.31.0", 70100).status == 1
 
 
+def test_a_long_chain_of_stated_picks_is_one_change(build):
+    chain = [(f"v1.{n}.1", f"Cherry pick of #{69999 + n}", 70000 + n) for n in range(1100)]
+    assert build(history(*chain)).count("Change") == 1
+
+
 def test_siblings_whose_origin_is_not_in_the_input(build):
     built = build(
         history(("v1.30.3", FIX, 70100), ("v1.29.7", FIX, 70101), ("v1.28.9", FIX, 70102))

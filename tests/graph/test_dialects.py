@@ -41,7 +41,8 @@ def test_one_file_for_each_release(build):
 
 def test_keep_a_changelog(build):
     built = build(
-        "# Changelog\n\n## [Unreleased]\n\n### Added\n- A dial\n\n## [1.1.0] - 2019-02-15 [YANKED]\n\n"
+        "# Changelog\n\n## [Unreleased]\n\n### Added\n- A dial\n\n## [1.1.0] - 2019-02-15 "
+        "[YANKED]\n\n"
         "### Fixed\n- Stops a leak, as in #3 ([#12] by [@test-ann])\n\n"
         f"[1.1.0]: {URL}/compare/v1.0.0...v1.1.0\n[#12]: {URL}/pull/12\n"
     )
@@ -87,7 +88,8 @@ def test_tagged_notes(build):
 
 def test_prs_linked_inside_the_sentence(build):
     built = build(
-        f"## v3.5.6 (2022-11-21)\n\n### Package `client`\n- Fix [a leak]({URL}/pull/12), introduced in [this]({URL}/pull/3).\n"
+        f"## v3.5.6 (2022-11-21)\n\n### Package `client`\n- Fix [a leak]({URL}/pull/12), "
+        f"introduced in [this]({URL}/pull/3).\n"
     )
     assert labels(built, 12)[:4] == [["v3.5.6"], ["bug"], ["client"], []]
     assert built.of(3, "rg:text") == set()

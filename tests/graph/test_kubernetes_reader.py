@@ -77,9 +77,11 @@ def test_urgent_notes_only_look_nested(build):
 
 def test_only_a_bare_version_starts_a_release_and_furniture_is_no_entry(build):
     built = build(
-        "- [v1.15.0](#v1150)\n  - [Downloads](#downloads)\n\n# v1.15.0\n\n## Downloads for v1.15.0\n\n"
+        "- [v1.15.0](#v1150)\n  - [Downloads](#downloads)\n\n# v1.15.0\n\n## Downloads for "
+        "v1.15.0\n\n"
         "filename | hash\n---- | ----\n[a.tgz](https://example.invalid) | `00`\n\n"
-        f"# Kubernetes v1.15 Release Notes\n\n# Changelog since v1.14.6\n\n### Other notable changes\n\n"
+        "# Kubernetes v1.15 Release Notes\n\n# Changelog since v1.14.6\n\n### Other notable "
+        "changes\n\n"
         f"* Old style {credit(70001)}\n    * and its second line\n"
     )
     assert (built.count("Release"), built.count("Entry")) == (1, 1)
@@ -88,9 +90,12 @@ def test_only_a_bare_version_starts_a_release_and_furniture_is_no_entry(build):
 
 def test_a_hand_written_final(build):
     built = build(
-        f"# v1.9.0\n\n## Deprecations\n\n### **SIG OpenStack**\n\n* kubeadm\n  * One {credit(50001)}\n"
-        f"  * Two ([#50002]({PULL}50002), [#50003]({PULL}50003))\n* A note that has no PR at all.\n\n"
-        f"## Known Issues\n\n* The pump may stall ([#50009]({PULL}50009))\n\nSee also {PULL}50010 here.\n"
+        "# v1.9.0\n\n## Deprecations\n\n### **SIG OpenStack**\n\n* kubeadm\n  * One "
+        f"{credit(50001)}\n"
+        f"  * Two ([#50002]({PULL}50002), [#50003]({PULL}50003))\n* A note that has no PR at "
+        "all.\n\n"
+        f"## Known Issues\n\n* The pump may stall ([#50009]({PULL}50009))\n\nSee also {PULL}50010 "
+        "here.\n"
     )
     assert built.count("Entry") == 4
     assert built.of(50001, "rg:sig/rg:name") == {"openstack"}

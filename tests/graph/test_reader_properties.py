@@ -82,7 +82,8 @@ def test_a_cut_anywhere_loses_no_whole_note_and_invents_no_pr(data):
 @quick
 @given(soup | junk.map(json.dumps))
 @example(
-    "# v1.2.3\n### CVE-2030-1001: x\n**Affected Versions**:\n- kubelet v1.2 - v1.1\n## Changes by Kind"
+    "# v1.2.3\n### CVE-2030-1001: x\n**Affected Versions**:\n- kubelet v1.2 - v1.1\n## Changes by "
+    "Kind"
 )
 def test_any_text_builds_or_is_refused(tmp_path, text):
     (tmp_path / "notes").write_bytes(text.encode())

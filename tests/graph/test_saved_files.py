@@ -76,6 +76,7 @@ def test_any_locale_and_standard_input(tmp_path):
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS"),
         (gzip.compress(CLEAN.encode())[:60], "gzip"),
         (b'{"1": {"pr_number": 1', "JSON is damaged"),
+        (b'```json\n{"1": {"pr_number": 1, "markdown": "A (#1, @a)"}}\n```', "text around it"),
         (b'{"pr_number": ' + b"[" * 100_000, "nested too deeply"),
         (gzip.compress(b"a" * 34_000_000), "limit of 32 MiB"),
         (CLEAN.encode() + b"x" * 50_001, "limit is 50,000"),

@@ -71,7 +71,8 @@ def server(request, tmp_path_factory):
     else:
         (folder / "virtuoso.ini").write_text(
             "[Database]\nDatabaseFile = v.db\n"
-            f"[Parameters]\nServerPort = 127.0.0.1:{free_port()}\nDisableUnixSocket = 1\nNumberOfBuffers = 20000\n"
+            f"[Parameters]\nServerPort = 127.0.0.1:{free_port()}\nDisableUnixSocket = "
+            "1\nNumberOfBuffers = 20000\n"
             f"[HTTPServer]\nServerPort = 127.0.0.1:{port}\nServerThreads = 4\n"
             "[SPARQL]\nResultSetMaxRows = 4000\n"
         )

@@ -1,0 +1,87 @@
+"""Builds awkward inputs at two sizes, to show that time grows in step with the input.
+
+Four times the input should take about four times as long; sixteen would be quadratic.
+"""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import relgraph
+
+HEAD = "# v1.30.1\n\n## Changes by Kind\n\n### Feature\n\n"
+RUNS = [
+    "(", "[", "](", "[a](", "#1 ", "(#1, ", "(#1, @a) ", "@a ", " ", "a", "A", "Ab", "1.", "a_", "--a",
+    "`", "*", "<!--", "[SIG ", "http://", "https://github.com/a/", "Revert ", "revert #11 ", "remove ",
+    "FooBar feature gate ", "FooBar, ", "cherry pick of #1 ", "Bump a ", "CVE-2020-", ": ", "\n  ",
+    "\n  - a", "\n```", "\n~~~\n```", "\n\n  a", "\n### a", "\n> ", "\n\na (#1, @a)", "\n- a",
+]  # fmt: skip
+LAYOUTS = {
+    "generated": HEAD + "- {} (#70001, @a)\n",
+    "hand-written": "# v1.9.0\n\n## Notes\n\n* {}\n* b (#70001, @a)\n",
+    "fragment": "a (#70001, @a)\n\n- {}\n",
+    "tagged": "## 1.0.0 / 2020-01-01\n\n* [BUGFIX] a #1\n* [BUGFIX] {} #2\n",
+    "keep a changelog": "## [1.0.0]\n\n### Added\n- {}\n",
+    "advisory": HEAD + "### CVE-2020-1000: a\n\n**Affected Versions**:\n- {}\n",
+}
+
+
+def releases(count: int, note: Callable[[int], str], version: Callable[[int], str]) -> str:
+    return "".join(
+        f"# {version(n)}\n\n## Changes by Kind\n\n### Feature\n\n- {note(n)}\n\n"
+        for n in range(count)
+    )
+
+
+MANY = {
+    "one text in many PRs": lambda n: releases(
+        n,
+        lambda i: f"Mends the leaking pump valve (#{70000 + i}, @a)",
+        lambda i: f"v1.{i % 40}.{i // 40}",
+    ),
+    "one PR in many releases": lambda n: releases(
+        n, lambda i: f"Mends valve {i} (#70000, @a)", lambda i: f"v1.{i % 40}.{i // 40}"
+    ),
+    "one origin, many picks": lambda n: releases(
+        n, lambda i: f"Cherry pick of #69999 (#{70000 + i}, @a)", lambda i: f"v1.{i}.1"
+    ),
+    "a chain of picks": lambda n: releases(
+        n, lambda i: f"Cherry pick of #{69999 + i} (#{70000 + i}, @a)", lambda i: f"v1.{i}.1"
+    ),
+    "many PRs in one note": lambda n: (
+        HEAD + "- a (" + "\n".join(f"  #{70000 + i}," for i in range(n)) + " @a)"
+    ),
+    "many odd links": lambda n: (
+        HEAD
+        + "".join(
+            f"- a{i} ([#{i + 1}](https://github.com/a/b/pull/{70000 + i}), @a)\n- b (#{90000 + i}, @a)\n"
+            for i in range(n)
+        )
+    ),
+}
+
+
+def seconds(text: str) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "notes.md").write_text(text, "utf-8")
+        start = time.perf_counter()
+        with contextlib.suppress(relgraph.RelgraphError):
+            relgraph.build(f"a/b={scratch}/notes.md", Path(scratch, "graph"))
+        return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    cases = {name: (make(1000), make(4000)) for name, make in MANY.items()}
+    for layout, template in LAYOUTS.items():
+        for run in RUNS:
+            small, large = (template.format(run * (size // len(run))) for size in (12_000, 48_000))
+            cases[f"{layout}, {run!r}"] = small, large
+    results = sorted(
+        ((seconds(large), seconds(small), name) for name, (small, large) in cases.items()),
+        reverse=True,
+    )
+    print(f"The slowest of {len(results)} cases:")
+    for large, small, name in results[:14]:
+        print(f"{large:6.2f} s, {large / small:4.1f} times: {name}")
