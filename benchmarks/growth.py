@@ -13,10 +13,11 @@ import relgraph
 
 HEAD = "# v1.30.1\n\n## Changes by Kind\n\n### Feature\n\n"
 RUNS = [
-    "(", "[", "](", "[a](", "#1 ", "(#1, ", "(#1, @a) ", "@a ", " ", "a", "A", "Ab", "1.", "a_", "--a",
-    "`", "*", "<!--", "[SIG ", "http://", "https://github.com/a/", "Revert ", "revert #11 ", "remove ",
-    "FooBar feature gate ", "FooBar, ", "cherry pick of #1 ", "Bump a ", "CVE-2020-", ": ", "\n  ",
-    "\n  - a", "\n```", "\n~~~\n```", "\n\n  a", "\n### a", "\n> ", "\n\na (#1, @a)", "\n- a",
+    "(", "[", "](", "[a](", "#1 ", "(#1, ", "(#1, @a) ", "@a ", " ", "a", "A", "Ab", "1.", "a_",
+    "--a", "`", "*", "<!--", "[SIG ", "http://", "https://github.com/a/", "Revert ",
+    "revert #11 ", "remove ", "FooBar feature gate ", "FooBar, ", "cherry pick of #1 ",
+    "Bump a ", "CVE-2020-", ": ", "\n  ", "\n  - a", "\n```", "\n~~~\n```", "\n\n  a", "\n### a",
+    "\n> ", "\n\na (#1, @a)", "\n- a",
 ]  # fmt: skip
 LAYOUTS = {
     "generated": HEAD + "- {} (#70001, @a)\n",
@@ -56,7 +57,8 @@ MANY = {
     "many odd links": lambda n: (
         HEAD
         + "".join(
-            f"- a{i} ([#{i + 1}](https://github.com/a/b/pull/{70000 + i}), @a)\n- b (#{90000 + i}, @a)\n"
+            f"- a{i} ([#{i + 1}](https://github.com/a/b/pull/{70000 + i}), @a)\n"
+            f"- b (#{90000 + i}, @a)\n"
             for i in range(n)
         )
     ),

@@ -156,6 +156,8 @@ def _merge_repeat(project: Project, first: Note, repeat: Note) -> None:
 def _merge_supplementary(project: Project, documents: list[Document]) -> None:
     """Some JSON files list the wrong range, so where markdown has a release, they only label."""
     decided = {version for version, known in project.releases.items() if known.status != EXCERPT}
+    # A draft of a final whose pre-releases have notes, while it has none, is not out yet.
+    awaited = {version.final for version in decided} - decided
     listed: dict[Version | None, set[int]] = defaultdict(set)
     for note in project.notes:
         listed[note.release].update(note.prs)
@@ -165,6 +167,8 @@ def _merge_supplementary(project: Project, documents: list[Document]) -> None:
                 _compare(project, document, version, listed[version])
             elif project.releases.setdefault(version, release).status == EXCERPT:
                 project.releases[version] = release
+            if release.status == "draft" and version in awaited:
+                release.status = "unreleased"
     labels: dict[int, list[Note]] = defaultdict(list)
     for note in (note for document in documents for note in document.notes):
         for number in note.prs:

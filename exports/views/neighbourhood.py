@@ -35,9 +35,10 @@ def neighbourhood_scene(
     # Changes are named for PR numbers, which tell the newest without loading them all.
     newest = sorted(nodes, key=lambda node: (origin_numbers([node]), node), reverse=True)
     candidates = load_changes(session, newest[:_CANDIDATES])
+    candidates.reverse()
     drawn: dict[Change, list[Iri]] = {}
     taken = {thing.iri for thing in centres if thing.kind != "PullRequest"}
-    for change in sorted(candidates[::-1], key=lambda c: -_importance(c, c.iri in cves, centres)):
+    for change in sorted(candidates, key=lambda c: -_importance(c, c.iri in cves, centres)):
         sigs = change.facts["sig"] if len(change.facts["sig"]) <= _MOST_SIGS else []
         around = [
             *change.facts["originalAuthor"],

@@ -151,7 +151,22 @@ def test_an_alpha_that_repeats_the_line_before_is_no_backport(build):
 
 
 def test_near_matches_do_not_drift(build):
-    words = "amber birch cedar delta ember fjord grove heath inlet juniper knoll larch moss nettle".split()
+    words = [
+        "amber",
+        "birch",
+        "cedar",
+        "delta",
+        "ember",
+        "fjord",
+        "grove",
+        "heath",
+        "inlet",
+        "juniper",
+        "knoll",
+        "larch",
+        "moss",
+        "nettle",
+    ]
     steps = [(f"v1.{30 - n}.1", " ".join(words[2 * n : 2 * n + 8]), 70000 + n) for n in range(4)]
     assert 70003 not in build(history(*steps)).graph.backports(70000)[0].prs
 

@@ -249,6 +249,11 @@ def test_json_labels_a_release_that_markdown_has_and_adds_no_entry(build):
     assert "json-differs" in dict(built.diagnostics())
 
 
+def test_a_draft_of_a_coming_final_is_not_taken_for_a_release(build):
+    files = {"notes.md": release("v1.31.0-rc.0"), "release-1.31/notes-draft.json": generated(70001)}
+    assert build(files).of(70001, "rg:release/rg:status") == {"unreleased"}
+
+
 def test_json_alone_lists_what_is_to_be_published(build):
     built = build(
         {
