@@ -1,10 +1,11 @@
 """Where queries run: on the local index, or (in endpoint.py) on a triple store."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Protocol
 
-from pyoxigraph import Literal, NamedNode, QuerySolutions
+from pyoxigraph import Literal, NamedNode, QueryResultsFormat, QuerySolutions, Triple
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.index import Index
@@ -24,22 +25,42 @@ class Backend(Protocol):
         """Run one of relgraph's own queries. Each row has the SELECT's columns, in order."""
 
 
-def python_value(term: object) -> Any:
-    if type(term) is NamedNode:
-        return Iri(term.value)
-    if type(term) is not Literal:
-        return term and str(term)
-    datatype = term.datatype.value
+def _python_value(text: str, datatype: str | None) -> Any:
     if datatype == XSD + "boolean":
-        return term.value in ("true", "1")
+        return text in ("true", "1")
     try:
-        return _NUMBERS[datatype](term.value) if datatype in _NUMBERS else term.value
+        return _NUMBERS[datatype](text) if datatype in _NUMBERS else text
     except ValueError:
-        return term.value
+        return text
 
 
-def python_rows(solutions: Iterable[Iterable[object]]) -> list[Row]:
-    return [tuple(map(python_value, solution)) for solution in solutions]
+def _json_value(term: dict[str, Any] | None) -> Any:
+    if term is None:
+        return None
+    if term["type"] == "uri":
+        return Iri(term["value"])
+    return _python_value(str(term["value"]), term.get("datatype"))
+
+
+def json_table(data: bytes) -> tuple[list[str], list[Row]]:
+    """The column names and rows of W3C JSON results."""
+    reply = json.loads(data)
+    if "boolean" in reply:
+        return ["answer"], [(reply["boolean"],)]
+    names = reply["head"]["vars"]
+    return names, [
+        tuple(map(_json_value, map(row.get, names))) for row in reply["results"]["bindings"]
+    ]
+
+
+def _term_value(term: object) -> Any:
+    if isinstance(term, Literal):
+        return _python_value(term.value, term.datatype.value)
+    return Iri(term.value) if isinstance(term, NamedNode) else str(term)
+
+
+def triple_rows(triples: Iterable[Triple]) -> list[Row]:
+    return [tuple(map(_term_value, triple)) for triple in triples]
 
 
 class LocalBackend:
@@ -68,4 +89,6 @@ class LocalBackend:
     def _select(self, query: str) -> list[Row]:
         solutions = self.index.store.query(query, prefixes=PREFIXES)
         assert isinstance(solutions, QuerySolutions)
-        return python_rows(solutions)
+        # Row by row, pyoxigraph gives up the interpreter's lock each time, and in a busy server
+        # waits milliseconds to get it back.
+        return json_table(solutions.serialize(format=QueryResultsFormat.JSON) or b"")[1]

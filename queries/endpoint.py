@@ -13,7 +13,7 @@ from requests.auth import HTTPBasicAuth, HTTPDigestAuth
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.text import excerpt
 from relgraph.graph.vocabulary import FORMAT_VERSION, GRAPH
-from relgraph.queries.backend import Row, python_rows
+from relgraph.queries.backend import Row
 from relgraph.queries.session import Session, with_prefixes
 from relgraph.queries.sparql import LimitError, Limits, Result
 
@@ -88,9 +88,7 @@ class Endpoint:
             raise RelgraphError(f"The graph at {url} has format {max(formats)}. Upgrade relgraph.")
 
     def select(self, query: str) -> list[Row]:
-        solutions = self.run(query, "select", Limits()).solutions()
-        assert isinstance(solutions, pyoxigraph.QuerySolutions)
-        return python_rows(solutions)
+        return self.run(query, "select", Limits()).table()[1]
 
     def run(self, query: str, form: str, limits: Limits) -> Result:
         accept = (

@@ -14,7 +14,7 @@ import pyoxigraph
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.vocabulary import PREFIXES
 from relgraph.queries import worker
-from relgraph.queries.backend import Backend, LocalBackend, python_rows
+from relgraph.queries.backend import Backend, LocalBackend, json_table, triple_rows
 
 _POLL_SECONDS = 0.05
 
@@ -55,11 +55,8 @@ class Result:
     def table(self) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Column names and rows of Python values, whatever the form."""
         if self.form == "graph":
-            return ["subject", "predicate", "object"], python_rows(self.triples())
-        solutions = self.solutions()
-        if isinstance(solutions, pyoxigraph.QueryBoolean):
-            return ["answer"], [(bool(solutions),)]
-        return [variable.value for variable in solutions.variables], python_rows(solutions)
+            return ["subject", "predicate", "object"], triple_rows(self.triples())
+        return json_table(self.data)
 
 
 def run_sparql(backend: Backend, query: str, limits: Limits) -> Result:

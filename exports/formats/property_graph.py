@@ -8,7 +8,7 @@ from pyoxigraph import RdfFormat, parse
 
 from relgraph.graph.text import excerpt
 from relgraph.graph.vocabulary import Iri, local_name
-from relgraph.queries.backend import python_rows
+from relgraph.queries.backend import triple_rows
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -25,7 +25,7 @@ def property_graph(ntriples: bytes, flat: bool = False) -> tuple[Nodes, Edges]:
     """`flat` writes each list as JSON text, for formats that have no lists."""
     nodes: Nodes = defaultdict(dict)
     edges: Edges = []
-    triples = python_rows(quad.triple for quad in parse(ntriples, RdfFormat.N_TRIPLES))
+    triples = triple_rows(quad.triple for quad in parse(ntriples, RdfFormat.N_TRIPLES))
     names = {predicate: local_name(predicate) for predicate in {triple[1] for triple in triples}}
     for subject, predicate, value in triples:
         name, node = names[predicate], nodes[str(subject)]
