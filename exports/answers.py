@@ -45,7 +45,7 @@ def sheet_of(
     others = [] if only else list(answer.tables.values())
     tables = [*(t for t in others if t.leads), main, *(t for t in others if not t.leads)]
     return Sheet(
-        question.name.capitalize(),
+        cells.heading(question.name),
         answer.headline,
         tables,
         main,

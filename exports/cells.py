@@ -13,7 +13,7 @@ _MARKUP = re.compile(r"[\\|<>\[\]*&`~$]|(?<!\w)_|_(?!\w)")
 
 
 def heading(column: str) -> str:
-    special = {"prs": "PRs", "pr": "PR", "id": "ID", "cves": "CVEs", "sigs": "SIGs"}
+    special = {"prs": "PRs", "pr": "PR", "id": "ID", "cves": "CVEs", "sigs": "SIGs", "sig": "SIG"}
     return special.get(column) or column.replace("_", " ").capitalize()
 
 

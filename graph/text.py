@@ -21,6 +21,7 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.lower()))
 
 
+@lru_cache(maxsize=2**15)
 def name_key(name: str) -> str:
     """Spelling aside: `EndpointSlice controller` and `endpoint-slice-controller` are one key."""
     return slug(name).replace("-", "")

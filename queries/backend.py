@@ -21,6 +21,9 @@ class Backend(Protocol):
     # The most values that one VALUES block may hold.
     batch_size: int
 
+    def memory(self) -> dict[object, Any]:
+        """Where to keep what has been worked out from this graph, for as long as it holds."""
+
     def select(self, query: str) -> list[Row]:
         """Run one of relgraph's own queries. Each row has the SELECT's columns, in order."""
 
@@ -69,6 +72,10 @@ class LocalBackend:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.index = Index(folder)
+        self._memories: dict[str, dict[object, Any]] = {}
+
+    def memory(self) -> dict[object, Any]:
+        return self._memories.setdefault(self.index.stored.sha256, {})
 
     def is_current(self) -> bool:
         return open_stored(self.folder) == self.index.stored

@@ -96,25 +96,25 @@ class Bumps:
     """Every version that a project's notes move a tool, image or module to."""
 
     def __init__(self, session: Session, known: Timeline) -> None:
-        self.session, self.known = session, known
+        self._known = known
         self._moves: dict[str, list[tuple[Version, str]]] = defaultdict(list)
-        self._modules_loaded: set[str] = set()
         self._highest: dict[tuple[str, Version], str | None] = {}
         for bump, release in session.run("lookups/bumps"):
-            if project_of(release) == known.project:
-                subject, _, number = bump.partition(" ")
-                self._moves[subject].append((version_of(release), number))
+            self._add(release, *bump.split(" "))
+        for module, release, number in session.run(
+            "lookups/module_versions", name=sorted(self._moves)
+        ):
+            self._add(release, module, number)
+
+    def _add(self, release: Iri, subject: str, number: str) -> None:
+        # A commit hash has no order.
+        if project_of(release) == self._known.project and "." in number:
+            self._moves[subject].append((version_of(release), number))
 
     def highest(self, subject: str, version: Version) -> str | None:
-        if subject not in self._modules_loaded:
-            self._modules_loaded.add(subject)
-            for release, number in self.session.run("lookups/module_versions", name=[subject]):
-                # A commit hash has no order.
-                if project_of(release) == self.known.project and "." in number:
-                    self._moves[subject].append((version_of(release), number))
         if (subject, version) not in self._highest:
-            moves = self._moves[subject]
-            held = {number for release, number in moves if self.known.holds(version, release)}
+            moves = self._moves.get(subject, ())
+            held = {number for release, number in moves if self._known.holds(version, release)}
             self._highest[subject, version] = max(sorted(held), key=loose_order, default=None)
         return self._highest[subject, version]
 
@@ -128,7 +128,4 @@ class Bumps:
 
 
 def bumps_of(session: Session, known: Timeline) -> Bumps:
-    bumps = session.cache.get((Bumps, known.project)) or Bumps(session, known)
-    assert isinstance(bumps, Bumps)
-    session.cache[Bumps, known.project] = bumps
-    return bumps
+    return session.remembered((Bumps, known.project), lambda: Bumps(session, known))

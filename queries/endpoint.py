@@ -87,6 +87,10 @@ class Endpoint:
         if max(formats) > FORMAT_VERSION:
             raise RelgraphError(f"The graph at {url} has format {max(formats)}. Upgrade relgraph.")
 
+    def memory(self) -> dict[object, Any]:
+        # The store may be pushed to again at any time.
+        return {}
+
     def select(self, query: str) -> list[Row]:
         return self.run(query, "select", Limits()).table()[1]
 

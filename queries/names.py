@@ -125,11 +125,12 @@ def _find_named(session: Session, text: str, kinds: list[str], project: str | No
     if kinds == ["Kep"] and name.isdigit():
         name = f"KEP-{name}"
     known = catalogue(session, kinds, find_project(session, project))
+    key = name_key(name)
     # The name as written, then in any spelling, then an alias.
     for matches in (
         lambda thing, _: name.lower() == thing.name.lower(),
-        lambda thing, _: name_key(name) in map(name_key, (thing.name, thing.label)),
-        lambda thing, aliases: name_key(name) in map(name_key, aliases),
+        lambda thing, _: key in map(name_key, (thing.name, thing.label)),
+        lambda thing, aliases: key in map(name_key, aliases),
     ):
         if found := [thing for thing, aliases in known.items() if name and matches(thing, aliases)]:
             return _choose(session, found, name, kinds)
@@ -166,7 +167,9 @@ def _suggest(name: str, kinds: list[str], known: list[Thing]) -> str:
 def catalogue(session: Session, kinds: list[str], project: str | None) -> dict[Thing, list[str]]:
     """Every node of these kinds, with its aliases."""
     found: dict[Thing, list[str]] = {}
-    rows = session.run("lookups/names", type=map(term, kinds))
+    rows = session.remembered(
+        ("names", *kinds), lambda: session.run("lookups/names", type=map(term, kinds))
+    )
     for node, kind, name, login, label, home, alias in rows:
         home = home and home.removeprefix(GITHUB)
         if not (project and home and home != project):

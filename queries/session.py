@@ -1,9 +1,10 @@
 """One question's conversation with the graph: it binds and runs queries, and gathers caveats."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TypeVar, cast
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.vocabulary import GITHUB, PREFIXES, literal
@@ -12,6 +13,8 @@ from relgraph.queries.backend import Backend, Row
 SAMPLE_NOTICE = (
     "Sample data: a few real PRs in reworded notes. Do not rely on it for a real cluster."
 )
+
+T = TypeVar("T")
 
 _FILTERS = "  # filters\n"
 
@@ -40,7 +43,13 @@ class Session:
         self.notes: list[str] = []
         # The first query of each name that ran, for --explain.
         self.queries: dict[str, str] = {}
-        self.cache: dict[object, object] = {}
+        self._memory = backend.memory()
+
+    def remembered(self, key: object, work_out: Callable[[], T]) -> T:
+        """A value that depends on the graph alone, so that later questions can use it too."""
+        if key not in self._memory:
+            self._memory[key] = work_out()
+        return cast(T, self._memory[key])
 
     def note(self, text: str) -> None:
         if text not in self.notes:

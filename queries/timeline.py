@@ -106,6 +106,4 @@ class Timeline:
 
 
 def timeline(session: Session, project: str) -> Timeline:
-    if (Timeline, project) not in session.cache:
-        session.cache[Timeline, project] = Timeline(session, project)
-    return cast(Timeline, session.cache[Timeline, project])
+    return session.remembered((Timeline, project), lambda: Timeline(session, project))

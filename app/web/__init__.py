@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 import flask
 import waitress.server
@@ -13,8 +14,16 @@ from relgraph.queries.sparql import Limits
 from relgraph.web import explorer, protocol
 from relgraph.web.context import Settings, error_page
 
-_THREADS = 32
 _LARGEST_REQUEST = 2**20
+_SERVER_OPTIONS: dict[str, Any] = {
+    "threads": 32,
+    "max_request_body_size": _LARGEST_REQUEST,
+    # Clients leave connections open, and by default a hundred idle ones stall the rest.
+    "connection_limit": 800,
+    "asyncore_use_poll": True,
+    "channel_timeout": 10,
+    "cleanup_interval": 2,
+}
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _HEADERS = {
     "Content-Security-Policy": (
@@ -57,9 +66,7 @@ def create_app(graph: Graph, limits: Limits, hosts: list[str]) -> flask.Flask:
 def listen(app: flask.Flask, host: str, port: int, announce: Callable[[str], None]) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     try:
-        server = waitress.server.create_server(
-            app, host=host, port=port, threads=_THREADS, max_request_body_size=_LARGEST_REQUEST
-        )
+        server = waitress.server.create_server(app, host=host, port=port, **_SERVER_OPTIONS)
     except (OSError, ValueError) as error:
         cause = reason(error) if isinstance(error, OSError) else "no such address"
         raise RelgraphError(f"Cannot listen on {host}:{port}: {cause}.") from error

@@ -7,6 +7,7 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph.exports import answers, pages
+from relgraph.exports.cells import heading
 from relgraph.exports.reports import write_report
 from relgraph.exports.results import FORMATS, short, write_result
 from relgraph.exports.views.constructed import constructed_scene
@@ -108,7 +109,7 @@ def ask(name: str) -> Reply:
         sheet = answers.sheet_of(
             question, answer, _PAGE_ROWS if limit is None and name != "upgrade" else limit
         )
-    title = "Upgrade planner" if name == "upgrade" else name.capitalize()
+    title = "Upgrade planner" if name == "upgrade" else heading(name)
     return page(
         "ask.html", title, question=question, answer=answer, sheet=sheet, error=error
     ), status

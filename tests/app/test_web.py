@@ -1,4 +1,6 @@
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 import rdflib
@@ -80,6 +82,15 @@ def test_others_are_served_beside_a_runaway_query(site):
         )
     assert {reply.status_code for reply in others} == {200}
     assert runaway.result().status_code == 503 and "time limit" in runaway.result().text
+
+
+def test_idle_connections_do_not_stall_others(site):
+    idle = [socket.create_connection(("127.0.0.1", urlsplit(site).port)) for _ in range(150)]
+    try:
+        assert requests.get(site, timeout=60).status_code == 200
+    finally:
+        for connection in idle:
+            connection.close()
 
 
 def test_the_memory_limit(sample):
