@@ -96,8 +96,8 @@ def score_gates(graph: relgraph.Graph, path: Path) -> tuple[Score, Score]:
 def count_notes(folder: Path) -> tuple[int, int, int]:
     """Notes, those that became entries, and those that became diagnostics.
 
-    A note here is a bullet at the margin that is no dependency line, statistic, support statement
-    or label of a sublist, and that does not repeat an earlier one under the same headings.
+    A note here is a bullet at the margin that is no dependency line, statistic, support statement,
+    pointer to a release or label of a sublist, and repeats no earlier one under the same headings.
     """
     notes = set()
     for path in folder.iterdir():
@@ -106,7 +106,8 @@ def count_notes(folder: Path) -> tuple[int, int, int]:
             heading = line if line.startswith("#") else heading
             release = line if re.match(r"#+ (Release notes for )?\[?v?\d", line) else release
             is_dependency = re.match(r"- [\w.-]+\.\S+: \[?(v\d|[0-9a-f]{7})", line)
-            is_aside = re.search("Overview|version support", heading)
+            is_pointer = re.match(r"- \[v\d\S+/releases/tag/", line)
+            is_aside = is_pointer or re.search("Overview|version support", heading)
             if re.match(r" ?[-*] +(?!(\w+ ){0,3}\w+:$)\S", line) and not (
                 is_dependency or is_aside or (release, heading, line) in seen
             ):

@@ -118,10 +118,11 @@ def _markdown(report: Report | Ranking) -> str:
     parts += [f"> {escape(note)}" for note in [SAMPLE_NOTICE] * report.sample + report.notes]
     if isinstance(report, Ranking):
         names = list(report.rows[0].counts) if report.rows else []
+        several = len({row.project for row in report.rows}) > 1
         rows = (
             [
                 str(place),
-                escape(row.name),
+                escape(f"{row.name} ({row.project})" if several else row.name),
                 *map(_number, row.counts.values()),
                 _pr_links(row.counts["changes"].changes),
             ]

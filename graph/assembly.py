@@ -25,7 +25,6 @@ def assemble(name: str, documents: list[Document], release: Version | None) -> P
         project.diagnostics += document.diagnostics
         if release:
             _assume_release(document, release)
-        _mark_carried_forward(document)
     _settle_prs(project, documents)
     primary = [document for document in documents if not document.supplementary]
     _merge_primary(project, primary)
@@ -35,6 +34,7 @@ def assemble(name: str, documents: list[Document], release: Version | None) -> P
             project.latest_published = max(version, project.latest_published or version)
             if version in project.releases:
                 project.releases[version].date = date
+    _mark_carried_forward(project, {v for d in documents if d.running for v in d.releases})
     return project
 
 
@@ -61,13 +61,11 @@ def _assume_release(document: Document, version: Version) -> None:
     ]
 
 
-def _mark_carried_forward(document: Document) -> None:
+def _mark_carried_forward(project: Project, running: set[Version]) -> None:
     """In a running changelog, a patch that precedes the next line in time is part of it."""
-    if not document.running:
-        return
     following = None
-    for version in sorted(document.releases, reverse=True):
-        release = document.releases[version]
+    for version in sorted(running, reverse=True):
+        release = project.releases[version]
         if version.on_main:
             following = release if not version.prerelease else following
         elif following and following.since and following.since.line == version.line:
@@ -75,7 +73,7 @@ def _mark_carried_forward(document: Document) -> None:
         elif following and following.date and release.date:
             release.carried_forward = release.date <= following.date
         else:
-            release.carried_forward = True
+            release.carried_forward = following is None or following.file == release.file
 
 
 def _settle_prs(project: Project, documents: list[Document]) -> None:
@@ -103,8 +101,7 @@ def _settle_prs(project: Project, documents: list[Document]) -> None:
     for document in documents:
         # A repository keeps its notes when it moves to another owner, or is given another name.
         own = {
-            name.partition("/")[2]
-            for name in (project.name, credited_repository(document, 0.2) or "/")
+            name.partition("/")[2] for name in (project.name, credited_repository(document) or "/")
         }
         for note in document.notes:
             note.links = list(dict.fromkeys(note.links))

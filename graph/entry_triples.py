@@ -1,10 +1,11 @@
 """Writes one project's entries, changes and PRs as RDF, with what their texts name."""
 
-from relgraph.graph.linking.bumps import GO, bump_in
+from relgraph.graph.linking.bumps import GO, bump_in, mere_bump
 from relgraph.graph.linking.changes import Change, Entry, Linked
 from relgraph.graph.linking.gates import gates_in, learn_gates
 from relgraph.graph.linking.mentions import (
     Reference,
+    cves_addressed,
     cves_in,
     flags_in,
     keps_in,
@@ -123,13 +124,16 @@ class EntryWriter:
             "actionRequired": {True} if change.labels.action_required else set(),
         }
         summary = change.summary
-        bump = bump_in(prose(summary))
+        bump = mere_bump(prose(summary))
+        is_warning = change.labels.kinds == {"known-issue"}
+        addressed = set() if is_warning else set().union(*map(cves_addressed, texts))
         every_word = sorted({word for text in texts for word in words(text)})
         self.writer.add(
             self._change_iri(change),
             "Change",
             project=self.home,
             summary=summary,
+            addresses=[self.writer.named("Vulnerability", cve) for cve in addressed],
             words=f" {' '.join(every_word)} ",
             origin=[self._pr(number) for number in change.root.prs if change.has_origin],
             includes=[self._pr(number) for unit in change.units for number in unit.prs],

@@ -77,7 +77,7 @@ def _decode_once(inputs: list[Input], skipped: list[str]) -> dict[Input, str]:
 
 def _by_project(documents: list[tuple[Input, Document]]) -> dict[str, list[Document]]:
     """A file that does not tell its project takes it from the other files of its folder."""
-    told = [item.project or d.project or _credited_project(d) for item, d in documents]
+    told = [item.project or d.project or credited_repository(d) for item, d in documents]
     neighbours: dict[PurePath, list[tuple[Document, str | None]]] = defaultdict(list)
     for (item, document), project in zip(documents, told, strict=True):
         if not item.project and not document.default_project and not document.running:
@@ -107,15 +107,11 @@ def _majority(votes: Counter[str], fewest: int) -> str | None:
     return None
 
 
-def _credited_project(document: Document) -> str | None:
-    return credited_repository(document, share=0.2)
-
-
-def credited_repository(document: Document, share: float) -> str | None:
-    """The repository of the PRs that close the notes, if that share of them is linked at all."""
+def credited_repository(document: Document) -> str | None:
+    """The repository of the notes' own PRs, if most of them are links."""
     links = [link for note in document.notes for link in note.links]
     votes = Counter(link.repository for link in links if link.repository)
-    return _majority(votes, 1) if votes.total() >= share * len(links) else None
+    return _majority(votes, 1) if 2 * votes.total() > len(links) else None
 
 
 def _folder_project(members: list[tuple[Document, str | None]]) -> str | None:

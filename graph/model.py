@@ -138,7 +138,7 @@ class Document:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Its notes only add labels wherever another file lists the same release.
     supplementary: bool = False
-    # One file for the whole history, in which each release follows the one below it.
+    # Each release lists only what is new since the one before it in time.
     running: bool = False
     # The same note under two headings of one release is two listings, not a repeat.
     sections_repeat: bool = False

@@ -11,7 +11,8 @@ _WORD = re.compile(
 _ENDINGS = ("ing", "ed", "es", "s", "e")
 _SAYS_NOTHING = re.compile(
     r"\W{0,9}(?:(?:release.notes?\W{0,9})?(?:none|no|nope|yes|tbd|todo|n/?a|null|nil"
-    r"|action required|no release notes?(?: needed)?)\W{0,9})?|#* ?additional documentation e\.g.*",
+    r"|action required|no release notes?"
+    r"(?: needed)?)\W{0,9}){0,4}|#* ?additional documentation e\.g.*",
     re.I | re.S,
 )
 

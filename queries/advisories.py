@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from relgraph.graph.text import words
 from relgraph.graph.versions import Version
 from relgraph.graph.vocabulary import Iri, local_name, project_iri
 from relgraph.queries.changes import Change, load_changes
@@ -116,10 +117,19 @@ def _by_advisory(cve: Cve, version: Version, known: Timeline) -> Verdict | None:
 
 
 def _by_notes(session: Session, cve: Cve, version: Version, known: Timeline) -> Verdict | None:
-    for change in cve.changes:
-        found = presence(session, change, version, known)
-        if found and not found.doubt and "known-issue" not in change.facts["kind"]:
-            return Verdict(FIXED, f"named by the note listed in {found.listing}")
+    """The last word counts: a later note may have reverted the fix."""
+    held = [(found, c) for c in cve.changes if (found := presence(session, c, version, known))]
+    held.sort(key=lambda pair: pair[0].listing.order)
+    fix = None
+    for found, change in held:
+        if cve.id in change.names("addresses") and not found.doubt:
+            fix = fix or found.listing
+        elif fix and "revert" in words(change.text)[:3]:
+            return Verdict(UNKNOWN, f"fixed in {fix}, but a revert is listed in {found.listing}")
+    if fix:
+        return Verdict(FIXED, f"addressed by the note listed in {fix}")
+    if held and not cve.source:
+        return Verdict(UNKNOWN, f"{held[0][0].listing} is linked to it, but shows no fix")
     return None
 
 

@@ -109,7 +109,7 @@ class Change:
 
     @property
     def order(self) -> tuple[object, ...]:
-        return self.project, self.home or (), self.prs, self.iri
+        return self.project, self.home.final if self.home else (), self.prs, self.iri
 
     def columns(self) -> dict[str, Any]:
         """The fields of a ChangeRow."""

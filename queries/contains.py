@@ -105,7 +105,10 @@ def _change_row(
         return replace(row, evidence=reason + hint)
     if not found:
         return _absent(session, row, change, version, known)
-    listing = found.listing
+    own = (
+        one for one in change.listings if (one.pr, one.release) == (asked, found.listing.release)
+    )
+    listing = next(own, found.listing)
     text, source = sources(session, [listing.entry])[listing.entry]
     weakest = _weakest_link(change, listing, asked)
     row = replace(
@@ -132,6 +135,11 @@ def _change_row(
         session.note(
             f"The link is inferred (confidence {weakest.confidence}). Open #{weakest.pr} to be "
             "sure."
+        )
+    if listing.release and not listing.release.on_main and listing.release.line != version.line:
+        session.note(
+            f"This takes the changelog for one running history, in which {version} follows "
+            f"{listing.release}."
         )
     if source.partition(":")[0].endswith(".json"):
         session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")

@@ -92,6 +92,7 @@ def select(session: Session, filters: Filters, project: str | None = None) -> Se
     if filters.get("since") or filters.get("until"):
         known, selection.versions = version_range(session, filters, selection.project)
         selection.project, selection.releases = known.project, known.iris(selection.versions)
+        selection.words += [known.project] if len(session.projects) > 1 else []
         if selection.versions:
             selection.words.append(f"{selection.versions[0]} to {selection.versions[-1]}")
     elif selection.project and not project and len(session.projects) > 1:

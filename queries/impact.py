@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from statistics import median
 
+from relgraph.graph.errors import RelgraphError
 from relgraph.graph.linking.sigs import sig_label
 from relgraph.graph.versions import Version, line_name
 from relgraph.graph.vocabulary import Iri, author_iri, local_name, release_iri
@@ -40,6 +41,11 @@ def impact_report(
     session: Session, kind: str, subject: Thing, period: Period, project: str | None
 ) -> Report:
     counter = _Counter(session, kind, subject, project, period)
+    if counter.changes and all(change.project in period.undated for change in counter.changes):
+        raise RelgraphError(
+            f"A year needs release dates, and the releases of {subject.label} have none. "
+            "Build the graph with release-dates.json."
+        )
     sections = [section for section in counter.sections() if section.figures]
     behind = {
         node

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.versions import Version, line_name
-from relgraph.graph.vocabulary import Iri, release_iri
+from relgraph.graph.vocabulary import Iri, project_of, release_iri
 from relgraph.queries.changes import Change
 from relgraph.queries.filters import Filters, version_range
 from relgraph.queries.session import Session
@@ -21,6 +21,8 @@ class Period:
     previous: "Period | None" = field(default=None, repr=False)
     # Whether a change can be in this period and in others too.
     overlaps: bool = False
+    # Projects that a year leaves out, for lack of dates.
+    undated: tuple[str, ...] = ()
 
     def is_home_of(self, change: Change) -> bool:
         """Whether the change is new in this period, and not merely backported into it."""
@@ -47,6 +49,8 @@ def find_period(
     known, versions = version_range(session, Filters(since=since, until=until), project)
     if not versions:
         raise RelgraphError("The graph has no release in that range.")
+    if len(session.projects) > 1:
+        session.note(f"The range is of {known.project}, so only that project is counted.")
     period = _range(session, known, versions)
     if before := _versions_before(known, versions):
         period.previous = _range(session, known, before)
@@ -108,4 +112,7 @@ def _year(session: Session, year: int, projects: list[str]) -> Period:
         periods.append(Period(str(number), set(releases), listed - seen, rule))
         seen |= listed
     periods[1].previous = periods[0] if periods[0].releases else None
+    periods[1].undated = tuple(sorted(set(projects) - set(map(project_of, years))))
+    if periods[1].undated:
+        session.note(f"Left out, as their releases have no dates: {', '.join(periods[1].undated)}.")
     return periods[1]

@@ -16,6 +16,7 @@ class Presence(NamedTuple):
     listing: Listing
     # Why the listing may not mean that the version has the change.
     doubt: str | None = None
+    reverted: bool = False
 
 
 def check_confidence(value: float) -> None:
@@ -24,7 +25,11 @@ def check_confidence(value: float) -> None:
 
 
 def held_listings(change: Change, version: Version, known: Timeline) -> list[Listing]:
-    return [one for one in change.listings if one.release and known.holds(version, one.release)]
+    held = [one for one in change.listings if one.release and known.holds(version, one.release)]
+    # If the main branch lists it only later, no patch of an older line carried it forward.
+    if held and (main := change.main_line) and main > version.line:
+        return [one for one in held if one.release and one.release.line == version.line]
+    return held
 
 
 def presence(
@@ -51,11 +56,27 @@ def presence(
             f"listed in {best.release} but left out of {best.release.final}: it was either "
             "reverted, or only its note was dropped",
         )
-    for revert in load_changes(session, change.facts["revertedBy"]):
+    for revert in _reverts(session, change):
         undone = held_listings(revert, version, known)
         if undone and _first(undone).final >= _first(held).final:
-            return Presence(best, f"listed in {best}, but a revert of it is listed in {undone[0]}")
+            return Presence(
+                best, f"listed in {best}, but a revert of it is listed in {undone[0]}", True
+            )
     return Presence(best)
+
+
+def _reverts(session: Session, change: Change) -> list[Change]:
+    nodes = change.facts["revertedBy"]
+    return (
+        session.remembered(("reverts", change.iri), lambda: load_changes(session, nodes))
+        if nodes
+        else []
+    )
+
+
+def is_reverted(session: Session, change: Change, version: Version, known: Timeline) -> bool:
+    found = presence(session, change, version, known) if change.facts["revertedBy"] else None
+    return bool(found and found.reverted)
 
 
 def _first(listings: list[Listing]) -> Version:
@@ -64,11 +85,10 @@ def _first(listings: list[Listing]) -> Version:
 
 def first_release_with(change: Change, version: Version, known: Timeline) -> Version | None:
     """The lowest release from `version` on that has the change; a final one, if any does."""
-    listed = change.releases
     later = (
         candidate
         for candidate in known.releases
-        if candidate >= version and any(known.holds(candidate, release) for release in listed)
+        if candidate >= version and held_listings(change, candidate, known)
     )
     first = None
     for candidate in later:

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from relgraph.graph.versions import Version
-from relgraph.graph.vocabulary import GITHUB, Iri, local_name
+from relgraph.graph.vocabulary import GITHUB, Iri, local_name, project_of
 from relgraph.queries.filters import ProjectName
 from relgraph.queries.names import describe, find, noun
 from relgraph.queries.question import Answer, question
@@ -11,6 +11,7 @@ from relgraph.queries.session import Session
 from relgraph.queries.timeline import version_of
 
 _NEIGHBOURS_OF_A_KIND = 25
+_OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release")
 _HIDDEN = ("type", "words", "rank", "highestNumber")
 
 
@@ -64,6 +65,8 @@ def show(
         )
         if other and other.kind in ("Entry", "DependencyChange"):
             shown = f"{other.iri.split('/')[-2]}: {shown}"
+        if other and other.kind in _OF_A_PROJECT and len(session.projects) > 1:
+            shown = f"{project_of(other.iri)} {shown}"
         url = other.iri if other and other.iri.startswith(GITHUB) else None
         rows.append(
             ShowRow(

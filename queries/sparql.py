@@ -17,6 +17,7 @@ from relgraph.queries import worker
 from relgraph.queries.backend import Backend, LocalBackend, json_table, triple_rows
 
 _POLL_SECONDS = 0.05
+_REOPENINGS = 8
 
 
 class QueryError(RelgraphError):
@@ -67,11 +68,13 @@ def run_sparql(backend: Backend, query: str, limits: Limits) -> Result:
 
         assert isinstance(backend, Endpoint)
         return backend.run(query, _in_worker(None, query, limits).form, limits)
-    try:
-        return _in_worker(str(backend.index.path), query, limits)
-    except _IndexUnreadableError:
-        backend.repair()
-        return _in_worker(str(backend.index.path), query, limits)
+    # A build can remove the index just before the worker opens it, and so can the build after that.
+    for _ in range(_REOPENINGS):
+        try:
+            return _in_worker(str(backend.index.path), query, limits)
+        except _IndexUnreadableError:
+            backend.repair()
+    return _in_worker(str(backend.index.path), query, limits)
 
 
 class _IndexUnreadableError(RelgraphError):

@@ -2,14 +2,15 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated, Unpack
 
-from relgraph.graph.text import counted
+from relgraph.graph.text import says_nothing
 from relgraph.graph.versions import Version, line_name
 from relgraph.queries.advisories import AFFECTED, FIXED, UNKNOWN, Cve, load_cves
 from relgraph.queries.changes import Change, ChangeRow, load_changes
 from relgraph.queries.cves import cve_row
 from relgraph.queries.dependencies import DependencyRow, bumps_of, net_dependencies
 from relgraph.queries.filters import Filters, select
-from relgraph.queries.presence import SURE, first_release_with, held_listings, presence
+from relgraph.queries.losses import lossless_target, reverted
+from relgraph.queries.presence import SURE, first_release_with, held_listings, is_reverted, presence
 from relgraph.queries.question import ANSWERED, CANNOT_TELL, Answer, Table, question
 from relgraph.queries.session import Session
 from relgraph.queries.timeline import Timeline
@@ -24,7 +25,8 @@ _BY_KIND = {
 }
 _OTHER, _UNCERTAIN = "Other changes", "Possibly reverted"
 _URGENT = (_LOST, _ACTION, _DEPRECATED, _SECURITY)
-_TOPICS = (*_URGENT, *_BY_KIND.values(), _OTHER, _UNCERTAIN)
+_LOST_EMPTY = "Not in the target, with an empty note"
+_TOPICS = (*_URGENT, _LOST_EMPTY, *_BY_KIND.values(), _OTHER, _UNCERTAIN)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,37 +86,20 @@ def upgrade(
     known = timeline_for(session, typed, filters.get("project"))
     start, end = (one_version(session, version, known) for version in typed)
     selection = select(session, filters, known.project)
-    differing = sorted(known.held_by(start) ^ known.held_by(end))
-    found = session.run("upgrade", selection.sparql, release=known.iris(differing))
     cves = load_cves(session, known.project)
-    named: dict[str, list[str]] = {}
-    for cve in cves:
-        for change in cve.changes:
-            named.setdefault(change.iri, []).append(cve.id)
-    rows, lost, superseded = [], [], 0
-    for change in load_changes(session, (row[0] for row in found)):
-        had, has = (bool(held_listings(change, version, known)) for version in (start, end))
-        if had and not has and bumps_of(session, known).supersedes(end, change):
-            superseded += 1
-        elif had != has:
-            rows.append(_row(session, change, start if had else end, end, known, had, named))
-            lost += [change] if had else []
-    rows.sort(key=_order)
+    rows, lost = _compare(session, known, start, end, selection.sparql, cves)
     complete = _note_limits(session, known, start, end)
-    if superseded:
-        session.note(
-            f"{counted(superseded, 'version bump')} that {end} supersedes: not counted as lost."
-        )
     if any(not change.main_line for change in lost):
         session.note(
             "A loss with no main-branch listing may be in the target under another number."
         )
     scope = f" ({', '.join(selection.words)})" if selection.words else ""
-    urgent = sum(row.action_required for row in rows if row.effect == "gained")
+    gained = [row for row in rows if row.effect == "gained"]
+    empty = len(rows) - len(gained) - len(lost)
     headline = (
-        f"{start} → {end}{scope}: {len(rows) - len(lost):,} gained ({urgent} with action "
-        "required), "
-        f"{len(lost):,} lost."
+        f"{start} → {end}{scope}: {len(gained):,} gained "
+        f"({sum(row.action_required for row in gained)} with action required), {len(lost):,} lost"
+        + (f", and {empty} more whose note says nothing." if empty else ".")
     )
     tables = {
         "hops": Table(HopRow, _hops(rows), "By minor version", leads=True),
@@ -132,11 +117,47 @@ def upgrade(
     if not complete:
         return Answer(rows, f"Incomplete answer. {headline}", CANNOT_TELL, tables)
     advice = (
-        f"\n{_lossless_target(session, known, start, end, selection.sparql)}"
+        f"\n{lossless_target(session, known, start, end, selection.sparql)}"
         if lost and start < end
         else ""
     )
     return Answer(rows, headline + advice, ANSWERED, tables)
+
+
+def _compare(
+    session: Session, known: Timeline, start: Version, end: Version, filters: str, cves: list[Cve]
+) -> tuple[list[UpgradeRow], list[Change]]:
+    """The rows in their order, and the losses whose notes say what they are."""
+    differing = known.held_by(start) ^ known.held_by(end)
+    # A patch that is carried forward still leaves its backports behind.
+    differing.update(
+        v for v in known.lines.get(min(start, end).line, ()) if known.releases[v].carried_forward
+    )
+    found = session.run("upgrade", filters, release=known.iris(sorted(differing)))
+    named: dict[str, list[str]] = {}
+    for cve in cves:
+        for change in cve.changes:
+            named.setdefault(change.iri, []).append(cve.id)
+    rows, lost, superseded = [], [], []
+    for change in load_changes(
+        session, [*(row[0] for row in found), *reverted(session, known, filters)]
+    ):
+        had, has = (bool(held_listings(change, version, known)) for version in (start, end))
+        undone = (
+            had
+            and is_reverted(session, change, end, known)
+            and not is_reverted(session, change, start, known)
+        )
+        if had and not has and bumps_of(session, known).supersedes(end, change):
+            superseded.append(change.label)
+        elif had != has or undone:
+            rows.append(_row(session, change, end if has else start, end, known, had, named))
+            lost += [change] if rows[-1].topic == _LOST else []
+    if superseded:
+        session.note(
+            f"Not counted as lost, as {end} has these versions or higher: {', '.join(superseded)}."
+        )
+    return sorted(rows, key=_order), lost
 
 
 def _row(
@@ -154,12 +175,13 @@ def _row(
     evidence = found.doubt or f"listed in {listing}"
     if listing.confidence < SURE:
         evidence += f"; inferred: {listing.evidence}"
-    back = first_release_with(change, end, known) if is_lost else None
+    is_absent = is_lost and holder != end
+    back = first_release_with(change, end, known) if is_absent else None
     if is_lost:
-        topic = _LOST
-        evidence += f"; no release that {end} holds lists it"
+        topic = _LOST_EMPTY if says_nothing(change.text) else _LOST
+        evidence += f"; no release that {end} holds lists it" if is_absent else ""
     else:
-        topic = _topic(change, bool(found.doubt), change.iri in cves)
+        topic = _topic(change, bool(found.doubt), bool(change.facts["addresses"]))
     hop = line_name(release.line)
     return UpgradeRow(
         **change.columns(),
@@ -194,8 +216,8 @@ def _hop_order(hop: str) -> list[int]:
 
 def _order(row: UpgradeRow) -> tuple[object, ...]:
     place = _TOPICS.index(row.topic)
-    if row.topic == _LOST:
-        return 0, [], 0, row.prs
+    if row.effect == "lost":
+        return 0, [], place, row.prs
     return 1 + (not row.urgent), _hop_order(row.hop), place, row.prs
 
 
@@ -261,39 +283,3 @@ def _note_limits(session: Session, known: Timeline, start: Version, end: Version
     for problem in problems:
         session.note(f"Cannot tell the whole answer: {problem}.")
     return not problems
-
-
-def _lossless_target(
-    session: Session, known: Timeline, start: Version, end: Version, filters: str
-) -> str:
-    bumps = bumps_of(session, known)
-    # A later line can lose a fix that this target still has, so all the patches count again.
-    patches = [v for v in known.lines[start.line] if v <= start and not v.on_main]
-    found = session.run("upgrade", filters, release=known.iris(patches))
-    at_risk = load_changes(session, (row[0] for row in found))
-    at_risk = [
-        change for change in at_risk if not change.main_line or change.main_line > start.line
-    ]
-    options = [
-        version
-        for version in known.releases
-        if version == end or (version > end and known.is_published(version))
-    ]
-    losses = {
-        option: sum(
-            not held_listings(change, option, known) and not bumps.supersedes(option, change)
-            for change in at_risk
-        )
-        for option in options
-    }
-    best = min(losses, key=lambda option: losses[option])
-    in_line = min((v for v in losses if v.line == end.line), key=lambda option: losses[option])
-    fewest = (
-        f"In {line_name(end.line)}, the lowest target that loses least is {in_line}, which still "
-        f"loses {losses[in_line]}."
-    )
-    if losses[best]:
-        return f"No release in the graph lists all that {start} has. {fewest}"
-    return f"The lowest target that loses nothing: {best}." + (
-        f" {fewest}" if best != in_line else ""
-    )

@@ -113,7 +113,9 @@ def main() -> None:
     except _RefusedError as error:
         _finish(FAILED, str(error))
     except (OSError, RuntimeError, ValueError) as error:
-        from_index = re.search(r"(?i)corrupt|\.sst|rocksdb|manifest|no such file", str(error))
+        from_index = job["index"] and (
+            job["index"] in str(error) or "corrupt" in str(error).lower()
+        )
         _finish(UNREADABLE if from_index else FAILED, f"The query failed: {error}")
 
 

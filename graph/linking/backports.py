@@ -22,10 +22,15 @@ _STATED = re.compile(
     r"((?:(?:, | and |,| )?(?:#|https://github\.com/[\w./-]{1,100}/pull/)\d{1,9}){1,20})",
     re.I,
 )
+# What may stand before that: "Reverts the cherry pick of #1" says something else.
+_SAID_OF_ITSELF = re.compile(
+    r"(?:^|[-–.(\[\]\n]|(?<!revert):) ?(?:this is )?(?:an? )?(?:automated |manual |partial )?\Z",
+    re.I,
+)
 _BOT = re.compile(r".*(?:\[bot\]|-robot|-bot)|dependabot|renovate|github-actions", re.I)
 
-_COMMON_TEXT = 3
-_SIBLING_DAYS = 45
+_COMMON_TEXT, _MOST_TWINS = 3, 50
+_SIBLING_DAYS, _ORIGIN_DAYS = 45, 150
 # The weight of about three rare words.
 _TELLING = 15
 
@@ -119,7 +124,10 @@ class _Linker:
 
     def _link_stated(self, pick: Unit) -> None:
         for note in pick.own_notes:
-            for stated in _STATED.finditer(unlink(note.text)):
+            text = unlink(note.text)
+            for stated in _STATED.finditer(text):
+                if not _SAID_OF_ITSELF.search(text[max(stated.start() - 40, 0) : stated.start()]):
+                    continue
                 for number in map(int, re.findall(r"(?:#|/pull/)(\d+)", stated[1])):
                     # A far smaller number is another repository's.
                     known = number in self.by_number or pick.number / 2 < number
@@ -130,7 +138,7 @@ class _Linker:
     def _matches(self, pick: Unit) -> list[Match]:
         found = []
         for origin in self.index.candidates(pick):
-            if may_be_origin(pick, origin):
+            if may_be_origin(pick, origin) and self._shipped_together(pick, origin, _ORIGIN_DAYS):
                 overlap = self.index.overlap(pick, origin)
                 if strength := self._strength(pick, origin, overlap):
                     found.append(Match(strength, origin, overlap))
@@ -156,6 +164,12 @@ class _Linker:
             return 0
         if not pick.prs or not pick.lines or self._is_carried(pick) or contradict(pick, origin):
             return 0
+        # Where a line lists the same words beside the supposed origin, they are another change.
+        twins = self.index.worded(pick.wordings[0])[:_MOST_TWINS]
+        if any(
+            twin.lines & origin.lines for twin in twins if twin is not origin and not twin.main_line
+        ):
+            return 0
         return likeness + nearness + 0.15 * same_author
 
     def _is_carried(self, unit: Unit) -> bool:
@@ -164,19 +178,20 @@ class _Linker:
             note.release and self.releases[note.release].carried_forward for note in unit.notes
         )
 
-    def _shipped_together(self, one: Unit, other: Unit) -> bool:
-        """In a running changelog, two patches are siblings only if they came out side by side."""
+    def _shipped_together(self, one: Unit, other: Unit, most_days: int) -> bool:
+        """In a running changelog, the same words long after are another change."""
         if not (self._is_carried(one) or self._is_carried(other)):
             return True
         versions = (unit.notes[0].release for unit in (one, other))
         days = [self.releases[version].date for version in versions if version]
-        first, second = (date.fromisoformat(day) if day else None for day in days)
-        return bool(first and second and abs((first - second).days) <= _SIBLING_DAYS)
+        dates = [date.fromisoformat(day) for day in days if day]
+        return len(dates) < 2 or abs((dates[0] - dates[1]).days) <= most_days
 
     def _is_boilerplate(self, unit: Unit) -> bool:
         """Whether its text is one that the main branch uses again and again."""
         return any(
-            sum(1 for other in self.index.worded(wording)[:50] if other.main_line) > _COMMON_TEXT
+            sum(1 for other in self.index.worded(wording)[:_MOST_TWINS] if other.main_line)
+            > _COMMON_TEXT
             for wording in unit.wordings
         )
 
@@ -213,7 +228,11 @@ class _Linker:
                 continue
             first, second = sorted((pick, other), key=lambda unit: unit.number)
             strength = self._strength(second, first, overlap)
-            if strength and overlap.score >= 0.6 and self._shipped_together(pick, other):
+            if (
+                strength
+                and overlap.score >= 0.6
+                and self._shipped_together(pick, other, _SIBLING_DAYS)
+            ):
                 found.append(Match(strength, other, overlap))
         for _, other, overlap in sorted(found, key=lambda match: -match.strength):
             if any(self._has_rival(pick, root) for root in other.roots()):

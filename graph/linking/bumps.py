@@ -25,6 +25,7 @@ _BUMP = re.compile(
     re.I,
 )
 _BUILT = re.compile(rf"([\w-]{{1,60}}) image v?({_NUMBER}) (?:has been|is|was) ", re.I)
+_AND_MORE = re.compile(r"(?:\band|;|\. Also,?) (?:also )?(?:fix(?:ed)?|add(?:ed)?|removed?) ", re.I)
 _REGISTRY = re.compile(r"^(?:registry\.k8s\.io|(?:k8s\.)?gcr\.io(?:/google[-_]containers)?)/")
 _FILLER = frozenset(table("wording")["bump_filler"])
 
@@ -50,3 +51,8 @@ def bump_in(text: str) -> Bump | None:
         return Bump(built[1].lower(), built[2])
     go = _GO.search(opening[:100])
     return Bump(GO, go[1]) if go else None
+
+
+def mere_bump(text: str) -> Bump | None:
+    """The bump, unless the note also tells of a change that a higher version would not bring."""
+    return None if _AND_MORE.search(text) else bump_in(text)

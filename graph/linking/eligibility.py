@@ -1,17 +1,19 @@
 """Which PRs can be a pick and its origin at all, however alike their notes are."""
 
+import re
 from difflib import SequenceMatcher
 
 from relgraph.graph.linking.bumps import bump_in
 from relgraph.graph.linking.mentions import cves_in
 from relgraph.graph.linking.similarity import specific_words
-from relgraph.graph.linking.units import Unit
+from relgraph.graph.linking.units import Unit, Wording
 from relgraph.graph.text import prose
 
 # Distances are in PR numbers. Kubernetes uses about 3,000 of them in a release cycle.
 CLOSE, NEAR, _FAR = 400, 2500, 12000
 # A pick is sometimes opened just before the PR that it copies.
 _HEAD_START = 150
+_BLAMED = re.compile(r"(?i)(?:introduced|caused|broken|regression|follow.?up)[^#.]{0,30}#(\d+)")
 
 
 def may_be_pick(unit: Unit) -> bool:
@@ -24,6 +26,8 @@ def may_be_pick(unit: Unit) -> bool:
 def may_be_origin(pick: Unit, origin: Unit) -> bool:
     distance = pick.number - origin.number
     if bool(pick.prs) != bool(origin.prs) or not -_HEAD_START <= distance <= _FAR:
+        return False
+    if distance < 0 and not (pick.authors and origin.authors):
         return False
     if not pick.lines:
         return distance > 0 and (distance <= NEAR or bool(origin.main_line))
@@ -77,25 +81,31 @@ def contradict(pick: Unit, origin: Unit) -> bool:
     our_cves, their_cves = map(cves_in, texts)
     if our_cves and their_cves and not our_cves & their_cves:
         return True
+    if str(origin.number) in _BLAMED.findall(texts[0]) or _swaps_terms(
+        pick.wordings[0], origin.wordings[0]
+    ):
+        return True
     if all(_numbers(side - other) for side, other in ((ours, theirs), (theirs, ours))):
         # "Fixes a 1.29 regression in …" differs from line to line, and is still one fix.
         names_regression = "regression" in ours & theirs
         return bool(first or second) or (
             len(specific_words(ours & theirs)) < 6 and not names_regression
         )
-    # One word swapped in an otherwise equal note: "… in the aws plugin", "… in the azure plugin".
-    swapped = [specific_words(side - other) for side, other in ((ours, theirs), (theirs, ours))]
-    return _same_but_one(pick, origin) and all(swapped)
+    return False
 
 
 def _numbers(words: set[str]) -> bool:
     return any(word[0].isdigit() for word in words)
 
 
-def _same_but_one(pick: Unit, origin: Unit) -> bool:
-    ours, theirs = pick.wordings[0], origin.wordings[0]
+def _swaps_terms(ours: Wording, theirs: Wording) -> bool:
+    """One sentence with other terms filled in: "… in the aws plugin", "… in the azure plugin"."""
     pairs = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
-    if len(ours) != len(theirs) or len(pairs) != 1:
+    if len(ours) != len(theirs) or len(pairs) > max(len(ours) // 4, 1):
         return False
-    is_respelling = SequenceMatcher(None, pairs[0][0][:40], pairs[0][1][:40]).ratio() > 0.7
-    return not is_respelling
+    return any(
+        SequenceMatcher(None, one[:40], other[:40]).ratio() <= 0.7 or one.isdecimal()
+        for one, other in pairs
+        # Each line's note may name its own version.
+        if len(specific_words((one, other))) == 2 and "." not in one + other and one not in theirs
+    )

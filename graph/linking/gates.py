@@ -29,7 +29,7 @@ _WORD = re.compile(rf"(?<![\w./-]){_NAME}(?![\w/])")
 _ABOUT_FEATURES = re.compile(
     r"(?i)\b(?:gate[sd]?|features?|featuregates?|graduat|promot|beta\b|GA\b)"
 )
-_SENTENCE_END = re.compile(r"(?<=[\w)\"'])[.;] (?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[\w)\"'])(?:\. (?=[A-Z])|; |, (?:while|but) )")
 _STAGE = r"(?:alpha|beta|GA|stable|general availability|generally available)"
 _MOVED = re.compile(
     r"\b(?:to|is|are|now|as|becomes?|became|reached|graduated?|graduates)(?: now)?"
@@ -49,6 +49,7 @@ _REMOVED = re.compile(
     r"(?:removed|dropped)"
     r"|can no longer be specified"
 )
+_REVERT = re.compile(r"(?i)\W?(?:[\w-]{1,30}: )?revert")
 _DEPRECATED = re.compile(r"(?i)(?:gate|flag)s?\b.{0,200}\b(?:is|are|now|been) deprecated|^deprecat")
 _NOT_GATES = frozenset(table("wording")["not_gates"])
 
@@ -75,13 +76,21 @@ def gates_in(text: str, known: set[str]) -> dict[str, str | None]:
         for name in names:
             gates[name] = gates.get(name) or stage
     # "X is now beta. Its feature gate Y is on by default."
-    if len(gates) == 1 and (moved := _MOVED.search(_FUTURE.sub("", sentences[0]))):
+    if (
+        len(gates) == 1
+        and not _REVERT.match(text)
+        and (moved := _MOVED.search(_FUTURE.sub("", sentences[0])))
+    ):
         return {name: stage or _stage_name(moved[1]) for name, stage in gates.items()}
     return gates
 
 
 def _stage(sentence: str) -> str | None:
     present = _FUTURE.sub("", sentence[:2000])
+    if _REVERT.match(present):
+        # Any other stage in a revert is the one that it takes back.
+        back = re.search(r"(?i)\b(?:back to|to) (alpha)\b|\bback to (beta)\b", present)
+        return (back[1] or back[2]).lower() if back and '"' not in present else None
     if _REMOVED.search(present):
         return "removed"
     if moved := _MOVED.search(present):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from relgraph.graph.text import unlink
+from relgraph.graph.text import prose, unlink
 
 _GITHUB_LINK = re.compile(
     r"(?:\[[^\[\]]{0,300}\]\( ?)?https?://(?:www\.)?github\.com?/([\w.-]{1,100}/[\w.-]{1,100})"
@@ -14,6 +14,17 @@ _NUMBER = re.compile(
     r"(?:\b([\w-]{1,39}/[\w.-]{1,100})|(?i:\b(issue) ?|\b(PR) ?)|(?<![\w&/]))#(\d{2,9})\b", re.ASCII
 )
 _CVE = re.compile(r"CVE[-‑– ](\d{4})[-‑–](\d{4,7})\b", re.I | re.ASCII)
+_DEALS_WITH = re.compile(
+    r"\b(?:fix|address|resolv|patch|mitigat|remediat|prevent|harden|bump|updat|upgrad"
+    r"|pick|built|build|clos|guard|enforc|disabl|remov|restrict|us(?:e|ing)\b)",
+    re.I,
+)
+_UNDOES = re.compile(
+    r"^\W?(?:[\w-]{1,30}: )?revert|\bnot (?:yet |been ){0,2}(?:fix|address|resolv|patch)|\bunfixed"
+    r"|\b(?:ignor|suppress|silenc)\w* (?:\w+ ){0,2}CVE|CVE.{0,80}(?:ignore "
+    r"(?:file|list)|allow.?list|false positive)",
+    re.I,
+)
 _KEP = re.compile(
     r"\bKEP[- #]{1,2}(\d{1,5})\b|/keps/[\w-]{1,40}/(?:[a-z-]{1,40}/)?(?!00)(\d{1,5})-"
     r"|(?:kep|features)\.k8s\.io/(\d{1,5})\b|/kubernetes/(?:enhancements|features)/issues/(\d{1,5})",
@@ -58,18 +69,29 @@ def keps_in(text: str) -> set[int]:
     return {int(next(filter(None, groups))) for groups in _KEP.findall(text)}
 
 
-def flags_in(prose: str) -> set[str]:
-    return set(_FLAG.findall(prose)) if "--" in prose else set()
+def flags_in(plain: str) -> set[str]:
+    return set(_FLAG.findall(plain)) if "--" in plain else set()
 
 
-def metrics_in(prose: str) -> set[str]:
+def metrics_in(plain: str) -> set[str]:
     """Snake-case names that end in a unit, or that stand in a note about metrics."""
-    if "_" not in prose:
+    if "_" not in plain:
         return set()
-    about_metrics = re.search(r"(?i)metric|histogram|gauge|counter", prose)
+    about_metrics = re.search(r"(?i)metric|histogram|gauge|counter", plain)
     return {
         name
-        for name in _SNAKE_CASE.findall(prose)
+        for name in _SNAKE_CASE.findall(plain)
         if (name.count("_") > 1 and about_metrics)
         or (_METRIC_UNIT.search(name) and (about_metrics or name.count("_") > 2))
     }
+
+
+def cves_addressed(text: str) -> set[str]:
+    """The CVEs that a note claims to deal with, as against warning of one or reverting its fix."""
+    named = cves_in(text)
+    if not named or _UNDOES.search(text):
+        return set()
+    sentences = re.split(r"(?<=[a-z)])\. +(?=[A-Z])", prose(text))
+    telling = [sentences[0], *filter(cves_in, sentences)]
+    is_titled = sentences[0].lstrip("[*").startswith("CVE")
+    return named if is_titled or any(map(_DEALS_WITH.search, telling)) else set()

@@ -13,9 +13,19 @@ _RATING = re.compile(r"CVSS Rating:?\W{0,4}(\w{1,12}) \((\d{1,2}(?:\.\d)?)\)", r
 _VECTOR = re.compile(r"CVSS:\d\.\d(?:/[A-Z]{1,3}:[A-Z]){1,30}")
 _NUMBER = r"v?\d{1,5}\.\d{1,4}(?:\.(?:\d{1,5}|[?x*]))?(?:-(?:alpha|beta|rc)\.\d{1,3})?"
 _VERSIONS = re.compile(
-    rf"(?P<component>(?:[a-z][a-z-]{{1,40}}:? ){{0,4}})(?P<sign><=|≤|>=|≥|<|=)? ?(?P<a>{_NUMBER})"
-    rf"(?: ?(?:-|–|—|to|through) ?(?:<= ?)?(?P<b>{_NUMBER}))?(?P<onward>\+)?",
+    r"(?P<component>(?:(?!not |except |other )[a-z][a-z-]{1,40}:? ){0,4})"
+    rf"(?P<sign><=|>=|<|>|=)? ?(?P<a>{_NUMBER})"
+    rf"(?:,? ?(?:-|–|—|to|through|and)? ?(?P<upper><=|<)? ?(?P<b>{_NUMBER}))?",
     re.I,
+)
+# Words for the signs, and where they stand.
+_IN_WORDS = (
+    (r"≤|(?:up to|through)(?: and including)?(?= v?\d)(?<!\d through)(?<!\d up to)", "<="),
+    (r"≥|since|from|starting (?:with|in|at)", ">="),
+    (r"prior to|before|(?:earlier|older|lower) than|below(?= v?\d)", "<"),
+    (r"after|(?:later|newer|higher) than|above(?= v?\d)", ">"),
+    (rf"({_NUMBER})(?:\+| (?:and|or) (?:later|newer|above|higher))", r">= \1"),
+    (rf"({_NUMBER}) (?:and|or) (?:earlier|older|below|prior|lower)", r"<= \1"),
 )
 
 
@@ -54,11 +64,20 @@ def _read_rating(advisory: Advisory, line: str) -> bool:
 
 def _add_versions(document: Document, advisory: Advisory, kind: str, text: str, line: int) -> None:
     (advisory.affected_text if kind == "affected" else advisory.fixed_text).append(text)
-    found = _VERSIONS.fullmatch(text.replace("`", ""))
+    signs = text.replace("`", "")[:200]
+    for pattern, sign in _IN_WORDS:
+        signs = re.sub(pattern, sign, signs, flags=re.I)
+    found = _VERSIONS.fullmatch(signs)
     span = _span(found) if found else None
     if found and span and kind == "affected":
         advisory.affected.append(span)
-    elif found and span and span.first and not found["b"] and _is_exact(found["a"]):
+    elif (
+        found
+        and span
+        and span.first
+        and not (found["b"] or found["sign"] == ">")
+        and _is_exact(found["a"])
+    ):
         advisory.fixed.append(span.first)
     else:
         message = f"{advisory.cve}: kept as text only, not read as versions: {text}"
@@ -80,18 +99,32 @@ def _bounds(number: str) -> tuple[Version, Version]:
     return line_start(version.line), line_end(version.line)
 
 
+def _before(version: Version) -> Version | None:
+    if version.patch:
+        return version._replace(patch=version.patch - 1)
+    return line_end((version.major, version.minor - 1)) if version.minor else None
+
+
 def _span(found: re.Match[str]) -> VersionRange | None:
     first, last = _bounds(found["a"])
+    if found["sign"] == ">":
+        first = (
+            last._replace(patch=last.patch + 1)
+            if _is_exact(found["a"])
+            else line_start((last.major, last.minor + 1))
+        )
     if found["b"]:
-        last = _bounds(found["b"])[1]
-        return VersionRange(first, last) if first <= last else None
-    if found["sign"] in ("<=", "≤"):
-        return VersionRange(None, last)
-    if found["sign"] == "<":
-        return VersionRange(None, first._replace(patch=first.patch - 1)) if first.patch else None
-    if found["sign"] in (">=", "≥") or found["onward"]:
-        return VersionRange(first, None)
-    return VersionRange(first, last)
+        start, end = _bounds(found["b"])
+        upper = _before(start) if found["upper"] == "<" else end
+        # "v1.2.3 and v1.4.0" is two versions, not a range.
+        is_list = not found["upper"] and not re.search(
+            r"[\d?x*] ?(?:-|–|—|to|through) ?v?\d", found[0]
+        )
+        return VersionRange(first, upper) if upper and first <= upper and not is_list else None
+    if found["sign"] in ("<", "<="):
+        upper = _before(first) if found["sign"] == "<" else last
+        return VersionRange(None, upper) if upper else None
+    return VersionRange(first, None if found["sign"] in (">", ">=") else last)
 
 
 def _confine_to_lines(spans: list[VersionRange]) -> list[VersionRange]:

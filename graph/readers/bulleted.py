@@ -32,10 +32,18 @@ _REFERENCE = re.compile(
 )
 _BETWEEN_REFERENCES = re.compile(r"(?:[\s,;./()\[\]]|and|by|in|thanks|to){0,12}")
 _CITED = re.compile(
-    r"\b(?:see|also|in|of|by|from|fix(?:es|ed)?|clos(?:es|ed)|resolves|issue|reverts?):? \(?\Z",
+    r"\b(?:see|also|(?:as|\w+ed|regression|bug) (?:in|by)|of|from|fix(?:es|ed)?|clos(?:es|ed)"
+    r"|resolves|issue|reverts?):? \(?\Z",
     re.I,
 )
-_SCOPE = re.compile(r"([A-Za-z][\w./ -]{0,30}): +(?=\S)")
+_SCOPE = re.compile(r"[^\w`\[(]{0,4}([A-Za-z][\w./ -]{0,30}): +(?=\S)")
+_CONVENTIONAL = re.compile(
+    r"(?i)[^\w`\[(]{0,4}(feat|fix|chore|docs|perf|refactor|revert|style|(?:build|ci|test)(?=[(!]))"
+    r"(?:\(([^()\n]{1,60})\))?(!)?: "
+)
+_UNRELEASED = re.compile(r"(?i)(?:(?:main|master|next) ?[/(-] ?)?\[?unreleased")
+_POINTS_AT_RELEASE = re.compile(rf"\[{VERSION_PATTERN}\]\(\S+/releases/tag/")
+_MOST_OPENING_PRS = 20
 
 Refine = Callable[[Note], None]
 
@@ -62,11 +70,11 @@ def read_bulleted(
     sections = outline(source)
     headed = not one_release and any(RELEASE_TITLE.fullmatch(part.title) for part in sections)
     for section in sections:
-        if section.title.strip("[]").lower().startswith("unreleased"):
+        if _UNRELEASED.match(section.title):
             release, unreleased, level = None, True, section.level
         elif headed and (version := _read_release_heading(document, section)):
             release, unreleased, level = version, False, section.level
-        elif headed and section.level <= level and re.search(r"\d\.\d", section.title):
+        elif headed and _leaves_release(section, level):
             release, unreleased = None, False
             message = f"not read as a version: {excerpt(section.title)}"
             document.report(section.line, "unread-versions", message)
@@ -89,13 +97,24 @@ def read_bulleted(
     return document
 
 
+def _leaves_release(section: Section, level: int) -> bool:
+    """Whether a heading that is no version we can read starts something else than this release."""
+    title = section.title
+    names_other = re.search(r"(?i)\d\.\d|\b(?:older|earlier|previous|past|prior)\b", title)
+    if headings.since_version(title) or not names_other:
+        return False
+    return section.level <= level or (section.level < 3 and bool(re.match(r"\W*v?\d+\.\d", title)))
+
+
 def _is_note(block: Block, prose_note: re.Pattern[str] | None) -> bool:
+    if _POINTS_AT_RELEASE.match(block.text):
+        return False
     return bool(block.marker or (prose_note and prose_note.match(block.text)))
 
 
 def _is_topic(title: str) -> bool:
-    general = re.match(r"\[?(change ?log|changes since|unreleased|release notes)", title, re.I)
-    return not (general or RELEASE_TITLE.fullmatch(title))
+    general = re.match(r"\[?(change ?log|changes since|release notes)", title, re.I)
+    return not (general or _UNRELEASED.match(title) or RELEASE_TITLE.fullmatch(title))
 
 
 def _read_release_heading(document: Document, section: Section) -> Version | None:
@@ -132,8 +151,11 @@ def version_in_name(source: Source) -> Version | None:
     return find_version(name) if re.search(r"\d\.\d+\.\d", name) else None
 
 
-def take_closing_references(note: Note) -> None:
-    """Move the PRs and authors that end a note, or else its first line, out of its text."""
+def take_references(note: Note, issue_links: bool = False) -> None:
+    """Move the PRs and authors out of a note's text: those that end it, its first line, or open it.
+
+    With `issue_links`, a link to an issue counts too, as some generators link every number so.
+    """
     first, newline, rest = note.text.partition("\n")
     for head, tail in ((note.text, ""), (first, newline + rest)):
         start, references = len(head), []
@@ -145,18 +167,26 @@ def take_closing_references(note: Note) -> None:
         # "as in #12 (#34)" cites #12.
         while references and _is_cited(head, references[-1]):
             references.pop()
-        links = [link for found in reversed(references) if (link := _link(found))]
+        own = [found for found in references if issue_links or "/issues/" not in found[0]]
+        links = [link for found in reversed(own) if (link := _link(found))]
         if links:
             note.links += links
             logins = (found["linked"] or found["login"] for found in reversed(references))
             note.authors += filter(None, logins)
-            text = head[: references[-1].start()].rstrip(" \n([,")
-            note.text = text.removesuffix(" by") + tail
+            # A bare address may be another repository's, and then belongs to the sentence.
+            if len(own) == len(references) and not any(found["bare"] for found in own):
+                text = head[: references[-1].start()].rstrip(" \n([,")
+                note.text = text.removesuffix(" by") + tail
             return
+    while (found := _REFERENCE.match(note.text)) and (link := _link(found)):
+        if len(note.links) > _MOST_OPENING_PRS or ("/issues/" in found[0] and not issue_links):
+            return
+        note.links.append(link)
+        note.text = note.text[found.end() :].lstrip(" ,:-")
 
 
 def _is_cited(text: str, found: re.Match[str]) -> bool:
-    before = text[max(found.start() - 12, 0) : found.start()]
+    before = text[max(found.start() - 20, 0) : found.start()]
     is_author = found["linked"] or found["login"]
     return not is_author and not before.endswith("(") and bool(_CITED.search(before))
 
@@ -167,8 +197,20 @@ def _link(found: re.Match[str]) -> PrLink | None:
     return PrLink(int(number), repository and repository.lower()) if number else None
 
 
+def read_conventional_prefix(note: Note) -> bool:
+    """`fix(cli)!: …` gives a kind, a component and a breaking change."""
+    prefix = _CONVENTIONAL.match(note.text)
+    if prefix:
+        note.kinds.update(filter(None, [headings.kind_of(prefix[1])]))
+        note.scopes.update(filter(None, [prefix[2]]))
+        note.action_required |= bool(prefix[3])
+    return bool(prefix)
+
+
 def read_scope(note: Note) -> None:
     """`TSDB: …` and `KCP/MachineSet: …` name components. The words stay in the text."""
+    if read_conventional_prefix(note):
+        return
     found = _SCOPE.match(note.text)
     if found and len(found[1].split()) <= 3 and not re.match(r"(?i)note|warning|break", found[1]):
         note.scopes.update(part.strip() for part in found[1].split("/"))

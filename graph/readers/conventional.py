@@ -8,7 +8,7 @@
 import re
 
 from relgraph.graph.model import Document, Note, Source
-from relgraph.graph.readers.bulleted import read_bulleted, take_closing_references
+from relgraph.graph.readers.bulleted import read_bulleted, read_conventional_prefix, take_references
 
 _COMMIT = re.compile(r" ?\(\[([0-9a-f]{7,40})\]\([^\s()]{1,300}\)\)")
 _SCOPE = re.compile(r"\*\*([^*\n]{1,60}):\*\* ")
@@ -32,5 +32,6 @@ def _refine(note: Note) -> None:
     if scope := _SCOPE.match(note.text):
         note.scopes = {name.strip() for name in scope[1].split(",")}
         note.text = f"{scope[1]}: {note.text[scope.end() :]}"
-    take_closing_references(note)
+    read_conventional_prefix(note)
+    take_references(note, issue_links=True)
     note.text += closes

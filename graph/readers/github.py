@@ -14,10 +14,10 @@ from relgraph.graph.readers.bulleted import (
     REPOSITORY_URL,
     read_bulleted,
     read_compare_link,
-    take_closing_references,
+    read_conventional_prefix,
+    take_references,
     version_in_name,
 )
-from relgraph.graph.readers.headings import kind_of
 from relgraph.graph.versions import Version, find_version
 
 _CREDIT = re.compile(
@@ -26,7 +26,6 @@ _CREDIT = re.compile(
     re.ASCII,
 )
 _FULL_CHANGELOG = re.compile(r"Full Changelog\W{1,5}(http\S{1,300}(?:\.\.\.|/commits/)(\S{1,80}))")
-_CONVENTIONAL = re.compile(r"([a-z]{2,10})(?:\(([^()\n]{1,60})\))?(!)?: ")
 _NO_NOTES = re.compile(r"(new )?contributors", re.I)
 
 
@@ -43,6 +42,7 @@ def read(source: Source) -> Document:
 
 def read_release(source: Source, release: Version | None) -> Document:
     document = read_bulleted(source, _refine, release=release, skip=_NO_NOTES)
+    document.running = True
     for url, tag in _FULL_CHANGELOG.findall(source.text):
         if (version := find_version(tag)) and version in document.releases:
             read_compare_link(document, version, url)
@@ -57,8 +57,5 @@ def _refine(note: Note) -> None:
         note.links, note.authors = [PrLink(int(credit["number"]), repository)], [credit["login"]]
         note.text = note.text[: credit.start()] + note.text[credit.end() :]
     else:
-        take_closing_references(note)
-    if prefix := _CONVENTIONAL.match(note.text):
-        note.kinds.update(filter(None, [kind_of(prefix[1])]))
-        note.scopes.update(filter(None, [prefix[2]]))
-        note.action_required |= bool(prefix[3])
+        take_references(note)
+    read_conventional_prefix(note)

@@ -17,7 +17,7 @@ def recognise(source: Source) -> int:
 
 
 def read(source: Source) -> Document:
-    document = Document(source, sections_repeat=True)
+    document = Document(source, running=True, sections_repeat=True)
     content = load_json(source)
     lines = lines_of(source, r'"tag_name" ?: ?"([^"\n]{1,200})"')
     for record in content if isinstance(content, list) else [content]:

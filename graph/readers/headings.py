@@ -19,7 +19,7 @@ _KINDS = {
     "deprecation": r"deprecat(ed|ions?)( and removals?( warning)?)?|(new|removed) deprecations",
     "design": r"design|proposals",
     "documentation": r"documentation|docs",
-    "enhancement": r"enhancements?|improvements?",
+    "enhancement": r"enhancements?|improve(d|ments?)",
     "failing-test": r"failing tests?",
     "feature": r"((exciting )?new |notable |experimental )?features?|feat|added",
     KNOWN_ISSUE: r"known issues.{0,60}",
@@ -42,6 +42,7 @@ _SAYS_URGENT = re.compile(
 )
 _SINCE = re.compile(rf"change(?:log|s) since ({VERSION_PATTERN})", re.I)
 _DATES = (
+    (r"(?<![\d.])(\d\d?)\.(\d\d?)\.(\d{4})", "%d %m %Y"),
     (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", "%Y %m %d"),
     (r"([A-Z][a-z]{2,8})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})", "%b %d %Y"),
     (r"(\d\d?) ([A-Z][a-z]{2,8}),? (\d{4})", "%d %b %Y"),
@@ -49,7 +50,7 @@ _DATES = (
 
 
 def kind_of(title: str) -> str | None:
-    found = _KIND.fullmatch(title)
+    found = _KIND.fullmatch(title.partition(":")[0])
     return list(_KINDS)[int(found.lastgroup[1:])] if found and found.lastgroup else None
 
 

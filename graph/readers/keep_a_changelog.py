@@ -13,7 +13,7 @@ from relgraph.graph.model import Document, Note, Source
 from relgraph.graph.readers.bulleted import (
     read_bulleted,
     read_compare_link,
-    take_closing_references,
+    take_references,
 )
 from relgraph.graph.versions import parse_version
 
@@ -41,7 +41,7 @@ def read(source: Source) -> Document:
 
     def refine(note: Note) -> None:
         note.text = _REFERENCE_LINK.sub(inline, note.text)
-        take_closing_references(note)
+        take_references(note)
 
     document = read_bulleted(source, refine)
     document.running = True

@@ -15,12 +15,13 @@ from relgraph.graph.model import EXCERPT, KUBERNETES, Document, Note, Source
 from relgraph.graph.readers import headings
 from relgraph.graph.readers.advisories import CVE_HEADING, read_advisory
 from relgraph.graph.readers.attribution import ends_note, without
+from relgraph.graph.readers.bulleted import version_in_name
 from relgraph.graph.readers.dependencies import ACTIONS, take_dependencies
 from relgraph.graph.readers.kubernetes_notes import Attributions, Run, group_runs
 from relgraph.graph.readers.nesting import group_nested
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
 from relgraph.graph.readers.unread import is_furniture, report_unread
-from relgraph.graph.text import slug
+from relgraph.graph.text import excerpt, slug
 from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, parse_version
 
 _ATTRIBUTED = re.compile(r"#\d{1,9}(?:\]\([^\s()]{1,200}\)|\s<http\S{1,200})?,\s{0,9}\[? ?@\w")
@@ -34,7 +35,7 @@ _OTHER_RELEASE_HEADING = re.compile(r"^#{1,2} (?:\[v?\d+\.\d|v?\d+\.\d\S{0,30} .
 _RELEASE = re.compile(
     r"(?:subject: )?(?:(?:re|fwd?): )*(?:\[[\w -]{1,30}\] )?"
     rf"(?:(?P<other>release notes for )|kubernetes (?:[-–] )?)?(?P<version>{VERSION_PATTERN})"
-    r"(?: is live!?| has been (?:built|released).{0,80})?",
+    r"(?: is live!?| (?:[-/(] ?)\d{4}-\d\d-\d\d\)?| has been (?:built|released).{0,80})?",
     re.I,
 )
 _DOWNLOADS = re.compile(r"downloads( for \S+)?|source code|(client|server|node) binaries", re.I)
@@ -129,26 +130,37 @@ class _Reader:
         return False
 
     def _release_from_file_name(self) -> None:
-        """`CHANGELOG-1.4.md` that opens with "# Changelog since v1.3.0" is v1.4.0."""
-        if len(self.sections) < 2 or self.sections[0].blocks or self.sections[1].level != 1:
+        """`v1.4.2.md` is that release; so is `CHANGELOG-1.4.md` if it opens "since v1.3.0"."""
+        source = self.document.source
+        if self.stitched or len(self.sections) < 2:
             return
-        since = headings.since_version(self.sections[1].title)
-        named = find_version(PurePath(self.document.source.path).name)
-        if since and named and named > since:
+        opening = self.sections[1]
+        since = headings.since_version(opening.title) if opening.level == 1 else None
+        named = find_version(PurePath(source.path).name)
+        has_headings = any(_release_in(section.title) for section in self.sections)
+        if named and ((since and named > since) or (version_in_name(source) and not has_headings)):
             self.release = named
-            self.document.release(named, self.sections[1].line)
+            self.document.release(named, opening.line)
 
     def _read_heading(self, section: Section) -> None:
         title = section.title.lower()
         if section.level < 3 and (version := _release_in(title)):
             self.release = version
-            self.document.release(version, section.line)
+            self.document.release(version, section.line).date = headings.find_date(title)
             if title.startswith("release notes for"):
                 self.document.default_project = None
+        elif section.level < 3 and re.match(r"(release notes for )?v\d+\.\d+\.\d", title):
+            self.release = None
+            message = f"not read as a version: {excerpt(section.title)}"
+            self.document.report(section.line, "unread-versions", message)
         elif self.release:
             release = self.document.releases[self.release]
             since = headings.since_version(title)
-            if since and since < self.release:
+            if since and section.level == 1 and release.since not in (None, since):
+                self.release = None
+                message = f"no version heads the notes since {since}"
+                self.document.report(section.line, "unread-versions", message)
+            elif since and since < self.release:
                 release.since = release.since or since
             release.generated |= title == _BY_KIND
 
@@ -211,6 +223,9 @@ class _Reader:
             credited = any(map(self.attributions.credited, run.blocks))
             ends_file = run.blocks[-1] in self.sections[-1].blocks[-1:]
             tailless = not credited and (not self.release or ends_file)
+            if not credited and not tailless:
+                message = "a generated note has no PR; it may be a part of the next note"
+                self.document.report(first.line, "no-pr", message)
             self._add_note(run.blocks, path, partial=tailless or (headless and not self.release))
 
     def _leave_release(self) -> None:

@@ -19,7 +19,7 @@ _BULLET = re.compile(r" *(?:[-*+–—] +|[•◦‣▪▫●○■·∙⁃\uf0b
 _RULE = re.compile(r" *(?:[-*]|-{3,}|={3,}|\*{3,}|_{3,}|</?(?:details|hr|br) ?/?>|<summary>.*)")
 _FENCE = re.compile(r" *(?:[-*] +)?(```|~~~)[^`]*")
 _DECORATION = re.compile(
-    r"\*\*|^\*|\*$|[`\\]|:[a-z_]{2,40}:|[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
+    r"</?small>|\*\*|^\*|\*$|[`\\]|:[a-z_]{2,40}:|[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
 )
 
 

@@ -10,7 +10,7 @@ from relgraph.graph.model import Document, Note, PrLink, Source
 from relgraph.graph.readers.bulleted import (
     read_bulleted,
     read_scope,
-    take_closing_references,
+    take_references,
     version_in_name,
 )
 
@@ -40,7 +40,7 @@ def _refine(note: Note) -> None:
         note.text = note.text.partition("(#")[0].strip()
         note.kinds = {"documentation"}
         return
-    take_closing_references(note)
+    take_references(note)
     if not note.links:
         note.links = [PrLink(int(number)) for number in re.findall(r"\(#(\d{1,9})\)", note.text)]
     if "Others" in note.section:

@@ -8,7 +8,7 @@ import difflib
 import re
 
 from relgraph.graph.model import Document, Note, Source
-from relgraph.graph.readers.bulleted import read_bulleted, read_scope, take_closing_references
+from relgraph.graph.readers.bulleted import read_bulleted, read_scope, take_references
 from relgraph.graph.readers.headings import kind_of
 from relgraph.graph.text import slug
 
@@ -21,7 +21,9 @@ def recognise(source: Source) -> int:
 
 
 def read(source: Source) -> Document:
-    document = read_bulleted(source, _refine, names_pr=re.compile(rf"#\d|/pull/\d|^{_TAG}"))
+    document = read_bulleted(
+        source, _refine, names_pr=re.compile(rf"#\d|/pull/\d|^{_TAG}"), prose_note=re.compile(_TAG)
+    )
     document.running = True
     return document
 
@@ -33,5 +35,5 @@ def _refine(note: Note) -> None:
             spelt = difflib.get_close_matches(name, _USUAL_TAGS, n=1, cutoff=0.8)
             note.kinds.add(kind_of(spelt[0] if spelt else name) or slug(name))
         note.kinds.discard("")
-    take_closing_references(note)
+    take_references(note)
     read_scope(note)

@@ -142,6 +142,40 @@ def test_false_families_are_not_made(build, listings):
     assert build(history(*listings)).count("Change") == 2
 
 
+@pytest.mark.parametrize(
+    ("origin", "pick"),
+    [
+        (FIX, "Reverted the cherry pick of #70000 as it broke deletion"),
+        (FIX, "Fixed timezone parsing. This is not a backport of #70000"),
+        (FIX, "Follow-up to the backport of #70000: a nil pointer in metrics"),
+        (FIX, f"Fixed a regression introduced by #70000: {FIX}"),
+        (
+            "Cleared stale conntrack entries for UDP services in nftables mode",
+            "Cleared stale conntrack entries for SCTP services in ipvs mode",
+        ),
+        (
+            "Raised the default readiness probe timeout to 30 seconds on slow nodes",
+            "Raised the default readiness probe timeout to 10 seconds on slow nodes",
+        ),
+    ],
+)
+def test_a_related_note_is_not_a_pick(build, origin, pick):
+    assert build(history(("v1.31.0", origin, 70000), ("v1.30.3", pick, 70100))).picks() == set()
+
+
+def test_a_text_that_one_line_lists_beside_a_like_note_is_not_that_note(build):
+    like = "The volume controller now labels static volumes when their claim is bound."
+    built = build(
+        history(
+            ("v1.31.0", like, 70000),
+            ("v1.30.3", like, 70000),
+            ("v1.30.3", FIX, 70100),
+            ("v1.29.7", FIX, 70101),
+        )
+    )
+    assert (built.picks(), built.count("Change")) == (set(), 2)
+
+
 def test_an_alpha_that_repeats_the_line_before_is_no_backport(build):
     built = build(
         history(("v1.19.0", OTHER, 71000), ("v1.19.0-alpha.1", FIX, 70000), ("v1.18.0", FIX, 70000))

@@ -126,6 +126,96 @@ def test_github_generated_notes(build, content):
     assert built.of(13, "rg:author/rg:bot") == {True}
 
 
+def test_github_releases_that_follow_each_other_lose_nothing(build):
+    def record(tag, day, number):
+        return {
+            "tag_name": tag,
+            "published_at": day,
+            "body": f"* Fix {number} by @a in {URL}/pull/{number}",
+        }
+
+    releases = [
+        record("v1.3.0", "2024-05-01", 30),
+        record("v1.2.1", "2024-03-01", 20),
+        record("v1.2.0", "2024-01-01", 10),
+    ]
+    assert build({"api.json": json.dumps(releases)}).graph.contains("v1.3.0", 20).status == 0
+
+
+RUNNING = """## master / unreleased
+
+* [FEATURE] A dial. #90
+
+## 2.0.0 / 2024-06-01
+
+* [BUGFIX] Fix memory leak in connection pool. #70
+* [BUGFIX] Close the WAL segment. #30
+
+## 1.1.0 / 2023-02-01
+
+[ENHANCEMENT] Let users opt in #40
+
+## <small>1.0.1 (05.01.2023)</small>
+
+* [BUGFIX] Fix memory leak in connection pool. #20
+* [BUGFIX] Close the WAL segment. #30
+* [BUGFIX] Take the upstream fix https://github.com/other/lib/pull/9999
+
+## 1.0.0 / 2023-01-01
+
+## Older releases
+
+* [BUGFIX] Long ago. #1
+"""
+
+
+def test_a_running_history_with_slips(build):
+    built = build(RUNNING, project="acme/pump")
+    assert [built.of(n, "rg:release/rg:date") for n in (20, 40, 1, 90)] == [
+        {"2023-01-05"},
+        {"2023-02-01"},
+        set(),
+        set(),
+    ]
+    assert built.of(90, "rg:unreleased") == {True}
+    assert [built.graph.contains("1.1.0", n).status for n in (20, 70, 30)] == [0, 1, 1]
+    assert [row.prs for row in built.graph.upgrade("1.0.1", "1.1.0") if row.effect == "lost"] == [
+        [30]
+    ]
+    assert built.graph.search("upstream")[0].text.endswith("/pull/9999")
+
+
+def test_one_link_elsewhere_does_not_decide_the_project(build):
+    with pytest.raises(relgraph.RelgraphError, match="OWNER/REPO="):
+        build(RUNNING)
+
+
+def test_a_pr_that_opens_a_note_and_an_issue_that_ends_one(build):
+    built = build(
+        f"## [1.0.0] - 2024-01-01\n\n### Fixed\n- [#12]({URL}/pull/12) A leak\n- A stall ([#66]({URL}/issues/66))\n"
+    )
+    assert (built.of(12, "rg:text"), built.of(66, "rg:text")) == ({"A leak"}, set())
+
+
+def test_a_conventional_type_inside_a_bullet_is_no_component(build):
+    built = build(
+        {"v2.5.0.md": "- fix: a leak (#1)\n- feat(eks)!: a dial (#2)\n- ✨ Hose: a clamp (#3)\n"},
+        project="acme/pump",
+    )
+    assert [labels(built, n)[1:3] for n in (1, 2, 3)] == [
+        [["bug"], []],
+        [["feature"], ["eks"]],
+        [[], ["hose"]],
+    ]
+    assert built.of(2, "rg:actionRequired") == {True}
+
+
+def test_a_year_does_not_count_an_undated_project_as_nothing(two_projects):
+    assert "no dates: kubernetes/kubernetes" in two_projects.graph.report("author", year=2022)
+    with pytest.raises(relgraph.RelgraphError, match="release dates"):
+        two_projects.graph.report("author", "test-ann", year=2022)
+
+
 def test_a_project_that_nothing_tells_is_asked_for(build):
     with pytest.raises(relgraph.RelgraphError, match=r"notes\.md.*OWNER/REPO="):
         build("## 2.47.1 / 2023-10-04\n\n* [BUGFIX] Stops a leak. #12\n")

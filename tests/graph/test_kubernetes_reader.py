@@ -88,6 +88,23 @@ def test_only_a_bare_version_starts_a_release_and_furniture_is_no_entry(build):
     assert built.of(70001, "rg:text") == {"Old style\n- and its second line"}
 
 
+@pytest.mark.parametrize(
+    ("heading", "versions"),
+    [("v1.30.1 (2024-05-14)", {"v1.30.1"}), ("v1.30.1-nightly.5", set())],
+)
+def test_notes_never_fall_into_the_release_above(build, heading, versions):
+    built = build(
+        release("v1.30.2", note("Above.", 70002)) + release(heading, note("Below.", 70001))
+    )
+    assert built.of(70001, "rg:release/rg:version") == versions
+    assert bool(versions) != ("unread-versions" in dict(built.diagnostics()))
+
+
+def test_a_generated_file_named_for_its_release(build):
+    built = build({"v1.15.0.md": f"## Changes by Kind\n\n### Feature\n\n{note('A dial.', 70001)}"})
+    assert built.of(70001, "rg:release/rg:version") == {"v1.15.0"}
+
+
 def test_a_hand_written_final(build):
     built = build(
         "# v1.9.0\n\n## Deprecations\n\n### **SIG OpenStack**\n\n* kubeadm\n  * One "

@@ -34,6 +34,9 @@ def test_components(build, text, expected):
         ("Promoted feature gate FastPump to Beta.", {"beta"}),
         ("The FastPump feature has graduated to GA. Its gate will be removed later.", {"stable"}),
         ("Removed the GA feature gates `SlowPump` and `FastPump`.", {"removed"}),
+        ('Reverted "Graduate the FastPump feature gate to beta".', set()),
+        ("Reverted the FastPump feature gate back to alpha.", {"alpha"}),
+        ("The FastPump feature gate is unchanged; other things are now beta.", set()),
         ("Fixed a crash when the FastPump feature gate is on.", set()),
     ],
 )

@@ -101,6 +101,53 @@ def test_a_superseded_bump_is_no_loss(build, target, lost):
     assert origins(build(text).graph.upgrade("v1.29.1", "v1.30.0"), effect="lost") == lost
 
 
+def test_a_revert_and_a_fix_beside_a_bump_are_losses_but_an_empty_note_is_apart(build):
+    graph = build(
+        release("v1.30.0", note("Updated etcd to v3.6.0", 70900), note("Reverts #69000.", 70901))
+        + release(
+            "v1.29.1",
+            note("Updated etcd to v3.5.9 and fixed a race in the compactor", 70001),
+            note("NONE NONE", 70002),
+        )
+        + release("v1.29.0", note("Mends the leaking pump valve.", 69000))
+    ).graph
+    answer = graph.upgrade("v1.29.1", "v1.30.0")
+    assert origins(answer, effect="lost", urgent=True) == [69000, 70001]
+    assert "2 lost, and 1 more whose note says nothing" in answer.headline
+
+
+@pytest.mark.parametrize(
+    ("notes", "status"),
+    [
+        (["Bumped runc to address CVE-2030-1001."], "fixed"),
+        (["Fixed CVE-2030-1001.", "Reverted the fix for CVE-2030-1001."], "unknown"),
+        (["Added a warning for CVE-2030-1001. It is not fixed in this release."], "unknown"),
+        (["CI: Ignore CVE-2030-1001 in scans"], "unknown"),
+        (["Leading zeros are still allowed. See CVE-2030-1001."], "unknown"),
+    ],
+)
+def test_naming_a_cve_is_not_fixing_it(build, notes, status):
+    text = "".join(release(f"v1.30.{n}", note(text, 70000 + n)) for n, text in enumerate(notes))
+    assert build(text).graph.cves("1.30")[0].status == status
+
+
+def test_a_pick_of_two_origins_does_not_lend_one_the_others_cve(build):
+    one, other = (
+        "Fixed the dbus connection closing after its daemon restarts.",
+        "Bumped runc sandbox for CVE-2030-1001.",
+    )
+    graph = build(
+        release("v1.31.0", note(other, 70050))
+        + release("v1.30.0", note(one, 70000))
+        + release("v1.29.1", note(f"{one}\n  {other}", 70100))
+    ).graph
+    assert [graph.cves(v)[0].status for v in ("v1.29.1", "v1.30.0", "v1.31.0")] == [
+        "fixed",
+        "unknown",
+        "fixed",
+    ]
+
+
 def test_gaps_are_in_lines_that_were_maintained(build):
     fix = "Mends the leaking pump valve."
     graph = build(
@@ -179,6 +226,16 @@ def test_history(sample):
             ["v1.29.0 - v1.29.1"],
             ["v1.29.2", "v1.30.0"],
             "unknown unknown unknown affected fixed fixed",
+        ),
+        (
+            ["all versions prior to v1.29.2"],
+            ["v1.29.2"],
+            "affected affected affected affected fixed unknown",
+        ),
+        (
+            [">= v1.28.2, < v1.29.2"],
+            ["v1.29.2 and later"],
+            "unknown unknown affected affected fixed unknown",
         ),
         ([">= v1.28.0"], ["v1.29.2"], "unknown affected affected affected fixed unknown"),
         (
