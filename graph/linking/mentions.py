@@ -15,7 +15,8 @@ _NUMBER = re.compile(
 )
 _CVE = re.compile(r"CVE[-‑– ](\d{4})[-‑–](\d{4,7})\b", re.I | re.ASCII)
 _DEALS_WITH = re.compile(
-    r"\b(?:fix|address|resolv|patch|mitigat|remediat|prevent|harden|bump|updat|upgrad"
+    r"(?:^|to |: )address|address(?:ed|(?:es|ing)? \[?CVE)"
+    r"|\b(?:fix|resolv|patch|mitigat|remediat|prevent|harden|bump|updat|upgrad"
     r"|pick|built|build|clos|guard|enforc|disabl|remov|restrict|us(?:e|ing)\b)",
     re.I,
 )

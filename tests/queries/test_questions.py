@@ -123,7 +123,7 @@ def test_a_revert_and_a_fix_beside_a_bump_are_losses_but_an_empty_note_is_apart(
         (["Fixed CVE-2030-1001.", "Reverted the fix for CVE-2030-1001."], "unknown"),
         (["Added a warning for CVE-2030-1001. It is not fixed in this release."], "unknown"),
         (["CI: Ignore CVE-2030-1001 in scans"], "unknown"),
-        (["Leading zeros are still allowed. See CVE-2030-1001."], "unknown"),
+        (["IP addresses may still have leading zeros. See CVE-2030-1001."], "unknown"),
     ],
 )
 def test_naming_a_cve_is_not_fixing_it(build, notes, status):
