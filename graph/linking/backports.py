@@ -81,12 +81,11 @@ class _Linker:
             if not unit.links:
                 self._link_stated(unit)
         matches = {unit: self._matches(unit) for unit in picks if not unit.links}
-        # Those that could pass for an origin go first, and then the surest: a weaker claim to the
-        # same origin in the same line loses.
         surest = {unit: found[0].strength for unit, found in matches.items() if found}
 
         def turn(unit: Unit) -> tuple[bool, int, float]:
-            # With no release known, the lowest number has to be settled first.
+            # First those that could pass for an origin; then the surest, so that a weaker claim to
+            # the same origin loses; and, with no release known, the lowest number.
             return (
                 not unit.main_line,
                 -len(unit.lines),
@@ -156,6 +155,8 @@ class _Linker:
         if overlap.identical:
             if self._is_boilerplate(pick) and not (same_author and distance <= CLOSE):
                 return 0
+            if pick.lines and self._follows_up(pick, origin):
+                return 0
             # Of two main-branch PRs with one text, a pick copies the one opened last before it.
             return 1.5 + nearness - 0.2 * (origin.number > pick.number)
         contained = max(overlap.of_pick, overlap.of_origin) if overlap.weight >= _TELLING else 0
@@ -164,13 +165,23 @@ class _Linker:
             return 0
         if not pick.prs or not pick.lines or self._is_carried(pick) or contradict(pick, origin):
             return 0
-        # Where a line lists the same words beside the supposed origin, they are another change.
-        twins = self.index.worded(pick.wordings[0])[:_MOST_TWINS]
-        if any(
-            twin.lines & origin.lines for twin in twins if twin is not origin and not twin.main_line
-        ):
+        if any(twin.lines & origin.lines for twin in self._twins(pick) if twin is not origin):
+            # Where a line lists the same words beside the supposed origin, they are another change.
             return 0
         return likeness + nearness + 0.15 * same_author
+
+    def _twins(self, pick: Unit) -> list[Unit]:
+        """The PRs on release branches that have the same words."""
+        same_words = self.index.worded(pick.wordings[0])[:_MOST_TWINS]
+        return [unit for unit in same_words if not unit.main_line]
+
+    def _follows_up(self, pick: Unit, origin: Unit) -> bool:
+        """Whether a fellow pick went into a line that had the origin already, so copies another."""
+        return any(
+            origin.main_line in twin.lines
+            and abs(twin.number - pick.number) < pick.number - origin.number
+            for twin in self._twins(pick)
+        )
 
     def _is_carried(self, unit: Unit) -> bool:
         """Whether it passes into later lines by itself, and so has no need to be listed again."""
@@ -235,7 +246,11 @@ class _Linker:
             ):
                 found.append(Match(strength, other, overlap))
         for _, other, overlap in sorted(found, key=lambda match: -match.strength):
-            if any(self._has_rival(pick, root) for root in other.roots()):
+            roots = other.roots()
+            has_it_already = any(
+                root.main_line and root.main_line <= max(pick.lines) for root in roots
+            )
+            if has_it_already or any(self._has_rival(pick, root) for root in roots):
                 continue
             direct = _text_link(pick, other, overlap)
             for known in other.links or [direct._replace(sibling=True)]:

@@ -57,6 +57,14 @@ def test_a_pick_copies_the_last_pr_before_it_with_that_text(build):
     assert built.count("Change") == 2
 
 
+def test_picks_of_a_missing_follow_up_are_not_given_to_the_first_attempt(build):
+    built = build(
+        history(("v1.30.0", FIX, 67000), ("v1.30.3", FIX, 70100), ("v1.29.7", FIX, 70101))
+    )
+    assert built.picks() == set()
+    assert built.graph.backports(70101)[0].prs == [70100, 70101]
+
+
 def test_a_pick_in_a_release_candidate(build):
     built = build(history(("v1.24.0-alpha.1", FIX, 70000), ("v1.23.0-rc.1", FIX, 70005)))
     assert built.picks() == {(70005, 70000)}
