@@ -178,6 +178,10 @@ def take_references(note: Note, issue_links: bool = False) -> None:
                 text = head[: references[-1].start()].rstrip(" \n([,")
                 note.text = text.removesuffix(" by") + tail
             return
+    _take_opening_references(note, issue_links)
+
+
+def _take_opening_references(note: Note, issue_links: bool) -> None:
     while (found := _REFERENCE.match(note.text)) and (link := _link(found)):
         if len(note.links) > _MOST_OPENING_PRS or ("/issues/" in found[0] and not issue_links):
             return
