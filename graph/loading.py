@@ -61,12 +61,10 @@ def _decode_once(inputs: list[Input], skipped: list[str]) -> dict[Input, str]:
             skipped.append(str(error))
             continue
         # The same text under another version's name is another release.
-        versions = re.findall(
-            r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?"
-            if is_json(text)
-            else r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?",
-            "/".join(item.parts[-3:] if is_json(text) else item.parts[-1:]),
-        )
+        if is_json(text):
+            versions = re.findall(r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?", "/".join(item.parts[-3:]))
+        else:
+            versions = re.findall(r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?", item.parts[-1])
         first = seen.setdefault((fingerprint(text), item.project, *versions), item)
         if first is item:
             texts[item] = text

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from relgraph.graph.text import words
+from relgraph.graph.text import excerpt, words
 from relgraph.graph.versions import Version
 from relgraph.graph.vocabulary import Iri, local_name, project_iri
 from relgraph.queries.changes import Change, load_changes
@@ -36,16 +36,22 @@ class Cve:
     announced: set[Version] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
 
+    @property
+    def prs(self) -> list[int]:
+        return [number for change in self.changes for number in change.prs]
 
-def load_cves(
-    session: Session, project: str, query: str = "cves", only: Iri | None = None
-) -> list[Cve]:
+    @property
+    def text(self) -> str:
+        return self.title or excerpt(self.changes[0].text if self.changes else "", 200)
+
+
+def load_cves(session: Session, project: str, only: Iri | None = None) -> list[Cve]:
     home = [project_iri(project)]
     restriction = f"  {values('cve', [only])}\n" if only else ""
     cves: dict[Iri, Cve] = {}
     naming: dict[Iri, set[Iri]] = defaultdict(set)
     advisories: dict[Iri, Iri] = {}
-    for node, change, advisory in session.run(query, restriction, project=home):
+    for node, change, advisory in session.run("cves", restriction, project=home):
         cves.setdefault(node, Cve(local_name(node)))
         if change:
             naming[change].add(node)

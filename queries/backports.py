@@ -101,8 +101,7 @@ def add_family_notes(session: Session, change: Change) -> None:
 def _headline(change: Change, rows: list[BackportRow]) -> str:
     shown = {row.release for row in rows if row.prs == change.prs}
     firsts = [str(release) for release in change.first_releases if str(release) in shown]
-    by = f" by @{', @'.join(change.authors)}" if change.authors else ""
     return (
-        f"{change.label}{by}: {excerpt(change.text, 140)}\n"
+        f"{change.byline}: {excerpt(change.text, 140)}\n"
         f"First release in each line: {', '.join(firsts) or 'unknown'}"
     )

@@ -79,6 +79,10 @@ class Change:
         return f"#{self.prs[0]}" if self.facts["includes"] else "a note with no PR"
 
     @property
+    def byline(self) -> str:
+        return f"{self.label} by @{', @'.join(self.authors)}" if self.authors else self.label
+
+    @property
     def releases(self) -> list[Version]:
         return [listing.release for listing in self.listings if listing.release]
 
@@ -109,7 +113,8 @@ class Change:
 
     @property
     def order(self) -> tuple[object, ...]:
-        return self.project, self.home.final if self.home else (), self.prs, self.iri
+        home = self.home
+        return self.project, home.final if home else (), self.prs, self.iri
 
     def columns(self) -> dict[str, Any]:
         """The fields of a ChangeRow."""

@@ -1,7 +1,6 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Version
 from relgraph.graph.vocabulary import pr_iri
 from relgraph.queries.advisories import AFFECTED, FIXED, first_fixed, load_cves, verdict
@@ -202,7 +201,7 @@ def _cve_row(session: Session, name: str, version: Version, known: Timeline) -> 
         nearest=nearest and str(nearest),
         evidence=evidence,
         source=cve.source,
-        prs=[number for change in cve.changes for number in change.prs],
-        text=cve.title or excerpt(cve.changes[0].text if cve.changes else "", 200),
+        prs=cve.prs,
+        text=cve.text,
         project=known.project,
     )

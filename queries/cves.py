@@ -2,7 +2,6 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Version
 from relgraph.queries.advisories import (
     AFFECTED,
@@ -47,13 +46,12 @@ def cves(
     known = timeline_for(session, [typed], project)
     wanted = one_version(session, typed, known)
     named = load_cves(session, known.project)
-    rows = [cve_row(session, cve, wanted, known) for cve in reversed(named)]
+    rows = [_row(session, cve, wanted, known) for cve in reversed(named)]
     rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED).index(row.status))
     counts = Counter(row.status for row in rows)
     headline = (
-        f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and {counts[FIXED]} "
-        "fixed, "
-        f"of the {len(rows)} CVEs that the notes name."
+        f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and "
+        f"{counts[FIXED]} fixed, of the {len(rows)} CVEs that the notes name."
     )
     affecting = {row.id for row in rows if row.status == AFFECTED}
     if affecting:
@@ -66,7 +64,7 @@ def cves(
     return Answer(rows, headline, CANNOT_TELL if reason else ANSWERED)
 
 
-def cve_row(session: Session, cve: Cve, version: Version, known: Timeline) -> CveRow:
+def _row(session: Session, cve: Cve, version: Version, known: Timeline) -> CveRow:
     status, evidence = verdict(session, cve, version, known)
     fix = None if status == FIXED else first_fixed(session, cve, version, known)
     return CveRow(
@@ -77,8 +75,8 @@ def cve_row(session: Session, cve: Cve, version: Version, known: Timeline) -> Cv
         score=cve.score,
         components=sorted(cve.components),
         evidence=evidence,
-        prs=[number for change in cve.changes for number in change.prs],
-        text=cve.title or excerpt(cve.changes[0].text if cve.changes else "", 200),
+        prs=cve.prs,
+        text=cve.text,
         project=known.project,
     )
 

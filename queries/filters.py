@@ -47,6 +47,11 @@ class Selection:
         )
 
     @property
+    def aside(self) -> str:
+        """The filters in brackets, to follow a headline's subject."""
+        return f" ({', '.join(self.words)})" if self.words else ""
+
+    @property
     def sparql(self) -> str:
         if self.releases is None:
             return "".join(self.patterns)

@@ -88,7 +88,7 @@ class _Counter:
         self.parents = ancestors(session)
         self.cves = named_by_changes(session, "vulnerability")
         self.gates = named_by_changes(session, "featureGate")
-        self.network = Network(session, kind)
+        self.network = Network(session, kind, self.parents, self.bots)
         self.several_projects = len({change.project for change in self.changes}) > 1
 
     def _load(self, nodes: Iterable[Iri], project: str | None) -> list[Change]:

@@ -5,8 +5,6 @@ from itertools import combinations
 from relgraph.graph.vocabulary import Iri
 from relgraph.queries.collaboration import (
     RELATIONS,
-    ancestors,
-    bots,
     labels_by_change,
     most_specific,
 )
@@ -18,11 +16,13 @@ from relgraph.queries.session import Session
 class Network:
     """SIGs and components are tied by a shared change; authors, by a shared component."""
 
-    def __init__(self, session: Session, kind: str) -> None:
+    def __init__(
+        self, session: Session, kind: str, parents: dict[Iri, set[Iri]], bots: set[Iri]
+    ) -> None:
         self.kind = kind
         self.members = labels_by_change(session, RELATIONS[kind])
-        self.parents = ancestors(session)
-        self.bots = bots(session)
+        self.parents = parents
+        self.bots = bots
         self.components = labels_by_change(session, "component") if kind == "author" else {}
 
     def position(self, node: Iri, period: Period) -> dict[str, Count]:

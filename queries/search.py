@@ -30,14 +30,13 @@ def search(
 ) -> Answer[SearchRow]:
     """Search the notes, best match first. With filters only, list the changes, newest first."""
     selection = select(session, filters)
-    scope = f" ({', '.join(selection.words)})" if selection.words else ""
     if not (words or "").strip():
         if not selection.sparql and not selection.project:
             raise RelgraphError("Give some words to search for, or a filter such as --sig.")
         changes = load_changes(session, matching(session, selection.sparql))
         session.queries["search"] = session.queries["lookups/changes"]
         rows = [SearchRow(**change.columns(), score=None) for change in reversed(changes)]
-        return Answer(rows, f"{text.counted(len(rows), 'change')}{scope}.")
+        return Answer(rows, f"{text.counted(len(rows), 'change')}{selection.aside}.")
     phrase = text.words(words or "")
     scores = _scores(session, phrase, selection.sparql)
     rows = []
@@ -46,7 +45,9 @@ def search(
         bonus = 1.5 if " ".join(phrase) in " ".join(text.words(change.text)) else 1
         rows.append(SearchRow(**change.columns(), score=round(scores[change.iri] * bonus, 3)))
     rows.sort(key=lambda row: -(row.score or 0))
-    return Answer(rows, f"{text.counted(len(rows), 'change')} with all of these words{scope}.")
+    return Answer(
+        rows, f"{text.counted(len(rows), 'change')} with all of these words{selection.aside}."
+    )
 
 
 def _scores(session: Session, phrase: tuple[str, ...], filters: str) -> dict[Iri, float]:

@@ -59,12 +59,13 @@ class Session:
         """Run `QUERY.rq`, filling each of its empty VALUES blocks. The first may be of any size."""
         bound = {variable: list(terms) for variable, terms in bindings.items()}
         first = next(iter(bound), None)
-        self.queries.setdefault(query, self._bind(query, filters, bound))
+        whole = self._bind(query, filters, bound)
+        self.queries.setdefault(query, whole)
         if not all(bound.values()):
             return []
-        if not first:
-            return self.backend.select(self._bind(query, filters, bound))
         size = self.backend.batch_size
+        if not first or len(bound[first]) <= size:
+            return self.backend.select(whole)
         batches = (
             bound[first][start : start + size] for start in range(0, len(bound[first]), size)
         )

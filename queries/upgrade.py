@@ -4,9 +4,8 @@ from typing import Annotated, Unpack
 
 from relgraph.graph.text import says_nothing
 from relgraph.graph.versions import Version, line_name
-from relgraph.queries.advisories import AFFECTED, FIXED, UNKNOWN, Cve, load_cves
+from relgraph.queries.advisories import AFFECTED, FIXED, UNKNOWN, Cve, load_cves, verdict
 from relgraph.queries.changes import Change, ChangeRow, load_changes
-from relgraph.queries.cves import cve_row
 from relgraph.queries.dependencies import DependencyRow, bumps_of, net_dependencies
 from relgraph.queries.filters import Filters, select
 from relgraph.queries.losses import lossless_target, reverted
@@ -93,11 +92,10 @@ def upgrade(
         session.note(
             "A loss with no main-branch listing may be in the target under another number."
         )
-    scope = f" ({', '.join(selection.words)})" if selection.words else ""
     gained = [row for row in rows if row.effect == "gained"]
     empty = len(rows) - len(gained) - len(lost)
     headline = (
-        f"{start} → {end}{scope}: {len(gained):,} gained "
+        f"{start} → {end}{selection.aside}: {len(gained):,} gained "
         f"({sum(row.action_required for row in gained)} with action required), {len(lost):,} lost"
         + (f", and {empty} more whose note says nothing." if empty else ".")
     )
@@ -245,7 +243,7 @@ def _cve_shifts(
     """The CVEs that affect either version, or that the upgrade fixes."""
     shifts, unconfirmed = [], []
     for cve in reversed(cves):
-        before, after = (cve_row(session, cve, version, known) for version in (start, end))
+        before, after = (verdict(session, cve, version, known) for version in (start, end))
         if AFFECTED in (before.status, after.status) or (before.status, after.status) == (
             UNKNOWN,
             FIXED,
@@ -256,7 +254,7 @@ def _cve_shifts(
                     before=before.status,
                     after=after.status,
                     severity=cve.severity,
-                    text=after.text,
+                    text=cve.text,
                     evidence=after.evidence,
                 )
             )

@@ -8,6 +8,7 @@ import click
 
 from relgraph.cli import console
 from relgraph.cli.options import (
+    SECONDS,
     click_parameter,
     format_option,
     given,
@@ -115,7 +116,7 @@ def read_query(query: str | None, file: str | None) -> str:
 @output_option
 @click.option(
     "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
+    type=SECONDS,
     default=120,
     show_default=True,
     help="Seconds before the query is stopped.",

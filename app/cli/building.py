@@ -13,6 +13,7 @@ from relgraph import api
 from relgraph.cli import console
 from relgraph.cli.asking import write_rows, write_sheet
 from relgraph.cli.options import (
+    SECONDS,
     format_option,
     given,
     graph_option,
@@ -79,7 +80,7 @@ def _address_option(name: str, what: str) -> Callable[[Any], Any]:
 @_address_option("dates", "The file of release dates.")
 @click.option(
     "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
+    type=SECONDS,
     default=30,
     show_default=True,
     help="Seconds to wait for a silent server.",

@@ -15,6 +15,8 @@ from relgraph.queries.timeline import timeline
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+SECONDS = click.FloatRange(min=0, min_open=True)
+
 _COMPLETED_KINDS = {
     "sig": ["Sig"],
     "component": ["Component"],

@@ -9,6 +9,7 @@ import click
 from relgraph.cli import console
 from relgraph.cli.asking import read_query
 from relgraph.cli.options import (
+    SECONDS,
     format_option,
     given,
     graph_option,
@@ -24,7 +25,6 @@ from relgraph.graph.vocabulary import GRAPH
 from relgraph.queries.session import SAMPLE_NOTICE
 
 _REPORT_FORMATS = ("markdown", "html", "json", "csv")
-_positive = click.FloatRange(min=0, min_open=True)
 
 
 @with_filters
@@ -116,7 +116,7 @@ def report(
 @click.option("--allow-service", is_flag=True, help="Let SERVICE call other servers.")
 @click.option(
     "--timeout",
-    type=_positive,
+    type=SECONDS,
     default=30,
     show_default=True,
     help="Seconds before a query is stopped.",

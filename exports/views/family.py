@@ -16,8 +16,7 @@ _PICKS_LEFT = 340
 
 
 def family_scene(session: Session, change: Change) -> Scene:
-    by = f" by @{', @'.join(change.authors)}" if change.authors else ""
-    scene = Scene(f"{change.label}{by}", excerpt(cells.display("text", change.text), 220))
+    scene = Scene(change.byline, excerpt(cells.display("text", change.text), 220))
     add_family_notes(session, change)
     lanes: dict[Line | None, list[BackportRow]] = {}
     rows = [row for row in family_rows(session, change) if row.role != "repeat"]
