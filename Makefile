@@ -1,10 +1,8 @@
 # Needs only Python 3.11+, make and a package index. Everything is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-# The install is a tree of links, which has to be made again when a file comes or goes.
-FOLDERS := $(shell find app graph queries exports -type d ! -name __pycache__)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
-	--constraint requirements.lock --config-settings editable_mode=strict --editable
+	--constraint requirements.lock --editable
 
 .PHONY: run test lint docs screenshots lock
 
@@ -17,8 +15,11 @@ test: .venv/.dev
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@# mypy and import-linter cannot follow an editable install, so they read a tree of links.
+	@rm -rf build/lint && mkdir -p build/lint/relgraph
+	@cd build/lint/relgraph && ln -s ../../../app/* ../../../graph ../../../queries ../../../exports .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	PYTHONPATH=build/lint $(BIN)/lint-imports
 
 docs: .venv/.dev
 	$(BIN)/python tools/reference.py
@@ -36,10 +37,10 @@ $(BIN)/python:
 		"relgraph needs Python 3.11 or later: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/.run: pyproject.toml requirements.lock $(FOLDERS) | $(BIN)/python
+.venv/.run: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) .
 	@touch $@
 
-.venv/.dev: pyproject.toml requirements.lock $(FOLDERS) | $(BIN)/python
+.venv/.dev: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) '.[dev]'
 	@touch $@ .venv/.run

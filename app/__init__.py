@@ -1,12 +1,13 @@
 """Release notes as a knowledge graph.
 
-graph = relgraph.open("graph")
-for row in graph.backports(126044):
-    print(row.release, row.pr, row.evidence)
+>>> for row in relgraph.open(folder).backports(126044)[-1:]:
+...     print(row.release, row.pr, row.evidence)
+v1.30.3 126043 same text as #125767 (same author)
 """
 
-from relgraph.api import Graph, build, open
+from relgraph.api.building import build
+from relgraph.api.graph import Graph, open
 from relgraph.graph.errors import RelgraphError
-from relgraph.queries.question import Answer
+from relgraph.queries.questions.answer import Answer
 
 __all__ = ["Answer", "Graph", "RelgraphError", "build", "open"]

@@ -3,17 +3,17 @@
 import json
 from typing import Any
 
-from relgraph.exports import cells
+from relgraph.exports.answers import REPORT_FORMATS
+from relgraph.exports.tabular import cells
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.linking.sigs import sig_label
+from relgraph.graph.lexicon.sigs import sig_label
+from relgraph.graph.rdf.vocabulary import Iri, local_name, pr_iri, project_of
 from relgraph.graph.text import excerpt
-from relgraph.graph.vocabulary import Iri, local_name, pr_iri, project_of
-from relgraph.queries.changes import Change
-from relgraph.queries.collaboration import origin_numbers
-from relgraph.queries.figures import Count, Ranking, Report, Section
-from relgraph.queries.session import SAMPLE_NOTICE
+from relgraph.queries.engine.session import SAMPLE_NOTICE
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.labels import origin_numbers
+from relgraph.queries.reports.figures import Count, Ranking, Report, Section
 
-FORMATS = ("markdown", "html", "json", "csv")
 _PLURALS = {"author": "Authors", "sig": "SIGs", "component": "Components"}
 _LINKED_PRS = 5
 
@@ -23,8 +23,8 @@ def title_of(report: Report | Ranking) -> str:
 
 
 def write_report(report: Report | Ranking, form: str, **page: Any) -> str:
-    if form not in FORMATS:
-        raise RelgraphError(f"A report can be written as: {', '.join(FORMATS)}.")
+    if form not in REPORT_FORMATS:
+        raise RelgraphError(f"A report can be written as: {', '.join(REPORT_FORMATS)}.")
     if form == "html":
         return _html(report, page)
     if form == "json":
@@ -163,7 +163,7 @@ def _markdown_section(report: Report, section: Section) -> list[str]:
 
 
 def _markdown_change(change: Change) -> list[str]:
-    plain = (list(map(str, change.first_releases)), change.facts["kind"], change.authors)
+    plain = (list(map(str, change.first_releases)), change.kinds, change.authors)
     note = excerpt(cells.display("text", change.text), 200)
     return [
         _pr_links((change.iri,)),
@@ -173,7 +173,7 @@ def _markdown_change(change: Change) -> list[str]:
 
 
 def _html(report: Report | Ranking, page: dict[str, Any]) -> str:
-    from relgraph.exports.pages import render
+    from relgraph.exports.html.pages import render
 
     # Each number is a link to a numbered list of changes, which report.js shows.
     lists: dict[tuple[Iri, ...], int] = {}
@@ -191,7 +191,7 @@ def _html(report: Report | Ranking, page: dict[str, Any]) -> str:
         return {"lists": numbered, "keys": keys if isinstance(report, Ranking) else None}
 
     def chart(section: Section) -> str:
-        from relgraph.exports.charts import bar_chart
+        from relgraph.exports.html.charts import bar_chart
 
         anchors = [(anchor(figure.now), anchor(figure.previous)) for figure in section.figures]
         return bar_chart(section, report.period, anchors)

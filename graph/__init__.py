@@ -1,1 +1,1 @@
-"""From release notes to linked changes to RDF on disk."""
+"""From sources to records, to linked and annotated changes, to RDF on disk."""

@@ -1,7 +1,7 @@
-"""Writes a file so that a reader sees the old one or the new one, never a part."""
+"""Writes files so that a reader sees the old or the new, never a part, and writers take turns."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -9,6 +9,7 @@ from typing import BinaryIO
 from relgraph.graph.errors import RelgraphError, reason
 
 TEMPORARY = ".tmp-"
+_LOCK = ".lock"
 
 
 @contextmanager
@@ -36,3 +37,28 @@ def output_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         raise RelgraphError(f"Cannot write {target}: {reason(error)}.") from error
+
+
+@contextmanager
+def locked(folder: Path, waiting: Callable[[str], None] | None = None) -> Iterator[None]:
+    """Be the only writer in a folder. The system frees the lock if the process dies."""
+    import filelock
+
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / _LOCK)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        if waiting:
+            waiting(f"Waiting for another build of {folder}")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    return Path(os.environ.get("RELGRAPH_CACHE") or platformdirs.user_cache_path("relgraph"))

@@ -1,11 +1,15 @@
-"""What readers find in a file, before anything is linked."""
+"""The records that sources give, before anything is linked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from relgraph.graph.versions import Version
 
+Progress = Callable[[str], None]
 KUBERNETES = "kubernetes/kubernetes"
+# The Go toolchain, as a module.
+GO = "go"
 # The status of a release of which the input has only a part.
 EXCERPT = "excerpt"
 
@@ -103,13 +107,18 @@ class VersionRange(NamedTuple):
 
 @dataclass(slots=True)
 class Advisory:
-    """A CVE's own section in one release."""
+    """What one source says about one vulnerability: a section of a release, or a feed's record."""
 
-    cve: str
+    # A CVE where it has one, and else the source's own identifier.
+    identifier: str
     title: str
     file: str
     line: int
+    # The release whose notes carry it.
     release: Version | None
+    # The feed that it is from; None for the release notes.
+    source: str | None = None
+    aliases: set[str] = field(default_factory=set)
     description: str = ""
     severity: str | None = None
     score: str | None = None
@@ -121,9 +130,24 @@ class Advisory:
     fixed: list[Version] = field(default_factory=list)
 
 
+class ReleaseDate(NamedTuple):
+    version: Version
+    date: str
+
+
+Record = Advisory | ReleaseDate | Diagnostic
+
+
+class Batch(NamedTuple):
+    """What a source other than release notes says about one project."""
+
+    project: str
+    records: list[Record]
+
+
 @dataclass(slots=True)
 class Document:
-    """All that one file says."""
+    """All that one file of release notes says."""
 
     source: Source
     # The project, where the file's layout or its headings tell it.
@@ -134,7 +158,6 @@ class Document:
     notes: list[Note] = field(default_factory=list)
     dependencies: list[DependencyChange] = field(default_factory=list)
     advisories: list[Advisory] = field(default_factory=list)
-    dates: dict[Version, str] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Its notes only add labels wherever another file lists the same release.
     supplementary: bool = False

@@ -1,4 +1,4 @@
-"""A whole build: read, merge, link, store."""
+"""A whole build, stage by stage: read, link, annotate, write, store."""
 
 import gc
 import os
@@ -8,20 +8,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from relgraph.graph.assembly import assemble
-from relgraph.graph.checks import check_project
-from relgraph.graph.corrections import Corrections, load_corrections
+from relgraph.graph.annotate import annotate, people
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.inputs import find_inputs
 from relgraph.graph.linking.changes import Linked, link_project
-from relgraph.graph.loading import Progress, load
-from relgraph.graph.model import Project
-from relgraph.graph.saving import check_destination, save
+from relgraph.graph.linking.corrections import Corrections
+from relgraph.graph.model import Progress, Project
+from relgraph.graph.rdf.triples import to_ntriples
+from relgraph.graph.sources.assembly import assemble
+from relgraph.graph.sources.checks import check_project
+from relgraph.graph.sources.inputs import find_inputs
+from relgraph.graph.sources.loading import load
+from relgraph.graph.storage.saving import check_destination, save
 from relgraph.graph.text import counted
-from relgraph.graph.triples import to_ntriples
 from relgraph.graph.versions import parse_version
-
-SAMPLE_MARK = "<!-- relgraph sample"
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -64,19 +63,25 @@ def read_projects(sources: Paths, release: str | None, progress: Progress) -> Re
     version = parse_version(release) if release and release.count(".") > 1 else None
     if release is not None and not version:
         raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
-    documents, skipped = load(find_inputs(sources), progress)
-    projects = [assemble(name, own, version) for name, own in documents.items()]
+    loaded = load(find_inputs(sources), progress)
+    projects = [
+        assemble(name, loaded.documents.get(name, []), loaded.records.get(name, []), version)
+        for name in loaded.projects
+    ]
     for project in projects:
         check_project(project)
-    texts = [document.source.text for own in documents.values() for document in own]
-    return Reading(projects, len(texts), skipped, any(SAMPLE_MARK in text[:500] for text in texts))
+    return Reading(projects, loaded.files, loaded.skipped, loaded.sample)
 
 
 def build_graph(
     sources: Paths, folder: Path, release: str | None, corrections: Path | None, progress: Progress
 ) -> BuildSummary:
     check_destination(folder)
-    rules = load_corrections(corrections) if corrections else Corrections()
+    rules = Corrections()
+    if corrections:
+        from relgraph.graph.linking.corrections_file import load_corrections
+
+        rules = load_corrections(corrections)
     with _without_collector():
         content, summary = _compile(
             read_projects(sources, release, progress), rules, folder, progress
@@ -97,8 +102,9 @@ def _compile(
         progress(f"Linking {project.name}")
         rules.merge_logins(project)
         linked.append(link_project(project, rules))
+    annotated = annotate(linked, rules)
     progress("Writing the graph")
-    content = to_ntriples(linked, reading.sample)
+    content = to_ntriples(annotated, people(reading.projects), reading.sample)
     codes = Counter(
         d.code for project in reading.projects for d in sorted(set(project.diagnostics))
     )
@@ -135,6 +141,6 @@ def _counts(linked: Linked) -> dict[str, int]:
         "authors": len({login.lower() for note in project.notes for login in note.authors}),
         "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
         "dependency changes": len(project.dependencies),
-        "CVE advisories": len({advisory.cve for advisory in project.advisories}),
+        "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
         "entries with no known release": sum(not note.release for note in project.notes),
     }

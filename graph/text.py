@@ -1,6 +1,7 @@
 """Small operations on the words of a note."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
@@ -15,6 +16,27 @@ _SAYS_NOTHING = re.compile(
     r"(?: needed)?)\W{0,9}){0,4}|#* ?additional documentation e\.g.*",
     re.I | re.S,
 )
+
+
+_ODD_CHARACTER = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\xa0\u2007\u2009\u200b\u2028\u2029\u202a-\u202f\u2066-\u2069"
+    "\u3000\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+
+
+def clean(text: str) -> str:
+    """Make text safe to print and to put in XML. A control character becomes its picture (␛)."""
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", _ODD_CHARACTER.sub(_stand_in, text))
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    character = found[0]
+    if character in "\u200b\ufeff":
+        return ""
+    if character in "\x0c\u2028\u2029" or unicodedata.category(character) == "Zs":
+        return " "
+    return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
 
 
 def slug(name: str) -> str:
@@ -72,3 +94,10 @@ def says_nothing(text: str) -> bool:
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def digest(*parts: object) -> str:
+    """A short name for a node that has no better one."""
+    import hashlib
+
+    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:10]

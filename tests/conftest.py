@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from pytest_httpserver import HTTPServer
 from support import SAMPLE, Built, need, write_files
 
 import relgraph
@@ -92,3 +93,10 @@ def page(browser):
 
 def pytest_report_header():
     return f"relgraph from {Path(relgraph.__file__).resolve().parent}"
+
+
+@pytest.fixture
+def httpserver():
+    """One for each test, and with threads, so that a silent reply holds up no other."""
+    with HTTPServer("127.0.0.1", threaded=True) as server:
+        yield server

@@ -6,10 +6,11 @@ import sys
 
 import click
 
+from relgraph import RelgraphError
+from relgraph.api.toolkit import reason
 from relgraph.cli import asking, building, showing
 from relgraph.cli.console import prepare_streams, tell
 from relgraph.cli.options import graph_option
-from relgraph.graph.errors import RelgraphError, reason
 
 _ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 

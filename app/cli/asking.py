@@ -1,35 +1,50 @@
 """The commands that ask: one for each declared question, and SPARQL."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from relgraph import RelgraphError
+from relgraph.api.inputs import read_text
+from relgraph.api.toolkit import (
+    ANSWER_FORMATS,
+    DATA_FORMATS,
+    ONTOLOGY,
+    QUESTIONS,
+    RESULT_FORMATS,
+    SAMPLE_NOTICE,
+    SHAPES,
+    Example,
+    Limits,
+    Question,
+    Sheet,
+    Table,
+    Term,
+    all_examples,
+    all_terms,
+    example,
+    sheet_of,
+    write_result,
+    write_sheet,
+)
 from relgraph.cli import console
 from relgraph.cli.options import (
     SECONDS,
+    F,
     click_parameter,
     format_option,
-    given,
     open_graph,
     output_option,
     source_options,
 )
-from relgraph.exports import answers
-from relgraph.graph.decoding import decode
-from relgraph.graph.errors import RelgraphError
-from relgraph.queries.catalogue import QUESTIONS
-from relgraph.queries.question import Question, Table
-from relgraph.queries.session import SAMPLE_NOTICE
-
-_RESULT_FORMATS = ("table", "markdown", "json", "xml", "csv", "tsv", "turtle", "ntriples", "jsonld")
 
 
-def write_sheet(sheet: answers.Sheet, form: str, output: Path | None) -> None:
-    links = console.to_terminal(output)
-    console.deliver(answers.write_sheet(sheet, form, console.width(output), links), output)
-    if form in answers.DATA_FORMATS or output:
+def show_sheet(sheet: Sheet, form: str, output: Path | None) -> None:
+    console.deliver(write_sheet(sheet, form, console.width(output)), output)
+    if form in DATA_FORMATS or output:
         for line in filter(None, (SAMPLE_NOTICE * sheet.sample, sheet.headline)):
             console.tell(line)
     for note in sheet.notes:
@@ -39,36 +54,42 @@ def write_sheet(sheet: answers.Sheet, form: str, output: Path | None) -> None:
 def write_rows(
     table: Table, form: str | None, output: Path | None, headline: str = "", sample: bool = False
 ) -> None:
-    sheet = answers.Sheet("relgraph", headline, [table], table, [], sample)
-    write_sheet(sheet, console.format_of(form, output, answers.FORMATS) or "table", output)
+    sheet = Sheet("relgraph", headline, [table], table, [], sample)
+    show_sheet(sheet, console.format_of(form, output, ANSWER_FORMATS) or "table", output)
+
+
+def _explain_option(question: Question[..., Any]) -> Callable[[F], F]:
+    if not question.explain:
+        return lambda command: command
+    return click.option(
+        "--explain", is_flag=True, help="Print the SPARQL behind the answer instead."
+    )
 
 
 def _question_command(question: Question[..., Any]) -> click.Command:
-    @format_option(answers.FORMATS)
+    @format_option(ANSWER_FORMATS)
     @output_option
     @click.option(
         "--limit", type=click.IntRange(min=0), help="Show at most this many rows; 0 for all."
     )
-    @click.option("--explain", is_flag=True, help="Print the SPARQL behind the answer instead.")
+    @_explain_option(question)
     @source_options
     def ask(
         form: str | None,
         output: Path | None,
         limit: int | None,
-        explain: bool,
+        explain: bool = False,
         table: str | None = None,
         **arguments: Any,
     ) -> None:
-        if "words" in arguments:
-            arguments["words"] = " ".join(arguments["words"])
-        answer = question.ask(open_graph()._session(), **given(arguments))
+        answer = open_graph().ask(question.name, **arguments)
         if explain:
             console.deliver(answer.sparql, output)
             return
-        form = console.format_of(form, output, answers.FORMATS) or "table"
+        form = console.format_of(form, output, ANSWER_FORMATS) or "table"
         if limit is None and form == "table" and console.to_terminal(output):
             limit = question.preview
-        write_sheet(answers.sheet_of(question, answer, limit, table), form, output)
+        show_sheet(sheet_of(question, answer, limit, table), form, output)
         sys.exit(answer.status)
 
     parameters = list(map(click_parameter, question.parameters))
@@ -95,7 +116,6 @@ def _question_command(question: Question[..., Any]) -> click.Command:
 
 def read_query(query: str | None, file: str | None) -> str:
     """From the argument, a file that either names, or standard input."""
-    from relgraph.graph.inputs import Input
 
     if query and file:
         raise RelgraphError("Give the query as an argument or with --file, not both.")
@@ -104,20 +124,19 @@ def read_query(query: str | None, file: str | None) -> str:
     path = file or query
     if not path and sys.stdin.isatty():
         raise RelgraphError("Give a query, a file or standard input. `relgraph examples` has some.")
-    source = Input(Path(path) if path and path != "-" else None, None)
-    return decode(source.read(), source.shown)
+    return read_text(Path(path) if path and path != "-" else None)
 
 
 @click.command()
 @click.argument("query", required=False)
 @click.option("-f", "--file", metavar="FILE", help="Read the query from this file.")
-@click.option("--example", metavar="NAME", help="Run one of `relgraph examples`.")
-@format_option(_RESULT_FORMATS)
+@click.option("--example", "example_name", metavar="NAME", help="Run one of `relgraph examples`.")
+@format_option(RESULT_FORMATS)
 @output_option
 @click.option(
     "--timeout",
     type=SECONDS,
-    default=120,
+    default=Limits().seconds,
     show_default=True,
     help="Seconds before the query is stopped.",
 )
@@ -126,7 +145,7 @@ def read_query(query: str | None, file: str | None) -> str:
 def sparql(
     query: str | None,
     file: str | None,
-    example: str | None,
+    example_name: str | None,
     form: str | None,
     output: Path | None,
     timeout: float,
@@ -137,46 +156,40 @@ def sparql(
     QUERY is the text, a .rq file, or - for standard input. The prefixes rg, rdf, rdfs and xsd are
     predeclared. A graph comes as Turtle unless --format says otherwise.
     """
-    from relgraph.exports.results import write_result
-    from relgraph.queries import examples as library
-    from relgraph.queries.sparql import Limits, run_sparql
 
-    session = open_graph()._session()
-    text = library.example(example).query if example else read_query(query, file)
-    result = run_sparql(session.backend, text, Limits(timeout, allow_service=allow_service))
-    form = console.format_of(form, output, _RESULT_FORMATS)
+    graph = open_graph()
+    text = example(example_name).query if example_name else read_query(query, file)
+    result = graph.run(text, Limits(timeout, allow_service=allow_service))
+    form = console.format_of(form, output, RESULT_FORMATS)
     console.deliver(write_result(result, form, console.width(output)), output)
-    if session.is_sample:
+    if graph.is_sample:
         console.tell(SAMPLE_NOTICE)
 
 
 @click.command()
 @click.argument("name", required=False)
-@format_option(answers.FORMATS)
+@format_option(ANSWER_FORMATS)
 @output_option
 def examples(name: str | None, form: str | None, output: Path | None) -> None:
     """List the example queries, or print one. `relgraph sparql --example NAME` runs it."""
-    from relgraph.queries import examples as library
 
     if name:
-        console.deliver(library.example(name).query, output)
+        console.deliver(example(name).query, output)
     else:
         write_rows(
-            Table(library.Example, library.all_examples(), shown=("name", "description")),
+            Table(Example, all_examples(), shown=("name", "description")),
             form,
             output,
         )
 
 
 @click.command()
-@format_option(answers.FORMATS)
+@format_option(ANSWER_FORMATS)
 @output_option
 @click.option("--ontology", is_flag=True, help="Print the OWL ontology as Turtle instead.")
 @click.option("--shapes", is_flag=True, help="Print the SHACL shapes as Turtle instead.")
 def vocabulary(form: str | None, output: Path | None, ontology: bool, shapes: bool) -> None:
     """List the classes and properties that queries can use."""
-    from relgraph.graph.vocabulary import ONTOLOGY, SHAPES
-    from relgraph.queries.terms import Term, all_terms
 
     if ontology or shapes:
         console.deliver((SHAPES if shapes else ONTOLOGY).read_bytes(), output)

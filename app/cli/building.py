@@ -9,22 +9,20 @@ from typing import Any
 
 import click
 
-from relgraph import api
+import relgraph
+from relgraph.api import building
+from relgraph.api.toolkit import ANSWER_FORMATS, QUESTIONS, Table, counted, sheet_of
+from relgraph.api.workbench import open_workbench
 from relgraph.cli import console
-from relgraph.cli.asking import write_rows, write_sheet
+from relgraph.cli.asking import show_sheet, write_rows
 from relgraph.cli.options import (
     SECONDS,
     format_option,
-    given,
     graph_option,
     open_graph,
     output_option,
     setting,
 )
-from relgraph.exports import answers
-from relgraph.graph.text import counted
-from relgraph.queries.catalogue import QUESTIONS
-from relgraph.queries.question import Table
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 
@@ -46,13 +44,14 @@ _release_option = click.option(
 )
 def demo(sources: tuple[str, ...], output: Path) -> None:
     """Build the bundled sample, or SOURCES, in a folder of its own, and show what comes of it."""
-    from relgraph.queries.highlights import highlights
 
-    console.tell(str(api.build(sources or SAMPLE, output / "graph", progress=console.progress)))
-    graph = api.open(output / "graph")
-    pr, author, sig = highlights(graph._session())
+    console.tell(
+        str(relgraph.build(sources or SAMPLE, output / "graph", progress=console.progress))
+    )
+    graph = open_workbench(output / "graph")
+    pr, author, sig = graph.highlights()
     if pr:
-        write_sheet(answers.sheet_of(QUESTIONS["backports"], graph.backports(pr)), "table", None)
+        show_sheet(sheet_of(QUESTIONS["backports"], graph.backports(pr)), "table", None)
     pages = {
         "family.html": pr and graph.view(pr),
         "overview.html": graph.view(),
@@ -87,11 +86,8 @@ def _address_option(name: str, what: str) -> Callable[[Any], Any]:
 )
 def fetch(timeout: float, **addresses: str | None) -> None:
     """Download Kubernetes' changelogs, JSON and dates into the cache that `build` reads."""
-    from relgraph.graph import fetch as fetching
 
-    summary = fetching.fetch(
-        api.fetched_folder(), fetching.Addresses(**given(addresses)), timeout, console.progress
-    )
+    summary = building.fetch(timeout, console.progress, **addresses)
     for warning in summary.warnings:
         console.tell(f"Warning: {warning}")
     console.tell(
@@ -115,7 +111,7 @@ def build(sources: tuple[str, ...], release: str | None, corrections: str | None
     A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
     the files of `relgraph fetch` are read.
     """
-    summary = api.build(
+    summary = relgraph.build(
         sources,
         setting("graph"),
         release=release,
@@ -137,7 +133,7 @@ class _Oddity:
 @click.argument("sources", nargs=-1, type=click.Path(readable=False))
 @_release_option
 @click.option("--code", multiple=True, help="Only oddities of this kind, such as label-url.")
-@format_option(answers.FORMATS)
+@format_option(ANSWER_FORMATS)
 @output_option
 @graph_option
 def check(
@@ -148,20 +144,16 @@ def check(
     output: Path | None,
 ) -> None:
     """Report what is odd in SOURCES, or in the input of the stored graph, with file and line."""
-    from relgraph.graph.pipeline import read_projects
 
     if sources:
-        reading = read_projects(sources, release, lambda _: None)
+        reading = building.examine(sources, release)
         for problem in reading.skipped:
             console.tell(f"Skipped {problem}")
         found = {_Oddity(*row) for project in reading.projects for row in project.diagnostics}
         sample = reading.sample
     else:
-        session = open_graph()._session()
-        found, sample = (
-            {_Oddity(*row) for row in session.run("lookups/diagnostics")},
-            session.is_sample,
-        )
+        graph = open_graph()
+        found, sample = {_Oddity(*row) for row in graph.diagnostics()}, graph.is_sample
     counts = Counter(oddity.code for oddity in sorted(found))
     headline = (
         ", ".join(f"{count:,} {name}" for name, count in counts.most_common()) or "Nothing odd"

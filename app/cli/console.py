@@ -5,11 +5,13 @@ import shutil
 import sys
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from relgraph.graph.decoding import clean
-from relgraph.graph.files import output_file
+from relgraph.api.toolkit import clean, output_file
 
-_PIPE_WIDTH = 200
+if TYPE_CHECKING:
+    from rich.status import Status
+
 _SUFFIX_FORMATS = {
     "md": "markdown",
     "htm": "html",
@@ -18,7 +20,7 @@ _SUFFIX_FORMATS = {
     "srj": "json",
 }
 
-_progress_shown = False
+_spinner: "Status | None" = None
 
 
 def prepare_streams() -> None:
@@ -31,28 +33,35 @@ def prepare_streams() -> None:
 
 
 def tell(message: str) -> None:
-    global _progress_shown
-    sys.stderr.write(("\r\x1b[K" if _progress_shown else "") + clean(message) + "\n")
-    _progress_shown = False
+    global _spinner
+    if _spinner:
+        _spinner.stop()
+        _spinner = None
+    sys.stderr.write(clean(message) + "\n")
 
 
 def progress(message: str) -> None:
     """One line that rewrites itself in a terminal; a line for each step in a log."""
-    global _progress_shown
-    if sys.stderr.isatty():
-        sys.stderr.write(f"\r\x1b[K{clean(message)[: shutil.get_terminal_size().columns - 1]}")
-        sys.stderr.flush()
-        _progress_shown = True
-    else:
+    global _spinner
+    if not sys.stderr.isatty():
         tell(message)
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    text = Text(clean(message), no_wrap=True, overflow="ellipsis")
+    if not _spinner:
+        _spinner = Console(stderr=True).status(text, spinner="line")
+        _spinner.start()
+    _spinner.update(text)
 
 
 def to_terminal(output: Path | None) -> bool:
     return not output and sys.stdout.isatty()
 
 
-def width(output: Path | None) -> int:
-    return shutil.get_terminal_size().columns if to_terminal(output) else _PIPE_WIDTH
+def width(output: Path | None) -> int | None:
+    return shutil.get_terminal_size().columns if to_terminal(output) else None
 
 
 def format_of(given: str | None, output: Path | None, formats: Collection[str]) -> str | None:

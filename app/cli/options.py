@@ -6,12 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from relgraph import api
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.vocabulary import GRAPH
-from relgraph.queries.names import catalogue
-from relgraph.queries.question import Parameter, filter_parameters
-from relgraph.queries.timeline import timeline
+from relgraph import RelgraphError
+from relgraph.api.toolkit import GRAPH, Parameter, filter_parameters
+from relgraph.api.workbench import Workbench, open_workbench
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -77,23 +74,17 @@ def format_option(formats: tuple[str, ...]) -> Callable[[F], F]:
     )
 
 
-def open_graph() -> api.Graph:
-    return api.open(
-        setting("graph"), endpoint=setting("endpoint"), named_graph=setting("named_graph") or GRAPH
-    )
+def open_graph() -> Workbench:
+    return open_workbench(setting("graph"), setting("endpoint"), setting("named_graph"))
 
 
 def _complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
     try:
-        session = api.open(context.meta.get("graph"))._session()
-        if parameter.name in _VERSIONS:
-            versions = {
-                str(v) for name in session.projects for v in timeline(session, name).releases
-            }
-            names = versions if start[:1] in "v" else {version[1:] for version in versions}
+        graph = open_workbench(context.meta.get("graph"))
+        if parameter.name not in _VERSIONS:
+            names = graph.names(_COMPLETED_KINDS.get(str(parameter.name), []))
         else:
-            kinds = _COMPLETED_KINDS.get(str(parameter.name), [])
-            names = {thing.name for thing in catalogue(session, kinds, None)}
+            names = {name if start[:1] in "v" else name[1:] for name in graph.versions()}
     except RelgraphError:
         return []
     return sorted(name for name in names if name.lower().startswith(start.lower()))
@@ -103,12 +94,10 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
     name = parameter.name
     if parameter.positional:
         metavar = parameter.label.upper() if parameter.required else f"[{parameter.label.upper()}]"
-        # Search takes its words with or without quotes.
-        count = -1 if name == "words" else 1
         return click.Argument(
             [name],
             required=parameter.required,
-            nargs=count,
+            nargs=-1 if parameter.joined else 1,
             metavar=metavar,
             shell_complete=_complete,
         )
@@ -117,10 +106,9 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
         return click.Option([flag], is_flag=True, help=parameter.help)
     if parameter.choices:
         return click.Option([flag], type=click.Choice(parameter.choices), help=parameter.help)
-    kind = float if parameter.kind is float else str
     return click.Option(
         [flag],
-        type=kind,
+        metavar="FLOAT" if parameter.kind is float else None,
         multiple=parameter.kind is list,
         help=parameter.help,
         shell_complete=_complete,
@@ -130,8 +118,3 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
 def with_filters(command: click.Command) -> click.Command:
     command.params += map(click_parameter, filter_parameters())
     return command
-
-
-def given(arguments: dict[str, Any]) -> Any:
-    """The arguments that the user gave, so that the library's own defaults apply to the rest."""
-    return {name: value for name, value in arguments.items() if value is not None and value != ()}

@@ -6,12 +6,21 @@ from typing import Any
 
 import click
 
+from relgraph import RelgraphError
+from relgraph.api.inputs import filters_from
+from relgraph.api.toolkit import (
+    DEFAULT_NODES,
+    GRAPH,
+    MOST_NODES,
+    REPORT_FORMATS,
+    SAMPLE_NOTICE,
+    Limits,
+)
 from relgraph.cli import console
 from relgraph.cli.asking import read_query
 from relgraph.cli.options import (
     SECONDS,
     format_option,
-    given,
     graph_option,
     named_graph_option,
     open_graph,
@@ -20,11 +29,6 @@ from relgraph.cli.options import (
     source_options,
     with_filters,
 )
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.vocabulary import GRAPH
-from relgraph.queries.session import SAMPLE_NOTICE
-
-_REPORT_FORMATS = ("markdown", "html", "json", "csv")
 
 
 @with_filters
@@ -36,9 +40,9 @@ _REPORT_FORMATS = ("markdown", "html", "json", "csv")
 @click.option(
     "--max-nodes",
     type=int,
-    default=80,
+    default=DEFAULT_NODES,
     show_default=True,
-    help="Keep the most important nodes, up to 500.",
+    help=f"Keep the most important nodes, up to {MOST_NODES}.",
 )
 @click.option(
     "-o",
@@ -65,19 +69,18 @@ def view(
     ):
         query, things = things[0], ()
     if not query:
-        console.deliver(open_graph().view(*things, max_nodes=max_nodes, **given(filters)), output)
+        console.deliver(
+            open_graph().view(*things, max_nodes=max_nodes, **filters_from(filters)), output
+        )
         return
-    from relgraph.exports.views.constructed import constructed_scene
-    from relgraph.exports.views.page import write_view
-    from relgraph.queries.sparql import Limits, run_sparql
 
     if things or any(filters.values()):
         raise RelgraphError(
             "A query says by itself what to draw: give no things or filters with it."
         )
-    session = open_graph()._session()
-    result = run_sparql(session.backend, read_query(query, None), Limits())
-    console.deliver(write_view(session, constructed_scene(session, result, max_nodes)), output)
+    graph = open_graph()
+    result = graph.run(read_query(query, None), Limits())
+    console.deliver(graph.result_page(result, max_nodes, {}), output)
 
 
 @click.command()
@@ -87,14 +90,14 @@ def view(
 @click.option("--until", metavar="VERSION", help="The last version or line of the period.")
 @click.option("--year", type=int, help="A calendar year instead. Needs release dates.")
 @click.option("--project", help="The project, as OWNER/REPO or REPO.")
-@format_option(_REPORT_FORMATS)
+@format_option(REPORT_FORMATS)
 @output_option
 @source_options
 def report(
     kind: str, name: str | None, form: str | None, output: Path | None, **period: Any
 ) -> None:
     """Write the impact report of an author, SIG or component. With no NAME, rank them all."""
-    form = console.format_of(form, output, _REPORT_FORMATS) or "markdown"
+    form = console.format_of(form, output, REPORT_FORMATS) or "markdown"
     console.deliver(open_graph().report(kind, name, format=form, **period), output)
 
 
@@ -148,7 +151,6 @@ def serve(
     max_result: int,
 ) -> None:
     """Serve the explorer and a read-only SPARQL endpoint."""
-    from relgraph.queries.sparql import Limits
     from relgraph.web import create_app, listen
 
     app = create_app(
@@ -171,9 +173,9 @@ def serve(
 def export(output: Path, **filters: Any) -> None:
     """Write the graph, or the part that the filters choose, for another tool."""
     graph = open_graph()
-    for path in graph.export(output, **given(filters)):
+    for path in graph.export(output, **filters_from(filters)):
         console.tell(f"Wrote {path}")
-    if graph._session().is_sample:
+    if graph.is_sample:
         console.tell(SAMPLE_NOTICE)
 
 
@@ -187,13 +189,9 @@ def push(url: str) -> None:
     URL is the store's Graph Store Protocol address. Credentials come from RELGRAPH_USER and
     RELGRAPH_PASSWORD, or RELGRAPH_TOKEN.
     """
-    from relgraph.exports.push import push as push_triples
-    from relgraph.graph.store import graph_folder, open_stored
 
     name = setting("named_graph") or GRAPH
-    count = push_triples(
-        open_stored(graph_folder(setting("graph"))).read(), url, name, console.progress
-    )
+    count = open_graph().push(url, name, console.progress)
     console.tell(f"{name} now holds the graph's {count:,} triples. Ask it with --endpoint.")
 
 

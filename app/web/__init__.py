@@ -8,9 +8,9 @@ import flask
 import waitress.server
 from werkzeug.exceptions import HTTPException
 
-from relgraph.api import Graph
-from relgraph.graph.errors import RelgraphError, reason
-from relgraph.queries.sparql import Limits
+from relgraph import RelgraphError
+from relgraph.api.toolkit import Limits, reason
+from relgraph.api.workbench import Workbench
 from relgraph.web import explorer, protocol
 from relgraph.web.context import Settings, error_page
 
@@ -35,7 +35,7 @@ _HEADERS = {
 }
 
 
-def create_app(graph: Graph, limits: Limits, hosts: list[str]) -> flask.Flask:
+def create_app(graph: Workbench, limits: Limits, hosts: list[str]) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config.update(RELGRAPH=Settings(graph, limits), MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
     app.register_blueprint(explorer.routes)

@@ -11,18 +11,17 @@ import flask
 import jinja2
 from werkzeug.exceptions import HTTPException
 
-from relgraph.api import Graph
-from relgraph.exports.pages import environment
-from relgraph.queries.names import UnknownNameError
-from relgraph.queries.session import Session
-from relgraph.queries.sparql import LimitError, Limits, Result, run_sparql
+from relgraph import RelgraphError
+from relgraph.api.templates import environment
+from relgraph.api.toolkit import LimitError, Limits, Result, UnknownNameError
+from relgraph.api.workbench import Workbench
 
 _QUERIES_AT_ONCE = 8
 
 
 @dataclass
 class Settings:
-    graph: Graph
+    graph: Workbench
     limits: Limits
     # Each query is a process that may grow to the memory limit.
     query_slots: threading.Semaphore = field(
@@ -35,11 +34,16 @@ def _settings() -> Settings:
     return settings
 
 
-def session() -> Session:
-    if "session" not in flask.g:
-        flask.g.session = _settings().graph._session()
-    current: Session = flask.g.session
-    return current
+def graph() -> Workbench:
+    return _settings().graph
+
+
+def _is_sample() -> bool:
+    """A page must still show when it is the graph that failed."""
+    try:
+        return graph().is_sample
+    except RelgraphError:
+        return False
 
 
 def run_query(query: str) -> Result:
@@ -47,7 +51,7 @@ def run_query(query: str) -> Result:
     if not settings.query_slots.acquire(timeout=settings.limits.seconds + 5):
         raise LimitError("Too many queries are running. Try again shortly.")
     try:
-        return run_sparql(session().backend, query, settings.limits)
+        return settings.graph.run(query, settings.limits)
     finally:
         settings.query_slots.release()
 
@@ -73,9 +77,10 @@ def _environment() -> jinja2.Environment:
 
 
 def page(template: str, title: str, **context: Any) -> str:
-    sample = "session" in flask.g and session().is_sample
     return (
-        _environment().get_template(template).render(context, title=title, sample=sample, **live())
+        _environment()
+        .get_template(template)
+        .render(context, title=title, sample=_is_sample(), **live())
     )
 
 

@@ -6,68 +6,65 @@ from typing import Any
 import flask
 from flask.typing import ResponseReturnValue as Reply
 
-from relgraph.exports import answers, pages
-from relgraph.exports.cells import heading
-from relgraph.exports.reports import write_report
-from relgraph.exports.results import FORMATS, short, write_result
-from relgraph.exports.views.constructed import constructed_scene
-from relgraph.exports.views.page import neighbours, scene_for, write_view
-from relgraph.exports.views.scene import DEFAULT_NODES
-from relgraph.graph.errors import RelgraphError
-from relgraph.queries.catalogue import QUESTIONS
-from relgraph.queries.changes import KINDS_WITH_CHANGES
-from relgraph.queries.collaboration import KINDS
-from relgraph.queries.examples import all_examples, example
-from relgraph.queries.names import find
-from relgraph.queries.question import Parameter, filter_parameters
-from relgraph.queries.reporting import make_report
-from relgraph.queries.terms import all_terms
-from relgraph.web.context import download, live, page, run_query, session, status_of
+from relgraph import RelgraphError
+from relgraph.api import templates
+from relgraph.api.inputs import filters_from
+from relgraph.api.toolkit import (
+    ANSWER_FORMATS,
+    DEFAULT_NODES,
+    KINDS,
+    KINDS_WITH_CHANGES,
+    QUESTIONS,
+    RESULT_FORMATS,
+    Parameter,
+    Sheet,
+    all_examples,
+    all_terms,
+    example,
+    filter_parameters,
+    heading,
+    sheet_of,
+    short,
+    write_result,
+    write_sheet,
+)
+from relgraph.web.context import download, graph, live, page, run_query, status_of
 
 routes = flask.Blueprint("explorer", __name__)
 
 _PAGE_ROWS = 200
 
 
-def _number(name: str, kind: type[Any] = int) -> Any:
+def _number(name: str) -> int | None:
     text = flask.request.args.get(name, "").strip()
     try:
-        return kind(text) if text else None
+        return int(text) if text else None
     except ValueError:
         raise RelgraphError(f"{name} must be a number.") from None
 
 
-def _arguments(parameters: list[Parameter]) -> Any:
-    found: dict[str, Any] = {}
-    for parameter in parameters:
-        texts = [
-            text.strip() for text in flask.request.args.getlist(parameter.label) if text.strip()
-        ]
-        if texts and parameter.kind is float:
-            found[parameter.name] = _number(parameter.label, float)
-        elif texts and parameter.kind is bool:
-            found[parameter.name] = texts[0] not in ("0", "false")
-        elif texts:
-            found[parameter.name] = texts if parameter.kind is list else texts[0]
-    return found
+def _arguments(parameters: list[Parameter]) -> dict[str, list[str]]:
+    return {one.name: flask.request.args.getlist(one.label) for one in parameters}
 
 
-def _sheet(name: str, limit: int | None = None, **arguments: Any) -> answers.Sheet:
-    question = QUESTIONS[name]
-    return answers.sheet_of(question, question.ask(session(), **arguments), limit)
+def _sheet(name: str, notes: list[str], limit: int | None = None, **arguments: object) -> Sheet:
+    """`notes` say how the request was read before the question was asked."""
+    sheet = sheet_of(QUESTIONS[name], graph().ask(name, **arguments), limit)
+    sheet.notes = list(dict.fromkeys([*notes, *sheet.notes]))
+    return sheet
 
 
 @routes.get("/")
 def home() -> Reply:
-    projects = session().projects
+    projects = graph().projects
     return page("home.html", "Explorer", questions=QUESTIONS.values(), projects=projects)
 
 
 @routes.get("/assets/<name>")
 def asset(name: str) -> Reply:
-    if name not in pages.SCRIPTS:
+    if name not in templates.SCRIPTS:
         flask.abort(404)
-    response = flask.Response(pages.asset(name), mimetype="text/javascript")
+    response = flask.Response(templates.asset(name), mimetype="text/javascript")
     response.add_etag()
     return response.make_conditional(flask.request)
 
@@ -77,10 +74,11 @@ def search() -> Reply:
     """Both readings of what was typed: as a name, and as words."""
     typed = flask.request.args.get("q", "").strip()
     thing, sheet, error = None, None, None
+    notes: list[str] = []
     with contextlib.suppress(RelgraphError):
-        thing = find(session(), typed) if typed else None
+        thing, notes = graph().find(typed)
     try:
-        sheet = _sheet("search", _PAGE_ROWS, words=typed)
+        sheet = _sheet("search", notes, _PAGE_ROWS, words=typed)
     except RelgraphError as problem:
         error = str(problem)
     if thing and (thing.kind in ("PullRequest", "Release") or not (sheet and sheet.main.rows)):
@@ -94,19 +92,19 @@ def ask(name: str) -> Reply:
     answer, sheet, error, status = None, None, None, 200
     try:
         arguments = _arguments(question.parameters)
-        complete = all(one.name in arguments for one in question.parameters if one.required)
+        complete = all(
+            "".join(arguments[one.name]).strip() for one in question.parameters if one.required
+        )
         if complete and (flask.request.args or name == "stats"):
-            answer = question.ask(session(), **arguments)
+            answer = graph().ask(name, **arguments)
     except RelgraphError as problem:
         error, status = str(problem), status_of(problem)
     form = flask.request.args.get("format")
-    if answer is not None and form in answers.FORMATS:
-        return download(
-            answers.write_sheet(answers.sheet_of(question, answer), str(form)), name, str(form)
-        )
+    if answer is not None and form in ANSWER_FORMATS:
+        return download(write_sheet(sheet_of(question, answer), str(form)), name, str(form))
     if answer is not None:
         limit = _number("limit")
-        sheet = answers.sheet_of(
+        sheet = sheet_of(
             question, answer, _PAGE_ROWS if limit is None and name != "upgrade" else limit
         )
     title = "Upgrade planner" if name == "upgrade" else heading(name)
@@ -118,12 +116,12 @@ def ask(name: str) -> Reply:
 @routes.get("/node")
 def node() -> Reply:
     args = flask.request.args
-    thing = find(session(), args.get("thing", ""), project=args.get("project"))
+    thing, notes = graph().find(args.get("thing", ""), args.get("project"))
     family = None
     if thing.kind == "PullRequest":
         with contextlib.suppress(RelgraphError):
-            family = _sheet("backports", pr=thing.iri)
-    sheet = _sheet("show", thing=thing.iri, everything="everything" in args)
+            family = _sheet("backports", notes, pr=thing.iri)
+    sheet = _sheet("show", notes, thing=thing.iri, everything="everything" in args)
     has_view = bool(family) or (
         thing.kind in (*KINDS_WITH_CHANGES, "Change") and thing.kind != "PullRequest"
     )
@@ -143,15 +141,14 @@ def view() -> Reply:
     args = flask.request.args
     budget = _number("max-nodes") or DEFAULT_NODES
     if args.get("query"):
-        scene = constructed_scene(session(), run_query(args["query"]), budget)
-    else:
-        scene = scene_for(session(), args.getlist("thing"), _arguments(filter_parameters()), budget)
-    return write_view(session(), scene, **live())
+        return graph().result_page(run_query(args["query"]), budget, live())
+    filters = filters_from(_arguments(filter_parameters()))
+    return graph().view_page(args.getlist("thing"), filters, budget, live())
 
 
 @routes.get("/neighbours")
 def expand() -> Reply:
-    return neighbours(session(), flask.request.args.get("thing", ""))
+    return graph().neighbours(flask.request.args.get("thing", ""))
 
 
 @routes.get("/report/<kind>")
@@ -160,10 +157,12 @@ def report(kind: str) -> Reply:
         flask.request.args.get(key, "").strip() or None
         for key in ("name", "since", "until", "project", "format")
     )
-    made = make_report(session(), kind, name, since, until, _number("year"), project)
+    period: dict[str, Any] = {"since": since, "until": until, "year": _number("year")}
     if form and form != "html":
-        return download(write_report(made, form), "report", form)
-    return write_report(made, "html", **live())
+        return download(
+            graph().report(kind, name, project=project, format=form, **period), "report", form
+        )
+    return graph().report_page(kind, name, project=project, page=live(), **period)
 
 
 @routes.get("/editor")
@@ -172,11 +171,10 @@ def editor() -> Reply:
     query = example(args["example"]).query if "example" in args else args.get("query", "")
     context: dict[str, Any] = {"query": query, "examples": all_examples(), "terms": all_terms()}
     status = 200
-    session()
     try:
         if query.strip():
             result = run_query(query)
-            if (form := args.get("format")) in FORMATS:
+            if (form := args.get("format")) in RESULT_FORMATS:
                 return download(write_result(result, form), "result", str(form))
             header, rows = result.table()
             context |= {

@@ -3,8 +3,7 @@
 import flask
 from werkzeug.datastructures import MIMEAccept
 
-from relgraph.exports.results import standard
-from relgraph.graph.vocabulary import GRAPH
+from relgraph.api.toolkit import GRAPH, standard
 from relgraph.web.context import run_query
 
 routes = flask.Blueprint("protocol", __name__)

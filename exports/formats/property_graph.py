@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from pyoxigraph import RdfFormat, parse
 
+from relgraph.graph.rdf.vocabulary import Iri, local_name
 from relgraph.graph.text import excerpt
-from relgraph.graph.vocabulary import Iri, local_name
-from relgraph.queries.backend import triple_rows
+from relgraph.queries.engine.rows import triple_rows
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,11 +26,13 @@ def property_graph(ntriples: bytes, flat: bool = False) -> tuple[Nodes, Edges]:
     nodes: Nodes = defaultdict(dict)
     edges: Edges = []
     triples = triple_rows(quad.triple for quad in parse(ntriples, RdfFormat.N_TRIPLES))
-    names = {predicate: local_name(predicate) for predicate in {triple[1] for triple in triples}}
+    names = {
+        predicate: local_name(str(predicate)) for predicate in {triple[1] for triple in triples}
+    }
     for subject, predicate, value in triples:
         name, node = names[predicate], nodes[str(subject)]
         if name == "type":
-            node[name] = local_name(value)
+            node[name] = local_name(str(value))
         elif isinstance(value, Iri):
             edges.append((str(subject), name, str(value)))
         elif name in _LISTS:

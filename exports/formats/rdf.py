@@ -5,7 +5,7 @@ from pathlib import Path
 from pyoxigraph import RdfFormat, parse, serialize
 
 from relgraph.graph.files import output_file
-from relgraph.graph.vocabulary import PREFIXES
+from relgraph.graph.rdf.vocabulary import PREFIXES
 
 _FORMATS = {".ttl": RdfFormat.TURTLE, ".jsonld": RdfFormat.JSON_LD}
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from relgraph.exports.cells import csv_text
 from relgraph.exports.formats.property_graph import property_graph
+from relgraph.exports.tabular.cells import csv_text
 from relgraph.graph.files import output_file
 
 _TYPES = {bool: ":boolean", int: ":long", float: ":double", str: ""}

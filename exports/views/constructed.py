@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from relgraph.exports import cells
-from relgraph.exports.views.scene import Scene, change_node, check_budget, lines_of, thing_node
+from relgraph.exports.tabular import cells
+from relgraph.exports.views.budget import check_budget
+from relgraph.exports.views.scene import Scene, change_node, entity_node, lines_of
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.vocabulary import RDF, Iri, local_name
-from relgraph.queries.changes import load_changes
-from relgraph.queries.names import Thing, describe
-from relgraph.queries.session import Session
-from relgraph.queries.sparql import Result
+from relgraph.graph.rdf.vocabulary import RDF, Iri, local_name
+from relgraph.queries.engine.results import Result
+from relgraph.queries.engine.session import Session
+from relgraph.queries.records.changes import load_changes
+from relgraph.queries.records.names import Entity, describe
 
 
 def constructed_scene(session: Session, result: Result, budget: int) -> Scene:
@@ -22,12 +23,12 @@ def constructed_scene(session: Session, result: Result, budget: int) -> Scene:
         raise RelgraphError("The query gave no nodes to draw.")
     kept = _connected_first(links, degree, budget)
     scene = Scene("Query result", f"{len(kept):,} nodes from {len(triples):,} triples.")
-    things = describe(session, [node for node in kept if isinstance(node, Iri)])
+    entities = describe(session, [node for node in kept if isinstance(node, Iri)])
     for node in sorted(kept):
-        unknown = Thing("Other", Iri(""), "", local_name(node) or node)
-        scene.nodes[node] = thing_node(things.get(node, unknown), min(8 + degree[node] / 2, 20))
+        unknown = Entity("Other", Iri(""), "", local_name(node) or node)
+        scene.nodes[node] = entity_node(entities.get(node, unknown), min(8 + degree[node] / 2, 20))
     for change in load_changes(
-        session, (n for n, thing in things.items() if thing.kind == "Change")
+        session, (n for n, entity in entities.items() if entity.kind == "Change")
     ):
         scene.nodes[change.iri] = change_node(change) | {
             "lines": scene.named_lines(lines_of(change))
@@ -52,8 +53,8 @@ def _triples(result: Result) -> list[tuple[Iri, str, object]]:
     """A SELECT is drawn with the first node of each row tied to the row's other values."""
     header, rows = result.table()
     if result.form == "graph":
-        return [(subject, relation, value) for subject, relation, value in rows]
-    triples = []
+        return [(Iri(subject), str(relation), value) for subject, relation, value in rows]
+    triples: list[tuple[Iri, str, object]] = []
     for row in rows:
         if first := next((value for value in row if isinstance(value, Iri)), None):
             triples.append((first, RDF + "type", Iri("")))

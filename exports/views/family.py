@@ -1,14 +1,14 @@
 """A backport family as release lanes: the origin on top, and arrows to its picks."""
 
-from relgraph.exports import cells
-from relgraph.exports.pages import note_html
-from relgraph.exports.views.scene import Node, Scene
+from relgraph.exports.html.pages import note_html
+from relgraph.exports.tabular import cells
+from relgraph.exports.views.scene import Scene, SceneNode
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Line, line_name, parse_version
-from relgraph.queries.backports import BackportRow, add_family_notes, family_rows
-from relgraph.queries.changes import Change
-from relgraph.queries.session import Session
-from relgraph.queries.timeline import timeline
+from relgraph.queries.engine.session import Session
+from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.timeline import timeline_of
 
 # draw.js has the same lane height.
 _LANE_HEIGHT, _COLUMN_WIDTH = 96, 230
@@ -37,7 +37,7 @@ def family_scene(session: Session, change: Change) -> Scene:
     newest = top or max(picked, default=None)
     between = [
         line
-        for line in timeline(session, change.project).lines
+        for line in timeline_of(session, change.project).lines
         if picked and newest and min(picked) <= line < newest
     ]
     for line in [*sorted({*picked, *between}, reverse=True), *([None] if None in lanes else [])]:
@@ -45,11 +45,10 @@ def family_scene(session: Session, change: Change) -> Scene:
         remark = f"from {own[0].release}" if own and line else "" if own else "not listed"
         for column, row in enumerate(own):
             key = f"{row.release} {row.pr}"
-            place = {
+            scene.nodes[key] = _listing_node(change, row) | {
                 "x": _PICKS_LEFT + column * _COLUMN_WIDTH,
                 "y": len(scene.lanes) * _LANE_HEIGHT,
             }
-            scene.nodes[key] = _listing_node(change, row) | place
             if row.role == "backport":
                 scene.connect(
                     "origin", key, arrows="to", width=2, backport=True, dashes=row.confidence < 1
@@ -62,7 +61,7 @@ def family_scene(session: Session, change: Change) -> Scene:
     return scene
 
 
-def _origin_node(change: Change, origins: list[BackportRow]) -> Node:
+def _origin_node(change: Change, origins: list[BackportRow]) -> SceneNode:
     if origins:
         return _listing_node(change, origins[0])
     name = f"#{change.origins[0]}" if change.origins and change.backported_to else "Origin"
@@ -78,7 +77,7 @@ def _origin_node(change: Change, origins: list[BackportRow]) -> Node:
     }
 
 
-def _listing_node(change: Change, row: BackportRow) -> Node:
+def _listing_node(change: Change, row: BackportRow) -> SceneNode:
     how = (
         "origin"
         if row.role == "origin"

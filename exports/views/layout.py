@@ -17,7 +17,7 @@ def place(scene: Scene) -> None:
     graph: nx.Graph[str] = nx.Graph()
     graph.add_nodes_from(sorted(scene.nodes))
     for _, edge in sorted(scene.edges.items()):
-        graph.add_edge(edge["from"], edge["to"], weight=0.15 if edge.get("faint") else 1)
+        graph.add_edge(edge.source, edge.target, weight=0.15 if edge.style.get("faint") else 1)
     if len(graph) < 3:
         points = np.array([[0.0, 0.0], [220.0, 0.0]])[: len(graph)]
     else:

@@ -4,13 +4,14 @@ import math
 from collections import Counter, defaultdict
 from itertools import combinations
 
-from relgraph.exports.views.scene import ProjectLine, Scene, thing_node
-from relgraph.graph.vocabulary import Iri, project_of
-from relgraph.queries.collaboration import ancestors, labels_by_change, most_specific
-from relgraph.queries.names import describe
-from relgraph.queries.session import Session
-from relgraph.queries.timeline import version_of
+from relgraph.exports.views.scene import ProjectLine, Scene, entity_node
+from relgraph.graph.rdf.vocabulary import Iri, project_of
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.labels import ancestors, labels_by_change, most_specific
+from relgraph.queries.records.names import describe
+from relgraph.queries.records.timeline import version_of
 
+_ALL_LISTINGS = Query[tuple[Iri, Iri]](__file__, "all_listings")
 _MOST_NODES = 50
 _TIES_EACH = 2
 
@@ -42,9 +43,9 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
         "share.",
     )
     largest = max(totals.values(), default=1)
-    for node, thing in sorted(describe(session, kept).items()):
+    for node, entity in sorted(describe(session, kept).items()):
         size = round(6 + 15 * math.sqrt(totals[node] / largest), 1)
-        scene.nodes[node] = thing_node(thing, size) | {"lines": scene.named_lines(active[node])}
+        scene.nodes[node] = entity_node(entity, size) | {"lines": scene.named_lines(active[node])}
         scene.nodes[node]["facts"].append(["Changes, in all releases", f"{totals[node]:,}"])
     heaviest = max(weights.values(), default=1)
     for node in sorted(kept):
@@ -66,7 +67,7 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
 def _lines_by_change(session: Session) -> dict[Iri, set[ProjectLine]]:
     places: dict[Iri, ProjectLine] = {}
     lines: dict[Iri, set[ProjectLine]] = defaultdict(set)
-    for change, release in session.run("lookups/all_listings"):
+    for change, release in session.run(_ALL_LISTINGS):
         if release not in places:
             places[release] = project_of(release), version_of(release).line
         lines[change].add(places[release])

@@ -1,20 +1,55 @@
-"""What a view draws, and how changes and other things are described in it."""
+"""What a view draws, and how changes and other entities are described in it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple, NotRequired, TypedDict, Unpack
 
-from relgraph.exports import cells
-from relgraph.exports.pages import note_html
-from relgraph.graph.errors import RelgraphError
+from relgraph.exports.html.pages import note_html
+from relgraph.exports.tabular import cells
+from relgraph.graph.rdf.vocabulary import GITHUB, local_name, pr_iri
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Line, line_name
-from relgraph.graph.vocabulary import GITHUB, pr_iri
-from relgraph.queries.changes import Change
-from relgraph.queries.names import Thing, noun
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.names import Entity, noun
 
-DEFAULT_NODES, MOST_NODES = 80, 500
 
-Node = dict[str, Any]
+# Nodes and edges go to the page as JSON, for vis-network and view.js.
+class SceneNode(TypedDict):
+    iri: NotRequired[str]
+    type: str
+    # In a family: origin, backport and so on.
+    role: NotRequired[str]
+    label: str
+    summary: str
+    html: str
+    # Pairs of a name and a value, and of a name and an address.
+    facts: list[list[str]]
+    links: list[list[str]]
+    size: float
+    lines: NotRequired[list[str]]
+    x: NotRequired[int]
+    y: NotRequired[int]
+
+
+class EdgeStyle(TypedDict, total=False):
+    arrows: str | dict[str, dict[str, float]]
+    width: float
+    backport: bool
+    dashes: bool
+    faint: bool
+    lines: list[str]
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    style: EdgeStyle
+
+
+class Lane(TypedDict):
+    name: str
+    remark: str
+
+
 ProjectLine = tuple[str, Line]
 
 
@@ -22,16 +57,21 @@ ProjectLine = tuple[str, Line]
 class Scene:
     title: str
     lead: str = ""
-    nodes: dict[str, Node] = field(default_factory=dict)
-    edges: dict[str, dict[str, Any]] = field(default_factory=dict)
+    nodes: dict[str, SceneNode] = field(default_factory=dict)
+    edges: dict[str, Edge] = field(default_factory=dict)
     # What was left out, and how the input was read.
     notes: list[str] = field(default_factory=list)
-    lanes: list[dict[str, str]] = field(default_factory=list)
+    lanes: list[Lane] = field(default_factory=list)
     _lines: set[ProjectLine] = field(default_factory=set)
 
-    def connect(self, source: str, target: str, **style: Any) -> None:
-        key = f"{source} {target}"
-        self.edges[key] = {"id": key, "from": source, "to": target, **style}
+    def connect(self, source: str, target: str, **style: Unpack[EdgeStyle]) -> None:
+        self.edges[f"{source} {target}"] = Edge(source, target, style)
+
+    def edges_as_json(self) -> list[dict[str, object]]:
+        return [
+            {"id": key, "from": edge.source, "to": edge.target, **edge.style}
+            for key, edge in self.edges.items()
+        ]
 
     def named_lines(self, lines: set[ProjectLine]) -> list[str]:
         """Names for the version-range filter, which also learns of these lines."""
@@ -41,11 +81,6 @@ class Scene:
     @property
     def lines(self) -> list[str]:
         return list(map(_line_label, sorted(self._lines)))
-
-
-def check_budget(budget: int) -> None:
-    if not 2 <= budget <= MOST_NODES:
-        raise RelgraphError(f"A view has from 2 to {MOST_NODES} nodes; more would be a hairball.")
 
 
 def _line_label(line: ProjectLine) -> str:
@@ -59,15 +94,15 @@ def lines_of(change: Change) -> set[ProjectLine]:
     return {(change.project, release.line) for release in change.releases}
 
 
-def change_node(change: Change) -> Node:
+def change_node(change: Change) -> SceneNode:
     picks = [f"{one}: {one.evidence}" for one in change.listings if one.role == "backport"]
     facts = {
         "First release in each line": ", ".join(map(str, change.first_releases)),
         "Action required": "yes" if change.action_required else "",
         "Authors": ", ".join(change.authors),
-        "Kinds": ", ".join(change.facts["kind"]),
-        "SIGs": ", ".join(change.names("sig")),
-        "Components": ", ".join(change.names("component")),
+        "Kinds": ", ".join(change.kinds),
+        "SIGs": ", ".join(map(local_name, change.sigs)),
+        "Components": ", ".join(map(local_name, change.components)),
         "Evidence for its backports": "; ".join(picks),
     }
     return {
@@ -82,18 +117,18 @@ def change_node(change: Change) -> Node:
     }
 
 
-def thing_node(thing: Thing, size: float = 11) -> Node:
-    is_text = thing.kind in ("Entry", "Change")
+def entity_node(entity: Entity, size: float = 11) -> SceneNode:
+    is_text = entity.kind in ("Entry", "Change")
     return {
-        "iri": thing.iri,
-        "type": thing.kind,
-        "label": excerpt(thing.label, 36),
-        "summary": thing.label if is_text else "",
-        "html": str(note_html(thing.label)) if is_text else "",
+        "iri": entity.iri,
+        "type": entity.kind,
+        "label": excerpt(entity.label, 36),
+        "summary": entity.label if is_text else "",
+        "html": str(note_html(entity.label)) if is_text else "",
         "facts": [
-            ["Type", noun(thing.kind)],
-            *([["Project", thing.project]] if thing.project else []),
+            ["Type", noun(entity.kind)],
+            *([["Project", entity.project]] if entity.project else []),
         ],
-        "links": [["On GitHub", thing.iri]] if thing.iri.startswith(GITHUB) else [],
+        "links": [["On GitHub", entity.iri]] if entity.iri.startswith(GITHUB) else [],
         "size": size,
     }

@@ -1,1 +1,1 @@
-"""What joins notes to each other, and to the things that they name."""
+"""What joins notes to each other: backports, reverts and the user's corrections."""

@@ -9,7 +9,8 @@ from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
 
-from relgraph.graph.corrections import Rule
+from relgraph.graph.lexicon.people import is_bot
+from relgraph.graph.linking.corrections import Rule
 from relgraph.graph.linking.eligibility import CLOSE, NEAR, contradict, may_be_origin, may_be_pick
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
 from relgraph.graph.linking.units import Link, Unit
@@ -27,7 +28,6 @@ _SAID_OF_ITSELF = re.compile(
     r"(?:^|[-–.(\[\]\n]|(?<!revert):) ?(?:this is )?(?:an? )?(?:automated |manual |partial )?\Z",
     re.I,
 )
-_BOT = re.compile(r".*(?:\[bot\]|-robot|-bot)|dependabot|renovate|github-actions", re.I)
 
 _COMMON_TEXT, _MOST_TWINS = 3, 50
 _SIBLING_DAYS, _ORIGIN_DAYS = 45, 150
@@ -39,10 +39,6 @@ class Match(NamedTuple):
     strength: float
     origin: Unit
     overlap: Overlap
-
-
-def is_bot(login: str) -> bool:
-    return bool(_BOT.fullmatch(login))
 
 
 def link_backports(

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from relgraph.graph.corrections import Corrections
-from relgraph.graph.linking.backports import is_bot, link_backports
-from relgraph.graph.linking.components import Components
+from relgraph.graph.lexicon.people import is_bot
+from relgraph.graph.linking.backports import link_backports
+from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.reverts import find_reverts
 from relgraph.graph.linking.units import Link, Unit, make_units
 from relgraph.graph.model import Note, Project
@@ -23,7 +23,6 @@ class Change:
     root: Unit
     units: list[Unit] = field(default_factory=list)
     labels: Note = field(default_factory=lambda: Note("", "", 0))
-    components: set[str] = field(default_factory=set)
     authors: list[str] = field(default_factory=list)
     # Generated finals that leave it out, though one of their pre-releases lists it.
     missing_from: set[Version] = field(default_factory=set)
@@ -56,7 +55,6 @@ class Change:
 class Entry:
     note: Note
     changes: list[Change] = field(default_factory=list)
-    components: set[str] = field(default_factory=set)
     role: str = _ROLES[-1]
     links: list[Link] = field(default_factory=list)
     backport_of: list[Note] = field(default_factory=list)
@@ -69,7 +67,6 @@ class Linked:
     entries: dict[Note, Entry]
     changes: list[Change]
     units: list[Unit]
-    components: Components
 
 
 def link_project(project: Project, corrections: Corrections) -> Linked:
@@ -77,8 +74,7 @@ def link_project(project: Project, corrections: Corrections) -> Linked:
     separations = [rule for rule in corrections.separations if rule.project == project.name]
     apart = {number for rule in (*joins, *separations) for number in rule.prs}
     units = link_backports(make_units(project.notes, apart), project.releases, joins, separations)
-    components = Components(project.name, corrections.components.get(project.name, {}))
-    entries = {note: Entry(note, components=components.of(note)) for note in project.notes}
+    entries = {note: Entry(note) for note in project.notes}
     for note, numbers in find_reverts(project.name, units).items():
         entries[note].reverts = numbers
     families: dict[Unit, list[Unit]] = defaultdict(list)
@@ -88,10 +84,10 @@ def link_project(project: Project, corrections: Corrections) -> Linked:
     changes = [Change(root, members) for root, members in families.items()]
     changes = [change for change in changes if change.notes]
     for change in changes:
-        _describe(change, entries, project)
+        _describe(change, project)
         _assign_roles(change, entries, project)
     _mark_reverted(changes, entries)
-    return Linked(project, entries, changes, units, components)
+    return Linked(project, entries, changes, units)
 
 
 def _mark_reverted(changes: list[Change], entries: dict[Note, Entry]) -> None:
@@ -121,10 +117,9 @@ def _merit(note: Note) -> tuple[object, ...]:
     )
 
 
-def _describe(change: Change, entries: dict[Note, Entry], project: Project) -> None:
+def _describe(change: Change, project: Project) -> None:
     for note in change.own_notes:
         change.labels.add_labels(note)
-        change.components |= entries[note].components
     if len(change.labels.kinds) > 1:
         change.labels.kinds.discard("uncategorized")
     change.authors = _authors(change)

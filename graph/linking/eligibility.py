@@ -3,8 +3,8 @@
 import re
 from difflib import SequenceMatcher
 
-from relgraph.graph.linking.bumps import bump_in
-from relgraph.graph.linking.mentions import cves_in
+from relgraph.graph.lexicon.bumps import bump_in
+from relgraph.graph.lexicon.mentions import cves_in
 from relgraph.graph.linking.similarity import specific_words
 from relgraph.graph.linking.units import Unit, Wording
 from relgraph.graph.text import prose

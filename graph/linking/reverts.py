@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from relgraph.graph.linking.mentions import references_in
+from relgraph.graph.lexicon.mentions import references_in
 from relgraph.graph.linking.similarity import is_distinctive
 from relgraph.graph.linking.units import Unit, Wording
 from relgraph.graph.model import Note

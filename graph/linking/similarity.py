@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
-from relgraph.graph.linking.tables import table
+from relgraph.graph.lexicon.tables import table
 from relgraph.graph.linking.units import Unit, Wording
 from relgraph.graph.text import stem
 

@@ -1,13 +1,12 @@
 """The things that backport links join: a PR with all its listings, or a note that has no PR."""
 
-import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from relgraph.graph.model import Note
-from relgraph.graph.text import says_nothing, words
+from relgraph.graph.text import digest, says_nothing, words
 from relgraph.graph.versions import Line
 
 Wording = tuple[str, ...]
@@ -77,10 +76,6 @@ class Unit:
     def roots(self) -> list["Unit"]:
         """The units at the head of its families: itself, unless it is a pick."""
         return self.heads or [self]
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256("\n".join(map(str, parts)).encode()).hexdigest()[:10]
 
 
 def make_units(notes: list[Note], apart: set[int]) -> list[Unit]:

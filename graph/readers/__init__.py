@@ -2,7 +2,6 @@
 
 from typing import Protocol
 
-from relgraph.graph.decoding import check_line_lengths, tidy_lines
 from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
 from relgraph.graph.model import Document, Source
 from relgraph.graph.readers import (
@@ -14,10 +13,10 @@ from relgraph.graph.readers import (
     kubernetes,
     linked_sentences,
     per_release,
-    release_dates,
     tagged,
 )
 from relgraph.graph.readers.json_text import is_json
+from relgraph.graph.readers.lines import check_line_lengths, tidy_lines
 
 
 class Dialect(Protocol):
@@ -37,7 +36,7 @@ TEXT_DIALECTS: tuple[Dialect, ...] = (
     per_release,
     keep_a_changelog,
 )
-JSON_DIALECTS: tuple[Dialect, ...] = (generator_json, github_json, release_dates)
+JSON_DIALECTS: tuple[Dialect, ...] = (generator_json, github_json)
 
 
 def read(source: Source) -> Document:
@@ -50,7 +49,7 @@ def read(source: Source) -> Document:
         check_line_lengths(source, RelgraphError if max(scores) else NotReleaseNotesError)
     if max(scores):
         document = dialects[scores.index(max(scores))].read(source)
-        found = document.notes or document.dependencies or document.advisories or document.dates
+        found = document.notes or document.dependencies or document.advisories
         if found or document.supplementary or (document.releases and max(scores) > 1):
             return document
     raise NotReleaseNotesError(f"{source.name}: no release notes found in it.")

@@ -80,7 +80,7 @@ def _add_versions(document: Document, advisory: Advisory, kind: str, text: str, 
     ):
         advisory.fixed.append(span.first)
     else:
-        message = f"{advisory.cve}: kept as text only, not read as versions: {text}"
+        message = f"{advisory.identifier}: kept as text only, not read as versions: {text}"
         document.report(line, "unread-versions", message)
         return
     advisory.components.update(found["component"].lower().replace(":", "").split())

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.model import PrLink
 
-LOGIN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}(?:\[bot\])?"
 _MAILED_URL = r"(?:\s<http[^\s<>]{1,200}>)?"
 _TOKEN = re.compile(
     r"(?=[\[#@h])(?:"

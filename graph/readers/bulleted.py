@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
+from relgraph.graph.lexicon.kinds import kind_of
+from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.model import Document, Note, PrLink, Source
 from relgraph.graph.readers import headings
-from relgraph.graph.readers.attribution import LOGIN
 from relgraph.graph.readers.dependencies import take_dependencies
 from relgraph.graph.readers.nesting import group_nested
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
@@ -89,7 +90,7 @@ def read_bulleted(
                 continue
             note = Note(join_blocks(group.blocks), source.name, group.blocks[0].line, release)
             note.section, note.unreleased = (*path, *group.context), unreleased
-            note.kinds = set(filter(None, map(headings.kind_of, path)))
+            note.kinds = set(filter(None, map(kind_of, path)))
             urgent = any(map(headings.is_urgent, path))
             note.action_required = urgent or headings.says_action_required(note.text)
             refine(note)
@@ -205,7 +206,7 @@ def read_conventional_prefix(note: Note) -> bool:
     """`fix(cli)!: …` gives a kind, a component and a breaking change."""
     prefix = _CONVENTIONAL.match(note.text)
     if prefix:
-        note.kinds.update(filter(None, [headings.kind_of(prefix[1])]))
+        note.kinds.update(filter(None, [kind_of(prefix[1])]))
         note.scopes.update(filter(None, [prefix[2]]))
         note.action_required |= bool(prefix[3])
     return bool(prefix)

@@ -8,8 +8,8 @@
 
 import re
 
+from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.model import Document, Note, PrLink, Source
-from relgraph.graph.readers.attribution import LOGIN
 from relgraph.graph.readers.bulleted import (
     REPOSITORY_URL,
     read_bulleted,

@@ -2,13 +2,13 @@
 
 import re
 
-from relgraph.graph.decoding import clean, tidy_lines
 from relgraph.graph.model import Document, Source
 from relgraph.graph.readers.bulleted import REPOSITORY_URL
 from relgraph.graph.readers.github import read_release
 from relgraph.graph.readers.headings import find_date
 from relgraph.graph.readers.json_text import lines_of, load_json
-from relgraph.graph.text import excerpt
+from relgraph.graph.readers.lines import tidy_lines
+from relgraph.graph.text import clean, excerpt
 from relgraph.graph.versions import parse_version
 
 

@@ -6,31 +6,6 @@ from datetime import datetime
 
 from relgraph.graph.versions import VERSION_PATTERN, Version, parse_version
 
-KNOWN_ISSUE = "known-issue"
-
-_KINDS = {
-    "api-change": r"api changes?",
-    "bug": r"bugs?( or regression| ?fix(es)?)?|fix(ed|es)?|regressions?",
-    "build": r"build( system)?|ci|continuous integration",
-    "change": r"changed?",
-    "cleanup": r"other \(cleanup or flake\)|clean-?ups?|maintenance|(code )?refactor(ing)?"
-    r"|(miscellaneous )?chores?",
-    "dependency": r"(external )?dependenc(y|ies)( version information| updates)?",
-    "deprecation": r"deprecat(ed|ions?)( and removals?( warning)?)?|(new|removed) deprecations",
-    "design": r"design|proposals",
-    "documentation": r"documentation|docs",
-    "enhancement": r"enhancements?|improve(d|ments?)",
-    "failing-test": r"failing tests?",
-    "feature": r"((exciting )?new |notable |experimental )?features?|feat|added",
-    KNOWN_ISSUE: r"known issues.{0,60}",
-    "other": r"other \(bug, cleanup or flake\)",
-    "performance": r"perf(ormance)?( improvements)?",
-    "removal": r"removed|removals?",
-    "revert": r"reverts?",
-    "security": r"security",
-    "uncategorized": r"uncategorized",
-}
-_KIND = re.compile("|".join(f"(?P<k{n}>{names})" for n, names in enumerate(_KINDS.values())), re.I)
 _URGENT = re.compile(
     r"urgent upgrade notes|\(?no, really|actions? required|before upgrading|breaking changes?",
     re.I,
@@ -47,11 +22,6 @@ _DATES = (
     (r"([A-Z][a-z]{2,8})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})", "%b %d %Y"),
     (r"(\d\d?) ([A-Z][a-z]{2,8}),? (\d{4})", "%d %b %Y"),
 )
-
-
-def kind_of(title: str) -> str | None:
-    found = _KIND.fullmatch(title.partition(":")[0])
-    return list(_KINDS)[int(found.lastgroup[1:])] if found and found.lastgroup else None
 
 
 def is_urgent(title: str) -> bool:

@@ -10,7 +10,8 @@ import re
 from functools import cached_property
 from pathlib import PurePath
 
-from relgraph.graph.linking.sigs import sig_of_heading, sigs_in_list
+from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, kind_of
+from relgraph.graph.lexicon.sigs import sig_of_heading, sigs_in_list
 from relgraph.graph.model import EXCERPT, KUBERNETES, Document, Note, Source
 from relgraph.graph.readers import headings
 from relgraph.graph.readers.advisories import CVE_HEADING, read_advisory
@@ -75,7 +76,7 @@ def _bare_heading(title: str) -> int | None:
     sig = lowered.startswith("sig ") and len(title.split()) < 5 and sig_of_heading(title)
     cve = CVE_HEADING.match(title) and ": " in title
     subtitle = lowered.startswith("(no, really")
-    return 3 if known or sig or cve or subtitle or headings.kind_of(title) else None
+    return 3 if known or sig or cve or subtitle or kind_of(title) else None
 
 
 class _Reader:
@@ -113,7 +114,7 @@ class _Reader:
 
     def _continues_advisory(self, section: Section) -> bool:
         new = section.level < 3 or CVE_HEADING.match(section.title)
-        return not (new or headings.kind_of(section.title) or self._has_notes(section))
+        return not (new or kind_of(section.title) or self._has_notes(section))
 
     def _is_stitched(self) -> bool:
         """Whether the text before any version is fragments: code, or a note with no beginning."""
@@ -196,7 +197,7 @@ class _Reader:
             return True
         if headings.is_urgent(path[0]):
             return self.release in self._releases_by_kind
-        return path[0].lower() == _BY_KIND or (self.plain and bool(headings.kind_of(path[-1])))
+        return path[0].lower() == _BY_KIND or (self.plain and bool(kind_of(path[-1])))
 
     @cached_property
     def _releases_by_kind(self) -> set[Version | None]:
@@ -247,7 +248,7 @@ class _Reader:
         note = Note("", self.document.source.name, blocks[0].line, self.release, section=path)
         _label_from_headings(note, path)
         # A known issue's link is to the problem or to a later fix, not to a change in this release.
-        strict = headings.KNOWN_ISSUE in note.kinds or any(map(self.attributions.closes, blocks))
+        strict = KNOWN_ISSUE in note.kinds or any(map(self.attributions.closes, blocks))
         texts: list[str] = []
         listed_sigs: set[str] = set()
         for block in blocks:
@@ -281,9 +282,9 @@ def _label_from_headings(note: Note, path: tuple[str, ...]) -> None:
     lowered = [title.lower() for title in path]
     for depth, title in enumerate(lowered):
         note.action_required |= headings.is_urgent(title)
-        kind = None if title in (*ACTIONS, "security", "build") else headings.kind_of(title)
+        kind = None if title in (*ACTIONS, "security", "build") else kind_of(title)
         if depth and lowered[depth - 1] == _BY_KIND:
-            note.kinds.add(headings.kind_of(title) or slug(title))
+            note.kinds.add(kind_of(title) or slug(title))
         elif kind:
             note.kinds.add(kind)
         elif sig := sig_of_heading(title):

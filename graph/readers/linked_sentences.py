@@ -7,9 +7,10 @@
 
 import re
 
+from relgraph.graph.lexicon.kinds import kind_of
 from relgraph.graph.model import Document, Note, PrLink, Source
 from relgraph.graph.readers.bulleted import REPOSITORY_URL, read_bulleted
-from relgraph.graph.readers.headings import is_urgent, kind_of
+from relgraph.graph.readers.headings import is_urgent
 
 _PR_LINK = re.compile(rf"{REPOSITORY_URL}/pull/(?P<number>\d{{1,9}})", re.ASCII)
 _CITED = re.compile(

@@ -7,9 +7,9 @@
 import difflib
 import re
 
+from relgraph.graph.lexicon.kinds import kind_of
 from relgraph.graph.model import Document, Note, Source
 from relgraph.graph.readers.bulleted import read_bulleted, read_scope, take_references
-from relgraph.graph.readers.headings import kind_of
 from relgraph.graph.text import slug
 
 _TAG = r"\[([A-Z][A-Z/ ]{2,30})\](?![(\[:])"

@@ -1,0 +1,230 @@
+"""Asking a graph. Whatever is slow to import is imported where it is used."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from relgraph.api.building import PathLike
+from relgraph.exports.views.budget import DEFAULT_NODES
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
+from relgraph.graph.storage.store import graph_folder
+from relgraph.graph.text import excerpt
+from relgraph.queries.engine.backend import Backend
+from relgraph.queries.engine.local import LocalBackend
+from relgraph.queries.engine.results import Limits
+from relgraph.queries.engine.session import Session
+from relgraph.queries.questions import catalogue
+from relgraph.queries.questions.answer import Answer
+from relgraph.queries.questions.parameters import convert
+from relgraph.queries.records.filters import Filters
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+
+def open(
+    graph: PathLike | None = None, *, endpoint: str | None = None, named_graph: str = GRAPH
+) -> "Graph":
+    """Open the graph stored in a folder, or one that was pushed to a SPARQL endpoint.
+
+    Args:
+        graph: The folder. Default: `$RELGRAPH_GRAPH`, else the user's data folder.
+        endpoint: The URL of a SPARQL endpoint to ask instead.
+        named_graph: The graph's name at that endpoint.
+
+    >>> relgraph.open(folder).stats()[0].project
+    'kubernetes/kubernetes'
+    """
+    return Graph(connect(graph, endpoint, named_graph))
+
+
+def connect(graph: PathLike | None, endpoint: str | None, named_graph: str) -> Backend:
+    if endpoint:
+        from relgraph.queries.engine.endpoint import Endpoint
+
+        return Endpoint(endpoint, named_graph)
+    return LocalBackend(graph_folder(graph))
+
+
+class Graph:
+    """A stored graph, from `relgraph.open`. It follows its folder when that is built again.
+
+    Each question is a method, and `ask` takes any of them by name.
+
+    >>> graph.contains("v1.29.7", 125767).status
+    0
+    """
+
+    backports = catalogue.backports
+    contains = catalogue.contains
+    upgrade = catalogue.upgrade
+    gaps = catalogue.gaps
+    search = catalogue.search
+    show = catalogue.show
+    history = catalogue.history
+    cves = catalogue.cves
+    experts = catalogue.experts
+    collaborators = catalogue.collaborators
+    path = catalogue.path
+    stats = catalogue.stats
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def _session(self) -> Session:
+        if isinstance(self._backend, LocalBackend) and not self._backend.is_current():
+            self._backend = LocalBackend(self._backend.folder)
+        return Session(self._backend)
+
+    def _ntriples(self, filters: Filters) -> bytes:
+        from relgraph.exports.formats.subgraph import filtered
+
+        session = self._session()
+        if not isinstance(session.backend, LocalBackend):
+            raise RelgraphError("This needs the stored graph, not an endpoint.")
+        return filtered(session, session.backend.index.stored.read(), filters)
+
+    def ask(self, name: str, /, **arguments: object) -> Answer[Any]:
+        """Ask a question by name, with arguments as a form or a command line gives them.
+
+        Args:
+            name: The question, such as `contains`.
+            arguments: Its parameters, by their names in Python or on the command line. Numbers and
+                switches may be text. Empty values are left out.
+
+        >>> graph.ask("contains", version="1.29.7", pr="#125767", min_confidence="0.9").status
+        0
+        """
+        if name not in catalogue.QUESTIONS:
+            names = ", ".join(catalogue.QUESTIONS)
+            raise RelgraphError(f"There is no question '{excerpt(name)}'. Choose from: {names}.")
+        question = catalogue.QUESTIONS[name]
+        converted = convert(question.parameters, arguments)
+        if missing := [
+            p.label for p in question.parameters if p.required and p.name not in converted
+        ]:
+            raise RelgraphError(f"{name} needs {' and '.join(missing)}.")
+        return question.ask(self._session(), **converted)
+
+    def sparql(
+        self, query: str, *, timeout: float = Limits().seconds, allow_service: bool = False
+    ) -> "list[dict[str, Any]] | bool | rdflib.Graph":
+        """Run SPARQL: a dict for each row of a SELECT, a bool for ASK, else an rdflib graph.
+
+        Args:
+            query: SPARQL 1.1, with `rg`, `rdf`, `rdfs` and `xsd` predeclared.
+            timeout: Seconds before the query is stopped.
+            allow_service: Whether SERVICE may call other servers.
+
+        >>> graph.sparql("SELECT ?day { [] rg:version 'v1.29.7' ; rg:date ?day }")
+        [{'day': '2024-07-16'}]
+        """
+        limits = Limits(seconds=timeout, allow_service=allow_service)
+        result = self._session().backend.run(query, limits)
+        if result.form == "graph":
+            return _rdflib_graph(result.data)
+        header, rows = result.table()
+        if result.form == "ask":
+            return bool(rows[0][0])
+        return [dict(zip(header, row, strict=True)) for row in rows]
+
+    def to_rdflib(self, **filters: Unpack[Filters]) -> "rdflib.Graph":
+        """The graph, or the part that the filters choose, in memory.
+
+        Args:
+            filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
+                `project`, as the questions take them.
+
+        >>> len(graph.to_rdflib(sig="network")) < len(graph.to_rdflib())
+        True
+        """
+        return _rdflib_graph(self._ntriples(filters))
+
+    def to_networkx(self, **filters: Unpack[Filters]) -> "networkx.MultiDiGraph[str]":
+        """Nodes are IRIs, with their literals as attributes. Each edge has a `relation`.
+
+        Args:
+            filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
+                `project`, as the questions take them.
+
+        >>> graph.to_networkx().nodes["urn:relgraph:sig:network"]["label"]
+        'SIG Network'
+        """
+        from relgraph.exports.formats.property_graph import to_networkx
+
+        return to_networkx(self._ntriples(filters))
+
+    def export(self, path: PathLike, **filters: Unpack[Filters]) -> list[Path]:
+        """Write the graph in the format that the file's name tells. Returns the files written.
+
+        Args:
+            path: A name that ends in .ttl, .nt, .jsonld, .graphml, .gexf or .csv.
+            filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
+                `project`, as the questions take them.
+
+        >>> [path.name for path in graph.export("node.csv", sig="node")]
+        ['node.nodes.csv', 'node.edges.csv']
+        """
+        from relgraph.exports.formats import writer_for
+
+        return writer_for(Path(path))(self._ntriples(filters), Path(path))
+
+    def view(
+        self, *things: str | int, max_nodes: int = DEFAULT_NODES, **filters: Unpack[Filters]
+    ) -> str:
+        """The HTML page of a graph view. With no things and no filters, the overview.
+
+        Args:
+            things: PRs, authors, SIGs, components or other names. One PR gives its family.
+            max_nodes: How many of the most important nodes to keep, up to 500.
+            filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
+                `project`, as the questions take them.
+
+        >>> "#126044" in graph.view(125767)
+        True
+        """
+        from relgraph.exports.views.page import scene_for, write_view
+
+        session = self._session()
+        return write_view(session, scene_for(session, things, filters, max_nodes))
+
+    def report(
+        self,
+        kind: str,
+        name: str | None = None,
+        *,
+        since: str | None = None,
+        until: str | None = None,
+        year: int | None = None,
+        project: str | None = None,
+        format: str = "markdown",
+    ) -> str:
+        """The report of an `author`, `sig` or `component`; with no name, a ranking of them all.
+
+        Args:
+            kind: `author`, `sig` or `component`.
+            name: Which one.
+            since: The first version or line of the period.
+            until: The last version or line of the period.
+            year: A calendar year instead. Needs release dates.
+            project: The project, as OWNER/REPO or REPO.
+            format: `markdown`, `html`, `json` or `csv`.
+
+        >>> graph.report("sig", "network", year=2024).splitlines()[0]
+        '# SIG Network: 2024'
+        """
+        from relgraph.exports.reports import write_report
+        from relgraph.queries.reports.reporting import make_report
+
+        return write_report(
+            make_report(self._session(), kind, name, since, until, year, project), format
+        )
+
+
+def _rdflib_graph(ntriples: bytes) -> "rdflib.Graph":
+    import rdflib
+
+    graph = rdflib.Graph()
+    graph.bind("rg", PREFIXES["rg"])
+    return graph.parse(data=ntriples, format="nt")

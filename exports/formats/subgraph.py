@@ -1,0 +1,53 @@
+"""The part of a graph that filters choose: changes, their entries, and all that those name."""
+
+from collections import defaultdict
+
+from relgraph.graph.rdf.vocabulary import GRAPH, RG, Iri
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.filters import Filters, by_label, select
+from relgraph.queries.records.matching import matching
+from relgraph.queries.records.timeline import timeline_of
+
+_RELEASE_CONTENTS = Query[tuple[Iri]](__file__, "release_contents")
+_CHANGE, _HAS_RELEASE = (f"<{RG}{name}>".encode() for name in ("change", "hasRelease"))
+
+
+def filtered(session: Session, ntriples: bytes, filters: Filters) -> bytes:
+    selection = select(session, filters)
+    if not selection.sparql:
+        return ntriples
+    # A project or a version range, unlike a label, also says which dependency changes are meant.
+    also: list[Iri] = []
+    if selection.project and not by_label(filters):
+        timeline = timeline_of(session, selection.project)
+        also = (
+            timeline.iris(list(timeline.releases))
+            if selection.releases is None
+            else selection.releases
+        )
+        also = [*also, *(row[0] for row in session.run(_RELEASE_CONTENTS, release=also))]
+    return _subgraph(ntriples, matching(session, selection.sparql), also)
+
+
+def _subgraph(ntriples: bytes, changes: list[Iri], also: list[Iri]) -> bytes:
+    chosen = {f"<{change}>".encode() for change in changes}
+    pending = [*chosen, *(f"<{node}>".encode() for node in (GRAPH, *also))]
+    statements: dict[bytes, list[tuple[bytes, bytes]]] = defaultdict(list)
+    for line in ntriples.split(b"\n")[:-1]:
+        subject, predicate, value = line[:-2].split(b" ", 2)
+        statements[subject].append((predicate, value))
+        if predicate == _CHANGE and value in chosen:
+            pending.append(subject)
+    kept: set[bytes] = set()
+    while pending:
+        if (node := pending.pop()) not in kept:
+            kept.add(node)
+            pending += [
+                v for p, v in statements.get(node, ()) if v in statements and p != _HAS_RELEASE
+            ]
+    return b"".join(
+        b"%s %s %s .\n" % (subject, predicate, value)
+        for subject in sorted(kept)
+        for predicate, value in statements.get(subject, ())
+        if predicate != _HAS_RELEASE or value in kept
+    )

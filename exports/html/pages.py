@@ -1,0 +1,68 @@
+"""Renders HTML pages. A page that is a file carries its own styles and scripts."""
+
+import importlib.util
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from relgraph.exports.tabular import cells, sheets
+from relgraph.graph.text import excerpt
+from relgraph.queries.engine.session import SAMPLE_NOTICE
+
+_HERE = Path(__file__).parent
+_VIS = "vis-network.min.js"
+SCRIPTS = (_VIS, "view.js", "draw.js", "report.js", "editor.js")
+
+
+class _Notes(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return bool(re.match(r"https?://", url, re.I))
+
+
+# Raw HTML stays text, and an image would be a network request.
+_MARKDOWN = _Notes("commonmark", {"html": False}).disable(
+    ["image", "heading", "lheading", "reference"]
+)
+
+
+def note_html(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))
+
+
+@cache
+def asset(name: str) -> str:
+    if name != _VIS:
+        return (_HERE / "assets" / name).read_text("utf-8")
+    pyvis = importlib.util.find_spec("pyvis")
+    assert pyvis and pyvis.origin
+    script = max(Path(pyvis.origin).parent.glob(f"templates/lib/vis-*/{_VIS}")).read_text("utf-8")
+    return re.sub(r"//# sourceMappingURL=\S+", "", script)
+
+
+@cache
+def environment() -> jinja2.Environment:
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters.update(note=note_html, excerpt=excerpt, heading=cells.heading)
+    pages.globals.update(
+        asset=lambda name: Markup(asset(name)),
+        display=cells.display,
+        grouped=sheets.grouped,
+        pr_url=sheets.pr_url,
+        shown_columns=sheets.shown_columns,
+        sample_notice=SAMPLE_NOTICE,
+    )
+    return pages
+
+
+def render(template: str, **context: Any) -> str:
+    return environment().get_template(template).render(context)

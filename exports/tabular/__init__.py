@@ -1,0 +1,1 @@
+"""Rows as terminal tables, markdown, CSV and JSON."""

@@ -1,0 +1,64 @@
+"""Writes one value so that it stays text: in a terminal, a spreadsheet or markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from relgraph.graph.text import clean, unlink
+
+_FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]|[\t\r]")
+_MARKUP = re.compile(r"[\\|<>\[\]*&`~$]|(?<!\w)_|_(?!\w)")
+
+
+def heading(column: str) -> str:
+    special = {"prs": "PRs", "pr": "PR", "id": "ID", "cves": "CVEs", "sigs": "SIGs", "sig": "SIG"}
+    return special.get(column) or column.replace("_", " ").capitalize()
+
+
+def display(column: str, value: object, most: int | None = 3) -> str:
+    """A value on one line, for a person. Of a list of PRs, only the first `most`."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if column == "pr":
+        return f"#{value}"
+    if isinstance(value, list) and column == "prs":
+        more = [f"+{len(value) - most}"] if most and len(value) > most else []
+        return " ".join([*(f"#{number}" for number in value[:most]), *more])
+    if isinstance(value, list):
+        return ", ".join(display("", item) for item in value)
+    if isinstance(value, float):
+        return f"{value:.0%}" if column == "share" else f"{value:.10g}"
+    text = unlink(str(value)).replace("`", "") if column == "text" else str(value)
+    return " ".join(clean(text).split())
+
+
+def markdown(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def markdown_table(header: list[str], rows: Iterable[list[str]]) -> str:
+    """The cells must be escaped already."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def spreadsheet(value: object) -> object:
+    """A cell that no spreadsheet runs. To undo it, drop one `'` from a cell that has one added."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, list):
+        value = " ".join(map(str, value))
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def csv_text(header: list[str], rows: Iterable[Iterable[object]]) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerow(header)
+    writer.writerows(map(spreadsheet, row) for row in rows)
+    return output.getvalue()

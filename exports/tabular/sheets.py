@@ -1,0 +1,132 @@
+"""An answer laid out as tables, and written as text, markdown, JSON or CSV."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from relgraph.exports.tabular import cells, terminal
+from relgraph.graph.rdf.vocabulary import GITHUB
+from relgraph.queries.engine.session import SAMPLE_NOTICE
+from relgraph.queries.questions.answer import Answer, Table
+from relgraph.queries.questions.declaration import Question
+
+
+@dataclass
+class Sheet:
+    """An answer, ready to write."""
+
+    title: str
+    headline: str
+    tables: list[Table]
+    main: Table
+    notes: list[str]
+    sample: bool = False
+    status: int = 0
+
+
+def sheet_of(
+    question: Question[..., Any],
+    answer: Answer[Any],
+    limit: int | None = None,
+    side_table: str | None = None,
+) -> Sheet:
+    """`side_table` picks one of the answer's side tables in place of everything else."""
+    main = answer.tables[side_table] if side_table else question.table(answer)
+    notes = list(answer.notes)
+    if limit and len(main.rows) > limit:
+        notes.append(
+            f"Showing the first {limit} of {len(main.rows):,} rows; a limit of 0 shows all."
+        )
+        main = replace(main, rows=main.rows[:limit])
+    others = [] if side_table else list(answer.tables.values())
+    tables = [*(t for t in others if t.leads), main, *(t for t in others if not t.leads)]
+    return Sheet(
+        cells.heading(question.name),
+        answer.headline,
+        tables,
+        main,
+        notes,
+        answer.sample,
+        answer.status,
+    )
+
+
+def shown_columns(table: Table, rows: Sequence[Any] | None = None) -> list[str]:
+    """The table's columns for a person, less those that these rows leave empty."""
+    rows = rows or table.rows
+    names = list(table.shown or table.columns)
+    if "project" not in names and len({getattr(row, "project", None) for row in rows}) > 1:
+        names.insert(0, "project")
+    return [name for name in names if any(getattr(row, name) not in (None, "", []) for row in rows)]
+
+
+def pr_url(row: object) -> str | None:
+    project = getattr(row, "project", None)
+    return f"{GITHUB}{project}/pull/" if project else None
+
+
+def _opening(sheet: Sheet) -> list[str]:
+    return [SAMPLE_NOTICE] * sheet.sample + [sheet.headline] * bool(sheet.headline)
+
+
+def as_text(sheet: Sheet, width: int | None) -> str:
+    tables = (_terminal(table, width) for table in sheet.tables if table.rows)
+    return "\n\n".join([*_opening(sheet), *tables]) + "\n"
+
+
+def as_markdown(sheet: Sheet) -> str:
+    parts = [cells.markdown(line) for text in _opening(sheet) for line in text.split("\n")]
+    parts += [f"> {cells.markdown(note)}" for note in sheet.notes]
+    parts += [_markdown(table) for table in sheet.tables if table.rows]
+    return "\n\n".join(parts) + "\n"
+
+
+def as_data(sheet: Sheet, form: str) -> str:
+    names = sheet.main.columns
+    mark = {"sample": True} if sheet.sample else {}
+    rows = [{name: getattr(row, name) for name in names} | mark for row in sheet.main.rows]
+    if form == "json":
+        return json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
+    return cells.csv_text([*names, *mark], (row.values() for row in rows))
+
+
+def _terminal(table: Table, width: int | None) -> str:
+    names = shown_columns(table)
+    most = None if not width else 2 if len(table.rows) > terminal.MANY_ROWS else 4
+    lines = [
+        terminal.Line(
+            [cells.display(name, getattr(row, name), most) for name in names],
+            getattr(row, table.group_by) if table.group_by else None,
+            pr_url(row),
+        )
+        for row in table.rows
+    ]
+    body = terminal.columns(list(map(cells.heading, names)), lines, width, cut="Text")
+    return f"== {table.title}\n{body}" if table.title else body
+
+
+def grouped(table: Table) -> dict[str, list[Any]]:
+    groups: dict[str, list[Any]] = {}
+    for row in table.rows:
+        groups.setdefault(
+            getattr(row, table.group_by) if table.group_by else table.title, []
+        ).append(row)
+    return groups
+
+
+def _markdown(table: Table) -> str:
+    names = shown_columns(table)
+    parts = []
+    for title, rows in grouped(table).items():
+        parts += [f"### {cells.markdown(title)}"] if title else []
+        body = ([_markdown_cell(row, name) for name in names] for row in rows)
+        parts.append(cells.markdown_table(list(map(cells.heading, names)), body))
+    return "\n\n".join(parts)
+
+
+def _markdown_cell(row: object, name: str) -> str:
+    value = getattr(row, name)
+    if name in ("pr", "prs") and value and (url := pr_url(row)):
+        return " ".join(f"[#{n}]({url}{n})" for n in (value if name == "prs" else [value])[:10])
+    return cells.markdown(cells.display(name, value, 10))

@@ -1,0 +1,109 @@
+"""Lays rows out in columns: fitted to a terminal by rich, or plain and whole for a pipe."""
+
+import io
+import re
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+MANY_ROWS = 30
+_GAP, _NARROWEST = 2, 24
+# In a pipe, a longer cell runs over its column, so that it does not pad every other row.
+_WIDEST_PADDED = 100
+
+
+class Line(NamedTuple):
+    cells: list[str]
+    group: str | None = None
+    # Where its PR numbers lead, for terminals that show links.
+    pr_url: str | None = None
+
+
+def columns(header: list[str], lines: list[Line], width: int | None, cut: str | None = None) -> str:
+    """In a terminal of this width long cells wrap, and those of the column `cut` are cut short."""
+    sizes = [
+        list(map(_cell_width, [name, *(line.cells[i] for line in lines)]))
+        for i, name in enumerate(header)
+    ]
+    titles = Line([name.upper() for name in header])
+    if width:
+        widths = _fitted([max(column) for column in sizes], width)
+        depth = 1 if len(lines) > MANY_ROWS else 3
+        lay_out = partial(
+            _with_rich, widths, [depth if name == cut else None for name in header], titles
+        )
+    else:
+        widths = [max((n for n in column if n <= _WIDEST_PADDED), default=0) for column in sizes]
+        lay_out = partial(_plain, widths)
+    output = [lay_out([titles])]
+    for group, members in groupby(lines, attrgetter("group")):
+        own = list(members)
+        output += ["", f"== {group} ({len(own):,})"] if group else []
+        output.append(lay_out(own))
+    return "\n".join(output)
+
+
+def _cell_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _plain(widths: list[int], lines: list[Line]) -> str:
+    return "\n".join(
+        "".join(
+            cell + " " * (_GAP + max(width - _cell_width(cell), 0))
+            for cell, width in zip(line.cells, widths, strict=True)
+        ).rstrip()
+        for line in lines
+    )
+
+
+def _fitted(widths: list[int], room: int) -> list[int]:
+    """Shared by all groups, so that their columns line up under one header."""
+    while (excess := sum(widths) + _GAP * (len(widths) - 1) - room) > 0 and max(
+        widths
+    ) > _NARROWEST:
+        widest = widths.index(max(widths))
+        widths[widest] = max(widths[widest] - max(excess // 4, 1), _NARROWEST)
+    return widths
+
+
+def _with_rich(widths: list[int], depths: list[int | None], titles: Line, lines: list[Line]) -> str:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    grid = Table.grid(
+        *(Column(width=width, overflow="fold") for width in widths), padding=(0, _GAP)
+    )
+    for line in lines:
+        cells = zip(line.cells, widths, depths, titles.cells, strict=True)
+        grid.add_row(
+            *(
+                _cell(cell, depth and width * depth, line.pr_url if name in ("PR", "PRS") else None)
+                for cell, width, depth, name in cells
+            )
+        )
+    output = io.StringIO()
+    room = sum(widths) + _GAP * len(widths)
+    Console(file=output, force_terminal=True, width=room, height=1).print(grid)
+    return "\n".join(row.rstrip() for row in output.getvalue().splitlines())
+
+
+def _cell(content: str, room: int | None, pr_url: str | None) -> "Text":
+    """A Text, so that rich finds no markup in it."""
+    from rich.style import Style
+    from rich.text import Text
+
+    text = Text(content)
+    if room:
+        text.truncate(room, overflow="ellipsis")
+    for found in re.finditer(r"#(\d+)", text.plain) if pr_url else ():
+        text.stylize(Style(link=f"{pr_url}{found[1]}"), *found.span())
+    return text

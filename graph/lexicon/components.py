@@ -1,0 +1,104 @@
+"""Finds the components that a note is about, by a table of names."""
+
+import re
+from typing import NamedTuple
+
+from relgraph.graph.lexicon.tables import table
+from relgraph.graph.model import KUBERNETES, Note
+from relgraph.graph.text import name_key, prose, slug
+
+# Punctuation is a token too, so that no name is matched across a comma or a full stop.
+_TOKEN = re.compile(r"[a-z0-9]+|[.,;:()](?= |$)")
+# Names inside these belong to the flag, label, field or path, not to the note's subject.
+_NOT_A_NAME = re.compile(r"(?<![\w-])--[\w-]{1,100}|[\w.-]{1,60}\.kubernetes\.io/[\w./-]{1,100}")
+_OPENING = re.compile(r"\W{0,3}(?:action required\W{1,4})?([a-z][\w ./-]{1,40}?)(?:\]|: |$)")
+_IGNORED = ""
+# Further into a long note, and in its examples, a name is usually an aside.
+_SUBJECT_CHARACTERS = 400
+
+
+class Definition(NamedTuple):
+    label: str | None = None
+    aliases: tuple[str, ...] = ()
+    parent: str | None = None
+    # Words too common to count, unless they open the note ("Scheduler: …") or are its heading.
+    prefixes: tuple[str, ...] = ()
+
+
+def built_in_components(project: str) -> dict[str, Definition]:
+    components = table("components")["components"] if project == KUBERNETES else {}
+    return {
+        name: Definition(
+            row.get("label"),
+            tuple(row.get("aliases", ())),
+            row.get("parent"),
+            tuple(row.get("prefixes", ())),
+        )
+        for name, row in components.items()
+    }
+
+
+class Components:
+    """One project's components: the built-in table, the user's, and the notes' own scopes."""
+
+    def __init__(self, project: str, added: dict[str, Definition]) -> None:
+        self.definitions = built_in_components(project)
+        self.added = added
+        for name, new in added.items():
+            old = self.definitions.get(name, Definition())
+            self.definitions[name] = Definition(
+                new.label or old.label,
+                old.aliases + new.aliases,
+                new.parent or old.parent,
+                old.prefixes,
+            )
+        ignored = table("components")["ignore"] if project == KUBERNETES else []
+        self._names = dict.fromkeys(map(name_key, ignored), _IGNORED)
+        self._prefixes: dict[str, str] = {}
+        for name, definition in self.definitions.items():
+            own = () if name in definition.prefixes else (name,)
+            self._names.update({name_key(alias): name for alias in (*own, *definition.aliases)})
+            self._prefixes.update({name_key(prefix): name for prefix in definition.prefixes})
+        self._beginnings = {key[:end] for key in self._names for end in range(1, len(key) + 1)}
+
+    def of(self, note: Note) -> set[str]:
+        """The note's components and their ancestors."""
+        found = {self._scope(scope) for scope in sorted(note.scopes) if slug(scope)}
+        if self._names:
+            subject = prose(note.text.partition("```")[0])[:_SUBJECT_CHARACTERS]
+            text = _NOT_A_NAME.sub(". ", subject.lower())
+            found |= self._in_text(text)
+            opening = _OPENING.match(text)
+            for title in (*note.section[-2:], *([opening[1]] if opening else [])):
+                key = name_key(title)
+                found.add(self._prefixes.get(key) or self._names.get(key, _IGNORED))
+        found.discard(_IGNORED)
+        for name in list(found):
+            while parent := self.definitions[name].parent:
+                found.add(name := parent)
+        return found
+
+    def _scope(self, scope: str) -> str:
+        name = self._prefixes.setdefault(
+            name_key(scope), self._names.get(name_key(scope)) or slug(scope)
+        )
+        self.definitions.setdefault(name, Definition(scope))
+        return name
+
+    def _in_text(self, text: str) -> set[str]:
+        """The longest name at each place wins, so "cloud controller manager" is only that."""
+        tokens = _TOKEN.findall(text)
+        found, resume = set(), 0
+        for start, key in enumerate(tokens):
+            end, name = start + 1, None
+            while start >= resume or name is not None:
+                if key not in self._beginnings:
+                    break
+                if key in self._names:
+                    name, resume = self._names[key], end
+                if end == len(tokens):
+                    break
+                key, end = key + tokens[end], end + 1
+            if name:
+                found.add(name)
+        return found

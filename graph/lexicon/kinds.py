@@ -1,0 +1,35 @@
+"""The kinds of change, and the headings that stand for each."""
+
+import re
+
+KNOWN_ISSUE = "known-issue"
+
+_KINDS = {
+    "api-change": r"api changes?",
+    "bug": r"bugs?( or regression| ?fix(es)?)?|fix(ed|es)?|regressions?",
+    "build": r"build( system)?|ci|continuous integration",
+    "change": r"changed?",
+    "cleanup": r"other \(cleanup or flake\)|clean-?ups?|maintenance|(code )?refactor(ing)?"
+    r"|(miscellaneous )?chores?",
+    "dependency": r"(external )?dependenc(y|ies)( version information| updates)?",
+    "deprecation": r"deprecat(ed|ions?)( and removals?( warning)?)?|(new|removed) deprecations",
+    "design": r"design|proposals",
+    "documentation": r"documentation|docs",
+    "enhancement": r"enhancements?|improve(d|ments?)",
+    "failing-test": r"failing tests?",
+    "feature": r"((exciting )?new |notable |experimental )?features?|feat|added",
+    KNOWN_ISSUE: r"known issues.{0,60}",
+    "other": r"other \(bug, cleanup or flake\)",
+    "performance": r"perf(ormance)?( improvements)?",
+    "removal": r"removed|removals?",
+    "revert": r"reverts?",
+    "security": r"security",
+    "uncategorized": r"uncategorized",
+}
+
+_KIND = re.compile("|".join(f"(?P<k{n}>{names})" for n, names in enumerate(_KINDS.values())), re.I)
+
+
+def kind_of(title: str) -> str | None:
+    found = _KIND.fullmatch(title.partition(":")[0])
+    return list(_KINDS)[int(found.lastgroup[1:])] if found and found.lastgroup else None

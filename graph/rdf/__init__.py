@@ -1,0 +1,1 @@
+"""The vocabulary, and writers that turn records into triples and decide nothing."""

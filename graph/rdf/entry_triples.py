@@ -1,0 +1,176 @@
+"""Writes one project's entries, changes and PRs as RDF."""
+
+from relgraph.graph.annotate import AboutChange, AboutEntry, AnnotatedProject, Mention, Named
+from relgraph.graph.linking.changes import Change, Entry
+from relgraph.graph.model import GO, Note
+from relgraph.graph.rdf.vocabulary import (
+    Iri,
+    author_iri,
+    iri,
+    issue_iri,
+    pr_iri,
+    project_iri,
+    release_iri,
+)
+from relgraph.graph.rdf.writer import Writer
+from relgraph.graph.text import digest
+
+
+class EntryWriter:
+    def __init__(self, writer: Writer, annotated: AnnotatedProject, projects: set[str]) -> None:
+        """`projects` are all those in the build."""
+        self.writer, self.annotated, self.projects = writer, annotated, projects
+        self.linked = annotated.linked
+        self.project = self.linked.project.name
+        self.home = project_iri(self.project)
+        self.iris = self._entry_iris()
+        self._labels: dict[Change, dict[str, set[object]]] = {}
+
+    def write(self) -> None:
+        for change, about in self.annotated.changes.items():
+            self._write_change(change, about)
+        for note, entry in self.linked.entries.items():
+            self._write_entry(entry, self.annotated.entries[note])
+        for unit, grounds in self.annotated.picks.items():
+            targets = [(link, self._pr(link.target.number)) for link in unit.links if unit.prs]
+            for number in unit.prs:
+                self.writer.add(
+                    self._pr(number),
+                    cherryPickOf=[pr for link, pr in targets if not link.sibling],
+                    siblingOf=[pr for link, pr in targets if link.sibling],
+                    **grounds._asdict(),
+                )
+
+    def _entry_iris(self) -> dict[Note, Iri]:
+        iris: dict[Note, Iri] = {}
+        taken: set[Iri] = set()
+        for note in self.linked.entries:
+            release = note.release or ("unreleased" if note.unreleased else "unknown")
+            name = digest(note.prs, note.text)
+            name = f"{note.prs[0]}-{name}" if note.prs else name
+            node = iri("entry", self.project, release, name)
+            if node in taken:
+                node = Iri(f"{node}-{digest(*note.section)}")
+            taken.add(node)
+            iris[note] = node
+        return iris
+
+    def change_iri(self, change: Change) -> Iri:
+        return iri("change", self.project, change.root.key)
+
+    def _pr(self, number: int, project: str | None = None) -> Iri:
+        project = project or self.project
+        home = project_iri(project) if project in self.projects else None
+        return self.writer.once(pr_iri(project, number), "PullRequest", number=number, project=home)
+
+    def _mention(self, mention: Mention) -> Iri:
+        if mention.is_pr:
+            return self._pr(mention.number, mention.project)
+        node = issue_iri(mention.project, mention.number)
+        return self.writer.once(node, "Issue", number=mention.number)
+
+    def component(self, name: str) -> Iri:
+        node = iri("component", self.project, name)
+        if node not in self.writer.described:
+            self.writer.described.add(node)
+            definition = self.annotated.components[name]
+            self.writer.add(
+                self.writer.named("Component", name, self.project),
+                label=definition.label or name,
+                alias=list(definition.aliases),
+                parent=definition.parent and self.component(definition.parent),
+            )
+        return node
+
+    def _sig(self, name: str) -> Iri:
+        return self.writer.once(
+            iri("sig", name), "Sig", name=name, label=self.annotated.sig_labels[name]
+        )
+
+    def _write_change(self, change: Change, about: AboutChange) -> None:
+        labels = self._labels[change] = {
+            "sig": set(map(self._sig, change.labels.sigs)),
+            "component": set(map(self.component, about.components)),
+            "area": set(change.labels.areas),
+            "kep": {self.writer.named("Kep", f"KEP-{number}") for number in about.keps},
+            "actionRequired": {True} if change.labels.action_required else set(),
+        }
+        self.writer.add(
+            self.change_iri(change),
+            "Change",
+            project=self.home,
+            summary=about.summary,
+            addresses=[self.writer.named("Vulnerability", cve) for cve in about.addresses],
+            words=f" {' '.join(about.words)} ",
+            origin=[self._pr(number) for number in change.root.prs if change.has_origin],
+            includes=[self._pr(number) for unit in change.units for number in unit.prs],
+            revertedBy=list(map(self.change_iri, change.reverted_by)),
+            originalAuthor=list(map(author_iri, change.authors)),
+            kind=about.kinds,
+            missingFromFinal=[
+                release_iri(self.project, version) for version in change.missing_from
+            ],
+            bump=about.bump and " ".join(about.bump),
+            **labels,
+        )
+
+    def _write_entry(self, entry: Entry, about: AboutEntry) -> None:
+        note, node = entry.note, self.iris[entry.note]
+        self.writer.add(
+            node,
+            "Entry",
+            text=note.text,
+            release=note.release and release_iri(self.project, note.release),
+            pullRequest=list(map(self._pr, note.prs)),
+            author=list(map(author_iri, note.authors)),
+            backporter=list(map(author_iri, about.backporters)),
+            change=list(map(self.change_iri, entry.changes)),
+            role=entry.role,
+            backportOf=[self.iris[origin] for origin in entry.backport_of],
+            kind=about.kinds,
+            section=" › ".join(note.section) or None,
+            partial=note.partial or None,
+            unreleased=note.unreleased or None,
+            commit=note.commits,
+            mentions=list(map(self._mention, about.mentions)),
+            reverts=list(map(self._pr, entry.reverts)),
+            sourceFile=note.file,
+            sourceLine=note.line,
+            **about.grounds._asdict(),
+        )
+        for change in entry.changes:
+            self.writer.add(node, **self._labels[change])
+        if any(about.named):
+            self._write_named(note, node, about.named)
+
+    def _write_named(self, note: Note, entry: Iri, named: Named) -> None:
+        node = self.writer.named
+        self.writer.add(
+            entry,
+            vulnerability=[node("Vulnerability", cve) for cve in named.cves],
+            featureGate=[node("FeatureGate", name, self.project) for name in named.gates],
+            movesTo=[self._stage(name, stage) for name, stage in named.gates.items() if stage],
+            flag=[node("Flag", name, self.project) for name in named.flags],
+            metric=[node("Metric", name, self.project) for name in named.metrics],
+        )
+        if named.go_version:
+            self.writer.once(
+                iri("dependency", self.project, note.release or "unknown", GO + named.go_version),
+                "DependencyChange",
+                project=self.home,
+                release=note.release and release_iri(self.project, note.release),
+                module=node("Module", GO),
+                action="changed",
+                newVersion=named.go_version,
+                entry=entry,
+                sourceFile=note.file,
+                sourceLine=note.line,
+            )
+
+    def _stage(self, gate: str, stage: str) -> Iri:
+        return self.writer.once(
+            iri("gate-stage", self.project, gate, stage),
+            "GateStage",
+            featureGate=self.writer.named("FeatureGate", gate, self.project),
+            stage=stage,
+        )

@@ -1,0 +1,59 @@
+"""Collects triples as lines of N-Triples: ten times faster than building term objects."""
+
+import io
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
+
+from relgraph.graph.rdf.vocabulary import RDF, RDFS, RG, Iri, iri, literal, project_iri, term
+
+_NAMESPACES = {"type": RDF, "label": RDFS}
+_PATHS = {"FeatureGate": "gate", "Vulnerability": "cve"}
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def _statement(name: str, value: Hashable) -> str:
+    """A line without its subject. Most recur thousands of times, and share one string."""
+    return f"<{_NAMESPACES.get(name, RG)}{name}> {literal(value)} .\n"
+
+
+class Writer:
+    def __init__(self) -> None:
+        self._statements: dict[Iri, list[str]] = defaultdict(list)
+        self._declared: set[Iri] = set()
+        # Nodes whose details are written, where several sources could give them.
+        self.described: set[Iri] = set()
+
+    def add(self, subject: Iri, kind: str | None = None, /, **properties: object) -> Iri:
+        """State a node's class and properties. None is left out; a collection gives many values."""
+        add = self._statements[subject].append
+        if kind:
+            add(_statement("type", term(kind)))
+        for name, values in properties.items():
+            if isinstance(values, set | list):
+                for value in values:
+                    add(_statement(name, value))
+            elif values is not None:
+                add(_statement(name, values))
+        return subject
+
+    def ntriples(self) -> bytes:
+        """Every triple once, sorted, so that the same input gives the same bytes."""
+        output = io.BytesIO()
+        for subject in sorted(self._statements):
+            start = f"<{subject}> "
+            lines = sorted(set(self._statements.pop(subject)))
+            output.write((start + start.join(lines)).encode())
+        return output.getvalue()
+
+    def once(self, subject: Iri, kind: str, /, **properties: object) -> Iri:
+        """Like `add`, for a node that many others name. The first description stands."""
+        if subject not in self._declared:
+            self._declared.add(subject)
+            self.add(subject, kind, **properties)
+        return subject
+
+    def named(self, kind: str, name: str, project: str | None = None) -> Iri:
+        """A node that is known by its name alone, within a project or across them."""
+        node = iri(_PATHS.get(kind, kind.lower()), *filter(None, (project, name)))
+        return self.once(node, kind, name=name, project=project and project_iri(project))

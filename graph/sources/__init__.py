@@ -1,0 +1,1 @@
+"""Finding, fetching and reading each kind of input."""

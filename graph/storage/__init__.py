@@ -1,0 +1,1 @@
+"""The stored graph, its migrations, and the caches derived from it."""

@@ -1,0 +1,110 @@
+"""The query index: a cache of the stored graph in pyoxigraph's format, which rebuilds itself."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pyoxigraph
+
+from relgraph.graph.errors import RelgraphError, reason
+from relgraph.graph.files import cache_folder, locked
+from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
+from relgraph.graph.storage.store import Stored, open_stored
+
+_INVENTORY = "inventory.json"
+_OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
+
+
+def location(stored: Stored, root: Path | None = None) -> Path:
+    # pyoxigraph's disk format changes between its versions, and migrations between ours.
+    name = f"{stored.sha256[:16]}-{pyoxigraph.__version__}_{FORMAT_VERSION}"
+    return (root or stored.folder) / "index" / name
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        return bool(json.loads((path / _INVENTORY).read_bytes()) == _inventory(path))
+    except (OSError, ValueError):
+        return False
+
+
+def _inventory(path: Path) -> dict[str, int]:
+    with os.scandir(path) as files:
+        return {file.name: file.stat().st_size for file in files if file.name != _INVENTORY}
+
+
+def create(path: Path, content: bytes) -> None:
+    import shutil
+
+    partial = path.with_name(path.name + ".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir(parents=True)
+    try:
+        store = pyoxigraph.Store(partial)
+        # The lines are our own and their checksum holds, so the parser need not validate them.
+        store.bulk_load(content, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
+        store.flush()
+        del store
+        (partial / _INVENTORY).write_text(json.dumps(_inventory(partial)), "utf-8")
+        shutil.rmtree(path, ignore_errors=True)
+        partial.rename(path)
+    except RuntimeError as error:
+        raise OSError(str(error)) from error
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def remove_others(path: Path) -> None:
+    import shutil
+
+    for other in path.parent.iterdir():
+        if other != path and _OWN_FOLDER.fullmatch(other.name):
+            shutil.rmtree(other, ignore_errors=True)
+
+
+class Index:
+    """The index of whichever build the folder holds when this is made."""
+
+    def __init__(self, folder: Path, *, damaged: bool = False) -> None:
+        self.stored = open_stored(folder)
+        if not damaged and (self._open(folder) or self._open(self._spare_root())):
+            return
+        try:
+            self._rebuild(folder, damaged)
+        except OSError:
+            try:
+                self._rebuild(self._spare_root(), damaged)
+            except OSError as error:
+                raise RelgraphError(
+                    f"Cannot write an index in {folder} or in {cache_folder()}: {reason(error)}. "
+                    "Set RELGRAPH_CACHE to a folder that can be written."
+                ) from error
+
+    def _spare_root(self) -> Path:
+        """Where the index of a read-only graph folder goes."""
+        import hashlib
+
+        place = hashlib.sha256(os.fsencode(self.stored.folder.resolve())).hexdigest()[:16]
+        return cache_folder() / "indexes" / place
+
+    def _open(self, root: Path) -> bool:
+        self.path = location(self.stored, root)
+        if not is_whole(self.path):
+            return False
+        try:
+            self.store = pyoxigraph.Store.read_only(str(self.path))
+        except (OSError, RuntimeError):
+            return False
+        return True
+
+    def _rebuild(self, root: Path, damaged: bool) -> None:
+        with locked(root):
+            # A build may have finished while this waited.
+            self.stored = open_stored(self.stored.folder)
+            if not damaged and self._open(root):
+                return
+            create(location(self.stored, root), self.stored.read())
+            remove_others(location(self.stored, root))
+            if not self._open(root):
+                raise OSError("the new index does not open")

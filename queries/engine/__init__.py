@@ -1,0 +1,1 @@
+"""Where SPARQL runs: the local index, an endpoint, and the killable worker."""

@@ -1,0 +1,60 @@
+"""Runs queries on the index of a stored graph."""
+
+from pathlib import Path
+
+from pyoxigraph import QueryResultsFormat, QuerySolutions
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import PREFIXES
+from relgraph.graph.storage.index import Index
+from relgraph.graph.storage.store import open_stored
+from relgraph.queries.engine.results import Limits, Result
+from relgraph.queries.engine.rows import Row, json_table
+
+_REOPENINGS = 8
+
+
+class LocalBackend:
+    batch_size = 1_000_000
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.index = Index(folder)
+        self._memories: dict[str, dict[object, object]] = {}
+
+    def memory(self) -> dict[object, object]:
+        return self._memories.setdefault(self.index.stored.sha256, {})
+
+    def is_current(self) -> bool:
+        return open_stored(self.folder) == self.index.stored
+
+    def repair(self) -> None:
+        self.index = Index(self.folder, damaged=self.is_current())
+
+    def select(self, query: str) -> list[Row]:
+        try:
+            return self._select(query)
+        except (OSError, RuntimeError):
+            self.repair()
+        try:
+            return self._select(query)
+        except (OSError, RuntimeError) as error:
+            raise RelgraphError(f"The index in {self.folder} cannot be read: {error}") from error
+
+    def _select(self, query: str) -> list[Row]:
+        solutions = self.index.store.query(query, prefixes=PREFIXES)
+        assert isinstance(solutions, QuerySolutions)
+        # Row by row, pyoxigraph gives up the interpreter's lock each time, and in a busy server
+        # waits milliseconds to get it back.
+        return json_table(solutions.serialize(format=QueryResultsFormat.JSON) or b"")[1]
+
+    def run(self, query: str, limits: Limits) -> Result:
+        from relgraph.queries.engine.supervisor import IndexUnreadableError, in_worker
+
+        # A build can remove the index just before the worker opens it, and so can the next one.
+        for _ in range(_REOPENINGS):
+            try:
+                return in_worker(str(self.index.path), query, limits)
+            except IndexUnreadableError:
+                self.repair()
+        return in_worker(str(self.index.path), query, limits)

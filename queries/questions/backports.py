@@ -1,0 +1,120 @@
+"""A fix's listings on all branches."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from relgraph.graph.rdf.vocabulary import pr_iri
+from relgraph.graph.text import counted, excerpt
+from relgraph.queries.engine.session import Session
+from relgraph.queries.questions.answer import Answer
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.changes import (
+    OF_A_PR,
+    SURE,
+    Change,
+    changes_of_pr,
+    load_changes,
+    sources,
+)
+from relgraph.queries.records.filters import MinConfidence, ProjectName, check_confidence
+from relgraph.queries.records.names import find
+from relgraph.queries.records.timeline import timeline_of
+
+_PLAIN_EVIDENCE = {
+    "origin": "the original listing",
+    "repeat": "listed again under the same number; no backport",
+    "branch-only": "listed on this branch only; no origin was found",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BackportRow:
+    release: str | None
+    pr: int | None
+    role: str
+    evidence: str
+    confidence: float
+    first_in_line: bool
+    date: str | None
+    authors: list[str]
+    backporter: str | None
+    source: str
+    prs: list[int]
+    text: str
+    url: str | None
+    project: str
+
+
+@question(BackportRow, "release pr role confidence source evidence", explain=(OF_A_PR,))
+def backports(
+    session: Session,
+    pr: Annotated[str | int, "Any PR of the family: its number or URL."],
+    *,
+    min_confidence: MinConfidence = 0.0,
+    project: ProjectName = None,
+) -> Answer[BackportRow]:
+    """List a fix's whole backport family, from any of its PRs.
+
+    >>> [row.pr for row in graph.backports(126044) if row.first_in_line]
+    [125767, 126045, 126044, 126043]
+    """
+    check_confidence(min_confidence)
+    asked = find(session, pr, ["PullRequest"], project)
+    changes = changes_of_pr(session, asked)
+    if len(changes) > 1:
+        session.note(
+            f"{asked.label} is a pick of {len(changes)} changes; all their families are here."
+        )
+    rows = [row for change in changes for row in family_rows(session, change)]
+    kept = [row for row in rows if row.confidence >= min_confidence]
+    if len(kept) < len(rows):
+        session.note(f"Left out {counted(len(rows) - len(kept), 'listing')} below that confidence.")
+    if any(row.confidence < SURE for row in kept):
+        session.note(f"Links below {SURE} are inferred. Open the PR to be sure.")
+    for change in changes:
+        add_family_notes(session, change)
+    return Answer(kept, "\n".join(_headline(change, kept) for change in changes))
+
+
+def family_rows(session: Session, change: Change) -> list[BackportRow]:
+    timeline = timeline_of(session, change.project)
+    written = sources(session, (listing.entry for listing in change.listings))
+    firsts = change.first_releases
+    return [
+        BackportRow(
+            release=listing.release and str(listing.release),
+            pr=listing.pr,
+            role=listing.role,
+            evidence=listing.evidence or _PLAIN_EVIDENCE[listing.role],
+            confidence=listing.confidence,
+            first_in_line=listing.release in firsts,
+            date=timeline.date(listing.release),
+            authors=change.authors,
+            backporter=listing.backporter,
+            source=written[listing.entry][1],
+            prs=change.prs,
+            text=written[listing.entry][0],
+            url=pr_iri(change.project, listing.pr) if listing.pr else None,
+            project=change.project,
+        )
+        for listing in sorted(change.listings, key=lambda listing: listing.role != "origin")
+    ]
+
+
+def add_family_notes(session: Session, change: Change) -> None:
+    if not any(listing.role == "origin" for listing in change.listings):
+        session.note("No main-branch listing of this change is in the graph.")
+    for final in change.missing_from:
+        session.note(f"A pre-release lists it, but {final} does not: it may have been reverted.")
+    for revert in load_changes(session, change.reverted_by):
+        where = ", ".join(map(str, revert.first_releases)) or "an unknown release"
+        session.note(f"Reverted by {revert.label}, in {where}.")
+
+
+def _headline(change: Change, rows: list[BackportRow]) -> str:
+    shown = {row.release for row in rows if row.prs == change.prs}
+    firsts = [str(release) for release in change.first_releases if str(release) in shown]
+    return (
+        f"{change.byline}: {excerpt(change.text, 140)}\n"
+        f"First release in each line: {', '.join(firsts) or 'unknown'}"
+    )

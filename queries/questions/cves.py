@@ -1,0 +1,104 @@
+"""The vulnerabilities of a version."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated
+
+from relgraph.graph.versions import Version
+from relgraph.queries.engine.session import Session
+from relgraph.queries.evidence.decision import Evidence
+from relgraph.queries.evidence.vulnerabilities import (
+    AFFECTED,
+    FIXED,
+    UNKNOWN,
+    exposure,
+    first_fixed,
+)
+from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.advisories import CVES, Cve, load_cves
+from relgraph.queries.records.filters import ProjectName
+from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+
+
+@dataclass(frozen=True, kw_only=True)
+class CveRow:
+    id: str
+    status: str
+    # The smallest upgrade that fixes it.
+    fixed_in: str | None
+    severity: str | None
+    score: float | None
+    components: list[str]
+    evidence: str
+    prs: list[int]
+    text: str
+    project: str
+
+
+@question(CveRow, "id fixed_in severity text evidence", group_by="status", explain=(CVES,))
+def cves(
+    session: Session,
+    version: Annotated[str, "The version to look at."],
+    *,
+    project: ProjectName = None,
+) -> Answer[CveRow]:
+    """List the CVEs that the notes name, and whether each affects a version.
+
+    >>> {row.id: row.status for row in graph.cves("v1.29.6")}["CVE-2024-5321"]
+    'affected'
+    """
+    typed = require_version(version)
+    timeline = timeline_for(session, [typed], project)
+    wanted = one_version(session, typed, timeline)
+    evidence = Evidence(session, timeline)
+    named = load_cves(session, timeline.project)
+    rows = [_row(evidence, cve, wanted) for cve in reversed(named)]
+    rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED).index(row.status))
+    counts = Counter(row.status for row in rows)
+    headline = (
+        f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and "
+        f"{counts[FIXED]} fixed, of the {len(rows)} CVEs that the notes name."
+    )
+    affecting = {row.id for row in rows if row.status == AFFECTED}
+    if affecting:
+        headline += "\n" + _advice(evidence, [cve for cve in named if cve.id in affecting], wanted)
+    if reason := timeline.why_unknown(wanted):
+        session.note(f"This is only what older advisories imply: {reason}.")
+    session.note("The notes name only some CVEs. Check the project's security announcements too.")
+    return Answer(rows, headline, CANNOT_TELL if reason else ANSWERED)
+
+
+def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
+    status, reason = exposure(evidence, cve, version)
+    fix = None if status == FIXED else first_fixed(evidence, cve, version)
+    return CveRow(
+        id=cve.id,
+        status=status,
+        fixed_in=fix and str(fix),
+        severity=cve.severity,
+        score=cve.score,
+        components=sorted(cve.components),
+        evidence=reason,
+        prs=cve.prs,
+        text=cve.text,
+        project=evidence.timeline.project,
+    )
+
+
+def _advice(evidence: Evidence, affecting: list[Cve], version: Version) -> str:
+    timeline = evidence.timeline
+    options = {*timeline.releases, *(fix for cve in affecting for fix in cve.fixed)}
+    fixes = {
+        option: sum(exposure(evidence, cve, option).status == FIXED for cve in affecting)
+        for option in sorted(options)
+        if option > version and timeline.is_published(option)
+    }
+    best = max(fixes, key=lambda option: fixes[option], default=None)
+    if not best or not fixes[best]:
+        return "No later release in the graph is known to fix them."
+    if fixes[best] == len(affecting):
+        return f"The smallest upgrade that fixes all the affected: {best}."
+    return (
+        f"No one release is known to fix them all; {best} fixes {fixes[best]} of {len(affecting)}."
+    )

@@ -1,0 +1,123 @@
+"""Fixes that skipped a line."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Unpack
+
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.text import counted, says_nothing
+from relgraph.graph.versions import Line, Version, line_name
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.evidence.decision import Evidence, Holding
+from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.changes import Change, ChangeRow, load_changes
+from relgraph.queries.records.dependencies import bumps_of
+from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.timeline import Timeline, timeline_of
+from relgraph.queries.records.typed_versions import require_version, timeline_for
+
+_IN_PATCHES = Query[tuple[Iri, str]](__file__, "gaps")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GapRow(ChangeRow):
+    # The line that does not list it.
+    line: str
+    evidence: str
+
+
+@question(GapRow, "line prs releases text", preview=40, explain=(_IN_PATCHES,))
+def gaps(
+    session: Session,
+    line: Annotated[str | None, "The line that may lack fixes, such as 1.29. Default: all."] = None,
+    **filters: Unpack[Filters],
+) -> Answer[GapRow]:
+    """Find fixes that an older line lists and a newer one, maintained at the time, does not.
+
+    >>> graph.gaps("1.29").headline
+    '0 possible gaps.'
+    """
+    typed = require_version(line) if line else None
+    project = timeline_for(session, [typed], filters.get("project")).project if typed else None
+    selection = select(session, filters, project)
+    timelines = [
+        timeline_of(session, name) for name in session.projects if selection.project in (None, name)
+    ]
+    wanted = typed.version.line if typed else None
+    patches = [
+        node
+        for timeline in timelines
+        for node in timeline.iris(
+            [v for v in timeline.releases if not v.on_main and (not wanted or v.line < wanted)]
+        )
+    ]
+    changes = load_changes(
+        session, (row[0] for row in session.run(_IN_PATCHES, selection.sparql, release=patches))
+    )
+    if wanted and wanted not in timelines[0].lines:
+        return Answer(
+            [], f"Cannot tell: the graph has no notes for line {line_name(wanted)}.", CANNOT_TELL
+        )
+    telling = [change for change in changes if not says_nothing(change.text)]
+    found = [gap for timeline in timelines for gap in _gaps(session, timeline, telling, wanted)]
+    # Newest first, and those that the main branch has before those that may never have applied.
+    found.sort(key=lambda gap: (gap[1].project, [-part for part in gap[0]], not gap[1].main_line))
+    rows = [
+        GapRow(**change.columns(), line=line_name(lacking), evidence=why)
+        for lacking, change, why in found
+    ]
+    session.note(
+        "These are candidates, not verdicts: the newer line may never have had the bug, or may "
+        "have the fix with no note."
+    )
+    return Answer(rows, f"{counted(len(rows), 'possible gap')}.", ANSWERED)
+
+
+def _gaps(
+    session: Session, timeline: Timeline, changes: list[Change], wanted: Line | None
+) -> Iterator[tuple[Line, Change, str]]:
+    evidence, bumps = Evidence(session, timeline), bumps_of(session, timeline)
+    patches = {
+        change: next(release for release in change.releases if not release.on_main)
+        for change in changes
+        if change.project == timeline.project
+    }
+    for line in [wanted] if wanted else timeline.lines:
+        newest = timeline.lines[line][-1]
+        due = [c for c, patch in patches.items() if _was_due(timeline, c, patch, newest)]
+        for change, verdict in evidence.decide(due, newest).items():
+            if verdict.listing or bumps.supersedes(newest, change):
+                continue
+            if verdict.holding is Holding.UNKNOWN:
+                session.note(f"Some gaps in {line_name(line)} may be none: {verdict.blind}.")
+            origin = (
+                f"on the main branch in {line_name(change.main_line)}"
+                if change.main_line
+                else "with no known origin"
+            )
+            yield line, change, f"listed in {patches[change]} and {origin}, but not up to {newest}"
+
+
+def _was_due(timeline: Timeline, change: Change, patch: Version, newest: Version) -> bool:
+    """Whether the line of `newest` needed a pick of its own, and had a release to put it in."""
+    if newest.line <= patch.line:
+        return False
+    if change.main_line:
+        cut_before = newest.line <= change.main_line
+    else:
+        cut_before = _not_after(timeline, Version(*newest.line), patch, change)
+    return cut_before and _not_after(timeline, patch, newest, change)
+
+
+def _not_after(timeline: Timeline, first: Version, second: Version, change: Change) -> bool:
+    """Whether one release came out no later than another: by date, or else by PR numbers."""
+    if first not in timeline.releases or second not in timeline.releases:
+        return False
+    one, other = timeline.releases[first], timeline.releases[second]
+    if one.date and other.date:
+        return one.date <= other.date
+    fix = min(change.prs, default=0)
+    earlier = one.highest_number if first.on_main else fix
+    later = (v for v in timeline.lines[second.line] if v <= second)
+    return (earlier or 0) <= max((timeline.releases[v].highest_number or 0) for v in later)

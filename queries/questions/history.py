@@ -1,0 +1,143 @@
+"""One entity through the releases."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Annotated, Unpack
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri
+from relgraph.graph.text import counted
+from relgraph.graph.versions import loose_order
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.questions.answer import Answer
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.changes import load_changes
+from relgraph.queries.records.filters import Filters, Selection, by_label, select
+from relgraph.queries.records.matching import about, matching
+from relgraph.queries.records.names import Entity, find, noun
+from relgraph.queries.records.timeline import timeline_of, version_of
+
+_KINDS = (
+    "Component",
+    "Sig",
+    "FeatureGate",
+    "Module",
+    "Metric",
+    "Flag",
+    "Kep",
+    "Vulnerability",
+    "Author",
+)
+
+
+_ABOUT = Query[tuple[Iri, str]](__file__, "history")
+_STAGES = Query[tuple[Iri, str]](__file__, "gate_stages")
+_MODULE_STEPS = Query[tuple[Iri, Iri | None, str, str | None, str | None, str, int, Iri | None]](
+    __file__, "history_module"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HistoryRow:
+    release: str | None
+    date: str | None
+    # A gate's new stage, what happened to a module, or the change's kinds.
+    event: str
+    old: str | None = None
+    new: str | None = None
+    # The first release in each line.
+    releases: list[str]
+    prs: list[int]
+    text: str
+    url: str | None
+    project: str
+
+
+@question(HistoryRow, "release date event old new prs text", explain=(_ABOUT, _MODULE_STEPS))
+def history(
+    session: Session,
+    thing: Annotated[
+        str, "A component, feature gate, flag, metric, KEP, Go module, CVE or author."
+    ],
+    **filters: Unpack[Filters],
+) -> Answer[HistoryRow]:
+    """Follow a component, feature gate, flag, metric, KEP or Go module through the releases.
+
+    >>> [(row.release, row.event) for row in graph.history("SidecarContainers")][:2]
+    [('v1.28.0', 'alpha'), ('v1.29.0', 'beta')]
+    """
+    node = find(session, thing, _KINDS, filters.get("project"))
+    selection = select(session, filters, node.project)
+    if node.kind == "Module":
+        if by_label(filters):
+            raise RelgraphError("A module's history takes only --since, --until and --project.")
+        rows = _module_rows(session, node, selection)
+        return Answer(rows, f"{node.label} (module): {counted(len(rows), 'version change')}.")
+    stages = defaultdict(set)
+    for moving, stage in session.run(_STAGES, gate=[node.iri]):
+        stages[moving].add(stage)
+    rows = []
+    for change in load_changes(session, matching(session, about(node) + selection.sparql, _ABOUT)):
+        rows.append(
+            HistoryRow(
+                release=change.home and str(change.home),
+                date=timeline_of(session, change.project).date(change.home),
+                event=", ".join(sorted(stages[change.iri]) or change.kinds),
+                releases=list(map(str, change.first_releases)),
+                prs=change.prs,
+                text=change.text,
+                url=change.url,
+                project=change.project,
+            )
+        )
+    return Answer(
+        rows, f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
+    )
+
+
+def _module_rows(session: Session, module: Entity, selection: Selection) -> list[HistoryRow]:
+    found = []
+    for home, release, action, old, new, file, line, pr in session.run(
+        _MODULE_STEPS, module=[module.iri]
+    ):
+        project = home.removeprefix(GITHUB)
+        if selection.project in (None, project) and (
+            selection.releases is None or release in selection.releases
+        ):
+            version = version_of(release) if release else None
+            found.append(
+                (
+                    project,
+                    version,
+                    action,
+                    old,
+                    new,
+                    f"{file}:{line}",
+                    int(local_name(pr)) if pr else None,
+                )
+            )
+    # A final repeats the net effect of its pre-releases.
+    finals = {
+        (project, version) for project, version, *_ in found if version and not version.prerelease
+    }
+    found = [
+        row
+        for row in found
+        if not (row[1] and row[1].prerelease and (row[0], row[1].final) in finals)
+    ]
+    found.sort(key=lambda row: (row[0], row[1] or (), loose_order(row[4] or ""), str(row)))
+    return [
+        HistoryRow(
+            release=version and str(version),
+            date=timeline_of(session, project).date(version),
+            event=action,
+            old=old,
+            new=new,
+            releases=[str(version)] if version else [],
+            prs=[pr] if pr else [],
+            text=source,
+            url=pr_iri(project, pr) if pr else None,
+            project=project,
+        )
+        for project, version, action, old, new, source, pr in found
+    ]

@@ -1,0 +1,105 @@
+"""One node, with its properties and neighbours."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated
+
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_of
+from relgraph.graph.versions import Version
+from relgraph.queries.engine.rows import Value
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.questions.answer import Answer
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.filters import ProjectName
+from relgraph.queries.records.names import describe, find, noun
+from relgraph.queries.records.timeline import version_of
+
+_NEIGHBOURS_OF_A_KIND = 25
+_OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release")
+_HIDDEN = ("type", "words", "rank", "highestNumber")
+
+
+_EDGES = Query[tuple[str, Iri, Value]](__file__, "show")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowRow:
+    # "out" for the node's own properties, "in" for the nodes that point at it.
+    direction: str
+    relation: str
+    type: str | None
+    value: str
+    iri: str | None
+    url: str | None
+
+
+@question(ShowRow, "direction relation type value", explain=(_EDGES,))
+def show(
+    session: Session,
+    thing: Annotated[str | int, "A PR, author, SIG, component, release, CVE, other name, or IRI."],
+    *,
+    everything: Annotated[bool, "List every neighbour, not the newest 25 of each kind."] = False,
+    project: ProjectName = None,
+) -> Answer[ShowRow]:
+    """Show any node and its neighbours.
+
+    >>> [row.value for row in graph.show(126044) if row.relation == "cherryPickOf"]
+    ['#125767']
+    """
+    node = find(session, thing, project=project)
+    edges = [
+        (direction, local_name(relation), value)
+        for direction, relation, value in session.run(_EDGES, node=[node.iri])
+        if local_name(relation) not in _HIDDEN
+    ]
+    edges.sort(key=lambda edge: _recency(edge[2]), reverse=True)
+    edges.sort(
+        key=lambda edge: (edge[0] == "in", isinstance(edge[2], Iri), edge[1], _family(edge[2]))
+    )
+    seen: Counter[tuple[str, str, str]] = Counter()
+    kept = []
+    for direction, relation, value in edges:
+        seen[direction, relation, _family(value)] += 1
+        if everything or seen[direction, relation, _family(value)] <= _NEIGHBOURS_OF_A_KIND:
+            kept.append((direction, relation, value))
+    for (_, relation, family), count in seen.items():
+        if not everything and count > _NEIGHBOURS_OF_A_KIND:
+            session.note(
+                f"{relation}: {_NEIGHBOURS_OF_A_KIND} of {count:,} {family} nodes are shown."
+            )
+    labels = describe(session, {value for _, _, value in kept if isinstance(value, Iri)})
+    rows = []
+    for direction, relation, value in kept:
+        other = labels.get(value) if isinstance(value, Iri) else None
+        shown = (
+            other.label if other else str(value).lower() if isinstance(value, bool) else str(value)
+        )
+        if other and other.kind in ("Entry", "DependencyChange"):
+            shown = f"{other.iri.split('/')[-2]}: {shown}"
+        if other and other.kind in _OF_A_PROJECT and len(session.projects) > 1:
+            shown = f"{project_of(other.iri)} {shown}"
+        url = other.iri if other and other.iri.startswith(GITHUB) else None
+        rows.append(
+            ShowRow(
+                direction=direction,
+                relation=relation,
+                type=other and other.kind,
+                value=shown,
+                iri=other and other.iri,
+                url=url,
+            )
+        )
+    return Answer(rows, f"{node.label} ({noun(node.kind)})\n{node.iri}")
+
+
+def _family(value: object) -> str:
+    """What sort of node a value is, as far as its IRI tells."""
+    if not isinstance(value, Iri):
+        return "text"
+    return value.split(":")[2] if value.startswith("urn:") else "GitHub"
+
+
+def _recency(value: object) -> tuple[Version | tuple[()], int, str]:
+    parts = str(value).split("/")[-2:] if isinstance(value, Iri) else []
+    version = next(filter(None, map(version_of, parts)), ())
+    return version, int(parts[-1]) if parts and parts[-1].isdecimal() else 0, str(value)

@@ -1,0 +1,106 @@
+"""What the graph covers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+
+from relgraph.graph.rdf.vocabulary import project_iri
+from relgraph.graph.versions import line_name
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.questions.answer import Answer, Table
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.filters import ProjectName
+from relgraph.queries.records.timeline import Timeline, timeline_of, version_of
+from relgraph.queries.records.typed_versions import find_project
+
+_COUNTS = Query[tuple[str, int]](__file__, "stats")
+_LATEST = Query[tuple[str]](__file__, "latest_published")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatsRow:
+    project: str
+    releases: int
+    oldest: str | None
+    newest: str | None
+    latest_date: str | None
+    entries: int
+    changes: int
+    backported: int
+    pull_requests: int
+    authors: int
+    with_sig: int
+    with_component: int
+    dependency_changes: int
+    cves: int
+    diagnostics: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineRow:
+    project: str
+    line: str
+    releases: int
+    newest: str
+    date: str | None
+
+
+@question(
+    StatsRow,
+    "project releases oldest newest latest_date entries changes backported authors cves",
+    tables=("lines",),
+    explain=(_COUNTS,),
+)
+def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
+    """Tell what the graph covers, and how fresh it is.
+
+    >>> graph.stats()[0].newest
+    'v1.32.1'
+    """
+    chosen = find_project(session, project)
+    rows, lines = [], []
+    for name in [chosen] if chosen else session.projects:
+        timeline = timeline_of(session, name)
+        counts = Counter(
+            {row[0]: row[1] for row in session.run(_COUNTS, project=[project_iri(name)])}
+        )
+        dates = [facts.date for facts in timeline.releases.values() if facts.date]
+        rows.append(
+            StatsRow(
+                project=name,
+                releases=len(timeline.releases),
+                oldest=str(min(timeline.releases)) if timeline.releases else None,
+                newest=str(max(timeline.releases)) if timeline.releases else None,
+                latest_date=max(dates, default=None),
+                **{measure: counts[measure] for measure in list(StatsRow.__annotations__)[5:]},
+            )
+        )
+        lines += [
+            LineRow(
+                project=name,
+                line=line_name(line),
+                releases=len(own),
+                newest=str(own[-1]),
+                date=timeline.date(own[-1]),
+            )
+            for line, own in list(timeline.lines.items())[-4:]
+        ]
+        _note_freshness(session, timeline, rows[-1])
+    return Answer(rows, tables={"lines": Table(LineRow, lines, "The newest lines")})
+
+
+def _note_freshness(session: Session, timeline: Timeline, row: StatsRow) -> None:
+    if row.latest_date:
+        age = (date.today() - date.fromisoformat(row.latest_date)).days
+        session.note(f"{row.project}: the latest dated release is {age:,} days old.")
+    else:
+        session.note(f"{row.project}: no release dates were given, so its age is unknown.")
+    for (latest,) in session.run(_LATEST, project=[project_iri(row.project)]):
+        if version_of(latest) not in timeline.releases:
+            session.note(f"{row.project}: {latest} is out, but the graph ends at {row.newest}.")
+    for low, high in pairwise(timeline.lines):
+        if low[0] == high[0] and high[1] > low[1] + 1:
+            session.note(
+                f"{row.project}: no notes between lines {line_name(low)} and {line_name(high)}."
+            )

@@ -1,0 +1,1 @@
+"""Typed loaders of what the graph holds. Each .rq file lies beside its caller."""

@@ -1,0 +1,255 @@
+"""Loads changes with their listings, and gives the columns that every row about a change has."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple, TypedDict, cast
+
+from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, pr_iri
+from relgraph.graph.versions import Line, Version
+from relgraph.queries.engine.rows import Value
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.names import Entity, UnknownNameError
+from relgraph.queries.records.timeline import version_of
+
+OF_A_PR = Query[tuple[Iri, str | None, int, str, float | None, str | None]](__file__, "family")
+_FACTS = Query[tuple[Iri, Iri, str]](__file__, "change_facts")
+_LISTINGS = Query[
+    tuple[Iri, Iri, str, Iri | None, Iri | None, str | None, float | None, Iri | None]
+](__file__, "listings")
+_LOGINS = Query[tuple[Iri, str]](__file__, "logins")
+_SOURCES = Query[tuple[Iri, str, str, int]](__file__, "sources")
+# Below this, a link was inferred from similar wording and is worth a look by the reader.
+SURE = 0.9
+
+
+class Listing(NamedTuple):
+    """A change as one release lists it under one PR."""
+
+    release: Version | None
+    pr: int | None
+    role: str
+    confidence: float
+    evidence: str
+    backporter: str | None
+    entry: Iri
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        return (
+            self.release is None,
+            self.release or (),
+            self.pr or 0,
+            self.entry,
+            self.backporter or "",
+        )
+
+    def __str__(self) -> str:
+        where = str(self.release or "an unknown release")
+        return f"{where} as #{self.pr}" if self.pr else where
+
+
+@dataclass(eq=False)
+class Change:
+    """One fix or feature. Each of its lists is sorted."""
+
+    iri: Iri
+    project: str
+    text: str
+    origins: list[int]
+    # The origin first.
+    prs: list[int]
+    kinds: list[str]
+    sigs: list[Iri]
+    components: list[Iri]
+    keps: list[Iri]
+    author_iris: list[Iri]
+    action_required: bool
+    # The CVEs that its notes say it deals with.
+    addresses: list[str]
+    # What a mere bump moves to which version, such as "etcd 3.5.9".
+    bump: str | None
+    reverted_by: list[Iri]
+    # Generated finals that leave it out, though one of their pre-releases lists it.
+    missing_from: list[Version]
+    authors: list[str] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
+
+    @property
+    def url(self) -> str | None:
+        return pr_iri(self.project, self.prs[0]) if self.prs else None
+
+    @property
+    def label(self) -> str:
+        return f"#{self.prs[0]}" if self.prs else "a note with no PR"
+
+    @property
+    def byline(self) -> str:
+        return f"{self.label} by @{', @'.join(self.authors)}" if self.authors else self.label
+
+    @cached_property
+    def releases(self) -> list[Version]:
+        return [listing.release for listing in self.listings if listing.release]
+
+    @cached_property
+    def main_line(self) -> Line | None:
+        return next((release.line for release in self.releases if release.on_main), None)
+
+    @property
+    def backported_to(self) -> list[Line]:
+        picks = (found.release for found in self.listings if found.role == "backport")
+        return sorted({release.line for release in picks if release})
+
+    @cached_property
+    def first_releases(self) -> list[Version]:
+        """In each line, the first final release to list it, or else the first pre-release."""
+        first: dict[Line, Version] = {}
+        fresh = [
+            found.release for found in self.listings if found.release and found.role != "repeat"
+        ]
+        for release in sorted(fresh, key=lambda release: (release.prerelease, release)):
+            first.setdefault(release.line, release)
+        return sorted(first.values())
+
+    @property
+    def home(self) -> Version | None:
+        """Where it counts as new: its release on the main branch, or else its newest line's."""
+        return self.first_releases[-1] if self.releases else None
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        home = self.home
+        return self.project, home.final if home else (), self.prs, self.iri
+
+    def left_behind(self, version: Version) -> Version | None:
+        """Its newest release, if only the patches of lines older than this version list it."""
+        newest = self.releases[-1] if self.releases and not self.main_line else None
+        return newest if newest and newest.line < version.line else None
+
+    def columns(self) -> "ChangeColumns":
+        return {
+            "prs": self.prs,
+            "text": self.text,
+            "url": self.url,
+            "releases": list(map(str, self.first_releases)),
+            "kinds": list(self.kinds),
+            "sigs": list(map(local_name, self.sigs)),
+            "components": list(map(local_name, self.components)),
+            "authors": self.authors,
+            "action_required": self.action_required,
+            "project": self.project,
+            "change": self.iri,
+        }
+
+
+class ChangeColumns(TypedDict):
+    """The arguments of a ChangeRow."""
+
+    prs: list[int]
+    text: str
+    url: str | None
+    releases: list[str]
+    kinds: list[str]
+    sigs: list[str]
+    components: list[str]
+    authors: list[str]
+    action_required: bool
+    project: str
+    change: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeRow:
+    prs: list[int]
+    text: str
+    url: str | None
+    # The first release in each line.
+    releases: list[str]
+    kinds: list[str]
+    sigs: list[str]
+    components: list[str]
+    authors: list[str]
+    action_required: bool
+    project: str
+    change: str
+
+
+def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
+    """The changes, oldest first."""
+    stated: dict[Iri, dict[str, list[str]]] = {node: {} for node in sorted(set(nodes))}
+    for node, relation, value in session.run(_FACTS, change=stated):
+        stated[node].setdefault(relation[len(RG) :], []).append(value)
+    changes = {node: _change(node, facts) for node, facts in stated.items()}
+    rows = session.run(_LISTINGS, change=changes)
+    people = {author for change in changes.values() for author in change.author_iris}
+    login = logins(session, people | {row[-1] for row in rows if row[-1]})
+    for node, entry, role, release, pr, evidence, confidence, backporter in rows:
+        number = _number(pr) if pr else None
+        # A note that several changes share names the PRs of them all.
+        if not number or number in changes[node].prs:
+            changes[node].listings.append(
+                Listing(
+                    version_of(release) if release else None,
+                    number,
+                    role,
+                    1.0 if confidence is None else float(confidence),
+                    evidence or "",
+                    login.get(backporter) if backporter else None,
+                    entry,
+                )
+            )
+    for change in changes.values():
+        change.listings.sort(key=lambda listing: listing.order)
+        change.authors = [login[author] for author in change.author_iris]
+    return sorted(changes.values(), key=lambda change: change.order)
+
+
+def _number(pr: str) -> int:
+    return int(pr.rpartition("/")[2])
+
+
+def _change(node: Iri, facts: dict[str, list[str]]) -> Change:
+    def nodes(relation: str) -> list[Iri]:
+        return cast(list[Iri], sorted(facts.get(relation, ())))
+
+    origins = sorted(map(_number, nodes("origin")))
+    return Change(
+        iri=node,
+        project=facts["project"][0].removeprefix(GITHUB),
+        text=facts["summary"][0],
+        origins=origins,
+        prs=list(dict.fromkeys([*origins, *sorted(map(_number, nodes("includes")))])),
+        kinds=sorted(facts.get("kind", ())),
+        sigs=nodes("sig"),
+        components=nodes("component"),
+        keps=nodes("kep"),
+        author_iris=nodes("originalAuthor"),
+        action_required="actionRequired" in facts,
+        addresses=list(map(local_name, nodes("addresses"))),
+        bump=min(facts.get("bump", ()), default=None),
+        reverted_by=nodes("revertedBy"),
+        missing_from=list(map(version_of, nodes("missingFromFinal"))),
+    )
+
+
+def logins(session: Session, authors: Iterable[Iri]) -> dict[Iri, str]:
+    return {row[0]: row[1] for row in session.run(_LOGINS, author=sorted(authors))}
+
+
+def changes_of_pr(
+    session: Session, pr: Entity, query: Query[tuple[Iri, *tuple[Value, ...]]] = OF_A_PR
+) -> list[Change]:
+    """The change that a PR belongs to; several for a pick of several origins."""
+    changes = load_changes(session, (row[0] for row in session.run(query, pr=[pr.iri])))
+    if not changes:
+        raise UnknownNameError(
+            f"Notes mention {pr.label}, but none lists it, so they cannot tell where it is. "
+            f"`relgraph show {pr.name}` gives the mentions."
+        )
+    return changes
+
+
+def sources(session: Session, entries: Iterable[Iri]) -> dict[Iri, tuple[str, str]]:
+    """Each entry's own text, and its file and line."""
+    rows = session.run(_SOURCES, entry=sorted(set(entries)))
+    return {entry: (text, f"{file}:{line}") for entry, text, file, line in rows}

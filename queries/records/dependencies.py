@@ -1,0 +1,132 @@
+"""The net change in dependencies between two versions, and which bumps a version supersedes."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from relgraph.graph.model import GO
+from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of
+from relgraph.graph.versions import Version, loose_order
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.timeline import Timeline, version_of
+
+_DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | None]](
+    __file__, "dependencies"
+)
+_BUMPS = Query[tuple[str, Iri]](__file__, "bumps")
+_MODULE_VERSIONS = Query[tuple[str, Iri, str]](__file__, "module_versions")
+
+
+class _Step(NamedTuple):
+    release: Version
+    old: str | None
+    new: str | None
+    old_release: Iri | None
+    new_release: Iri | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DependencyRow:
+    module: str
+    action: str
+    old: str | None
+    new: str | None
+    # The command that lists that module's own changes, when its project is in the graph.
+    see: str | None
+
+
+def _steps(session: Session, timeline: Timeline, releases: set[Version]) -> dict[str, list[_Step]]:
+    steps = defaultdict(list)
+    rows = session.run(_DEPENDENCIES, release=timeline.iris(sorted(releases)))
+    for release, module, old, new, old_release, new_release in rows:
+        steps[module].append(_Step(version_of(release), old, new, old_release, new_release))
+    for history in steps.values():
+        # Of a removal and an addition in one release, the addition stands.
+        history.sort(
+            key=lambda step: (
+                step.release,
+                step.new is not None,
+                loose_order(step.new or ""),
+                step.old or "",
+            )
+        )
+    return steps
+
+
+def net_dependencies(
+    session: Session, timeline: Timeline, start: Version, end: Version
+) -> list[DependencyRow]:
+    had, has = timeline.held_by(start), timeline.held_by(end)
+    left, gained = (_steps(session, timeline, side) for side in (had - has, has - had))
+    rows = []
+    for module in sorted({*left, *gained} - {GO}):
+        old, old_release = _state(left.get(module), gained.get(module))
+        new, new_release = _state(gained.get(module), left.get(module))
+        if old != new:
+            action = "added" if not old else "removed" if not new else "changed"
+            rows.append(
+                DependencyRow(
+                    module=module,
+                    action=action,
+                    old=old,
+                    new=new,
+                    see=_command(old_release, new_release),
+                )
+            )
+    bumps = bumps_of(session, timeline)
+    old, new = (bumps.highest(GO, version) for version in (start, end))
+    if old != new and new:
+        rows.insert(0, DependencyRow(module=GO, action="changed", old=old, new=new, see=None))
+    return rows
+
+
+def _state(own: list[_Step] | None, other: list[_Step] | None) -> tuple[str | None, Iri | None]:
+    """A side's version: its own last step, or else what the other side's first step began from."""
+    if own:
+        return own[-1].new, own[-1].new_release
+    assert other
+    return other[0].old, other[0].old_release
+
+
+def _command(old: Iri | None, new: Iri | None) -> str | None:
+    if not old or not new:
+        return None
+    return f"relgraph upgrade {local_name(old)} {local_name(new)} --project {project_of(new)}"
+
+
+class Bumps:
+    """Every version that a project's notes move a tool, image or module to."""
+
+    def __init__(self, session: Session, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._moves: dict[str, list[tuple[Version, str]]] = defaultdict(list)
+        self._highest: dict[tuple[str, Version], str | None] = {}
+        for bump, release in session.run(_BUMPS):
+            self._add(release, *bump.split(" "))
+        for module, release, number in session.run(_MODULE_VERSIONS, name=sorted(self._moves)):
+            self._add(release, module, number)
+
+    def _add(self, release: Iri, subject: str, number: str) -> None:
+        # A commit hash has no order.
+        if project_of(release) == self._timeline.project and "." in number:
+            self._moves[subject].append((version_of(release), number))
+
+    def highest(self, subject: str, version: Version) -> str | None:
+        if (subject, version) not in self._highest:
+            moves = self._moves.get(subject, ())
+            held = {number for release, number in moves if self._timeline.holds(version, release)}
+            self._highest[subject, version] = max(sorted(held), key=loose_order, default=None)
+        return self._highest[subject, version]
+
+    def supersedes(self, version: Version, change: Change) -> bool:
+        """Whether the version has what the change bumps, at the same number or a higher one."""
+        if not change.bump:
+            return False
+        subject, _, number = change.bump.partition(" ")
+        highest = self.highest(subject, version)
+        return highest is not None and loose_order(highest) >= loose_order(number)
+
+
+def bumps_of(session: Session, timeline: Timeline) -> Bumps:
+    return session.remembered((Bumps, timeline.project), lambda: Bumps(session, timeline))

@@ -1,0 +1,146 @@
+"""The filters that every list of changes takes. They combine with AND."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, TypedDict
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import Iri, project_iri
+from relgraph.graph.text import excerpt, slug
+from relgraph.graph.versions import Version, line_end, line_start
+from relgraph.queries.engine.session import Query, Session, values
+from relgraph.queries.records.names import find
+from relgraph.queries.records.timeline import Timeline
+from relgraph.queries.records.typed_versions import find_project, require_version, timeline_for
+
+ProjectName = Annotated[str | None, "The project, as OWNER/REPO or REPO."]
+MinConfidence = Annotated[float, "Distrust backport links below this confidence, from 0 to 1."]
+Names = str | Sequence[str] | None
+
+
+_KIND = Query[tuple[Iri]](__file__, "kind")
+_KINDS = Query[tuple[str]](__file__, "kinds")
+
+
+class Filters(TypedDict, total=False):
+    sig: Annotated[Names, "Only changes with this SIG's label."]
+    component: Annotated[Names, "Only changes to this component or its parts."]
+    author: Annotated[Names, "Only changes that this person wrote (not merely backported)."]
+    kind: Annotated[Names, "Only changes of this kind: bug, feature, deprecation, …"]
+    since: Annotated[str | None, "Only changes listed in this version or line, or later."]
+    until: Annotated[str | None, "Only changes listed in this version or line, or earlier."]
+    action_required: Annotated[bool, "Only changes that require action."]
+    project: ProjectName
+
+
+@dataclass
+class Selection:
+    """Filters as SPARQL patterns on `?change`, and in words."""
+
+    project: str | None = None
+    patterns: list[str] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    # The releases in the version range; None for no range.
+    releases: list[Iri] | None = None
+    versions: list[Version] | None = None
+
+    def require(self, relation: str, value: object) -> None:
+        variable = f"{relation}{len(self.patterns)}"
+        self.patterns.append(
+            f"  {values(variable, [value])}\n  ?change rg:{relation} ?{variable} .\n"
+        )
+
+    @property
+    def aside(self) -> str:
+        """The filters in brackets, to follow a headline's subject."""
+        return f" ({', '.join(self.words)})" if self.words else ""
+
+    @property
+    def sparql(self) -> str:
+        if self.releases is None:
+            return "".join(self.patterns)
+        # An empty VALUES block is an error in some stores.
+        in_range = values("inRange", self.releases or [Iri("urn:relgraph:nothing")])
+        listed = f"{in_range}\n    ?listing rg:release ?inRange ; rg:change ?change"
+        return "".join(self.patterns) + f"  {{ SELECT DISTINCT ?change {{\n    {listed}\n  }} }}\n"
+
+
+def by_label(filters: Filters) -> bool:
+    """Whether any filter looks at a change's labels, rather than at where it is listed."""
+    return any(
+        value for name, value in filters.items() if name not in ("since", "until", "project")
+    )
+
+
+def _each(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def select(session: Session, filters: Filters, project: str | None = None) -> Selection:
+    """`project` is the one that the question's other arguments have already settled."""
+    for unknown in filters.keys() - Filters.__annotations__.keys():
+        raise TypeError(f"There is no filter called {unknown!r}.")
+    selection = Selection(project or find_project(session, filters.get("project")))
+    named = (
+        ("Component", "component", filters.get("component")),
+        ("Sig", "sig", filters.get("sig")),
+        ("Author", "originalAuthor", filters.get("author")),
+    )
+    for kind, relation, names in named:
+        for name in _each(names):
+            entity = find(session, name, [kind], selection.project)
+            selection.require(relation, entity.iri)
+            selection.words.append(entity.label)
+            selection.project = selection.project or entity.project
+    for name in _each(filters.get("kind")):
+        selection.require("kind", _find_kind(session, name))
+        selection.words.append(f"kind {slug(name)}")
+    if filters.get("action_required"):
+        selection.require("actionRequired", True)
+        selection.words.append("action required")
+    if filters.get("since") or filters.get("until"):
+        timeline, selection.versions = version_range(session, filters, selection.project)
+        selection.project, selection.releases = timeline.project, timeline.iris(selection.versions)
+        selection.words += [timeline.project] if len(session.projects) > 1 else []
+        if selection.versions:
+            selection.words.append(f"{selection.versions[0]} to {selection.versions[-1]}")
+    elif selection.project and not project and len(session.projects) > 1:
+        selection.require("project", project_iri(selection.project))
+        selection.words.append(selection.project)
+    return selection
+
+
+def version_range(
+    session: Session, filters: Filters, project: str | None
+) -> tuple[Timeline, list[Version]]:
+    since, until = (
+        require_version(text) if text else None
+        for text in (filters.get("since"), filters.get("until"))
+    )
+    given = [typed for typed in (since, until) if typed]
+    timeline = timeline_for(session, given, project)
+    first = since and (line_start(since.version.line) if since.whole_line else since.version)
+    last = until and (line_end(until.version.line) if until.whole_line else until.version)
+    if first and last and first > last:
+        raise RelgraphError("The version range is the wrong way round: --since is after --until.")
+    for typed in given:
+        in_graph = typed.whole_line and typed.version.line in timeline.lines
+        if not in_graph and (reason := timeline.why_unknown(typed.version)):
+            session.note(f"The range reaches past what is known: {reason}.")
+    return timeline, [v for v in timeline.releases if (first or v) <= v <= (last or v)]
+
+
+def _find_kind(session: Session, name: str) -> str:
+    from relgraph.graph.lexicon.kinds import kind_of
+
+    options = list(dict.fromkeys(filter(None, (slug(name), kind_of(name.strip())))))
+    for option in options:
+        if session.run(_KIND, kind=[option]):
+            return option
+    kinds = sorted(kind for (kind,) in session.run(_KINDS))
+    raise RelgraphError(f"No change has the kind '{excerpt(name)}'. Kinds: {', '.join(kinds)}.")
+
+
+def check_confidence(value: float) -> None:
+    if not 0 <= value <= 1:
+        raise RelgraphError(f"A confidence is between 0 and 1, not {value:g}.")

@@ -1,0 +1,43 @@
+"""Finds the changes that are tied to an entity, or that fit the filters."""
+
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.queries.engine.rows import Value
+from relgraph.queries.engine.session import Query, Session, values
+from relgraph.queries.records.names import Entity
+
+CHANGES = Query[tuple[Iri]](__file__, "changes")
+
+# How a change is tied to each kind of thing: directly, or through one of its entries.
+_RELATIONS = {
+    "Sig": "sig",
+    "Component": "component",
+    "Author": "originalAuthor",
+    "Kep": "kep",
+    "PullRequest": "includes",
+    "Project": "project",
+}
+
+_ENTRY_RELATIONS = {
+    "FeatureGate": "featureGate",
+    "Flag": "flag",
+    "Metric": "metric",
+    "Vulnerability": "vulnerability",
+    "Release": "release",
+}
+
+KINDS_WITH_CHANGES = (*_RELATIONS, *_ENTRY_RELATIONS)
+
+
+def about(entity: Entity) -> str:
+    """The SPARQL pattern that ties `?change` to a thing."""
+    binding = f"  {values('thing', [entity.iri])}\n"
+    if entity.kind in _RELATIONS:
+        return f"{binding}  ?change rg:{_RELATIONS[entity.kind]} ?thing .\n"
+    return f"{binding}  ?naming rg:{_ENTRY_RELATIONS[entity.kind]} ?thing ; rg:change ?change .\n"
+
+
+def matching(
+    session: Session, patterns: str, query: Query[tuple[Iri, *tuple[Value, ...]]] = CHANGES
+) -> list[Iri]:
+    """The changes that fit these patterns."""
+    return sorted({row[0] for row in session.run(query, patterns)})

@@ -1,0 +1,113 @@
+"""Which releases a version holds, and which of those the graph lacks."""
+
+from typing import NamedTuple, cast
+
+from relgraph.graph.model import EXCERPT
+from relgraph.graph.rdf.vocabulary import Iri, local_name, project_iri, release_iri
+from relgraph.graph.versions import Line, Version, line_name, parse_version
+from relgraph.queries.engine.session import Query, Session
+
+_RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None]](
+    __file__, "releases"
+)
+
+
+class ReleaseFacts(NamedTuple):
+    date: str | None
+    since: Version | None
+    status: str | None
+    carried_forward: bool
+    highest_number: int | None
+
+
+def version_of(release: str) -> Version:
+    """The version that a release's IRI, or a version in the graph, names."""
+    return cast(Version, parse_version(local_name(release)))
+
+
+class Timeline:
+    """One project's releases, in order."""
+
+    def __init__(self, session: Session, project: str) -> None:
+        self.project = project
+        rows = session.run(_RELEASES, project=[project_iri(project)])
+        releases = {
+            version_of(release): ReleaseFacts(
+                date, parse_version(since) if since else None, status, bool(carried), highest
+            )
+            for release, date, since, status, carried, highest in rows
+        }
+        self.releases = dict(sorted(releases.items()))
+        self.lines: dict[Line, list[Version]] = {}
+        for version in self.releases:
+            self.lines.setdefault(version.line, []).append(version)
+
+    def iris(self, versions: list[Version]) -> list[Iri]:
+        return [release_iri(self.project, version) for version in versions]
+
+    def date(self, version: Version | None) -> str | None:
+        return self.releases[version].date if version and version in self.releases else None
+
+    def is_published(self, version: Version) -> bool:
+        """Whether someone could install it: final, and neither yanked nor still to come."""
+        status = self.releases[version].status if version in self.releases else None
+        return not version.prerelease and status not in ("unreleased", "yanked")
+
+    def newest(self, line: Line) -> Version:
+        return max(self.lines[line], key=lambda version: (self.is_published(version), version))
+
+    def holds(self, version: Version, release: Version) -> bool:
+        """A version holds its own line up to itself, and the main branch up to its x.y.0."""
+        if release.line == version.line:
+            return release <= version
+        return release < version and (release.on_main or self.releases[release].carried_forward)
+
+    def held_by(self, version: Version) -> set[Version]:
+        return {release for release in self.releases if self.holds(version, release)}
+
+    def why_unknown(self, version: Version) -> str | None:
+        """Why the graph cannot speak for a version, if it cannot."""
+        if version in self.releases:
+            return None
+        if not self.releases:
+            return f"the graph knows no releases of {self.project}"
+        if version > max(self.releases):
+            return f"{version} is newer than the newest release in the graph, {max(self.releases)}"
+        if version.line not in self.lines:
+            return f"the graph has no notes for line {line_name(version.line)}"
+        newest = self.lines[version.line][-1]
+        if version > newest:
+            return f"{version} is newer than the graph's newest release of its line, {newest}"
+        return f"the graph has no notes for {version}"
+
+    def missing(self, version: Version, after: Version | None = None) -> list[str]:
+        """What `version` holds, and `after` does not, but the graph has no whole notes for."""
+        gaps = []
+        if after and after.line < version.line:
+            # Across a major version there is no telling how many lines there were.
+            first = after.minor + 1 if after.major == version.major else 0
+            lines = [(version.major, minor) for minor in range(first, version.minor)]
+            gaps = [
+                f"line {line_name(line)}" for line in lines if not self._is_whole(Version(*line))
+            ]
+        floor = after.patch + 1 if after and after.line == version.line else 0
+        patch = version.patch - version.prerelease
+        absent = []
+        while patch >= floor:
+            release = Version(*version.line, patch)
+            since = self.releases[release].since if self._is_whole(release) else None
+            if not self._is_whole(release):
+                absent.append(release)
+            # Notes "since v1.4.9" cover a v1.4.10 that has none of its own.
+            skips = since and since.line == version.line and not since.prerelease
+            patch = min(since.patch, patch - 1) if since and skips else patch - 1
+        if len(absent) > 3:
+            return [*gaps, f"{len(absent)} releases from {absent[-1]} to {absent[0]}"]
+        return [*gaps, *map(str, reversed(absent))]
+
+    def _is_whole(self, version: Version) -> bool:
+        return version in self.releases and self.releases[version].status != EXCERPT
+
+
+def timeline_of(session: Session, project: str) -> Timeline:
+    return session.remembered((Timeline, project), lambda: Timeline(session, project))

@@ -1,0 +1,37 @@
+"""Puts together an author's, SIG's or component's report."""
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.queries.engine.session import Session
+from relgraph.queries.records.names import Entity
+from relgraph.queries.reports.figures import NOTHING, Report, counting_rules
+from relgraph.queries.reports.periods import Period
+from relgraph.queries.reports.sections import sections_for
+from relgraph.queries.reports.subject import Subject
+
+
+def impact_report(
+    session: Session, kind: str, entity: Entity, period: Period, project: str | None
+) -> Report:
+    subject = Subject(session, kind, entity, project)
+    if subject.changes and all(change.project in period.undated for change in subject.changes):
+        raise RelgraphError(
+            f"A year needs release dates, and the releases of {entity.label} have none. "
+            "Build the graph with release-dates.json."
+        )
+    sections = [
+        section for make in sections_for(kind) if (section := make(subject, period)).figures
+    ]
+    behind = {
+        node
+        for section in sections
+        for figure in section.figures
+        for node in (*figure.now.changes, *(figure.previous or NOTHING).changes)
+    }
+    changes = [
+        c for c in reversed([*subject.picked_for_others, *subject.changes]) if c.iri in behind
+    ]
+    changes.sort(key=lambda change: not period.has(change.iri))
+    rules = counting_rules(period, kind)
+    return Report(
+        kind, entity.label, period, sections, changes, rules, session.notes, session.is_sample
+    )

@@ -1,0 +1,124 @@
+"""The period of a report, and the one before it."""
+
+from dataclasses import dataclass, field
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import Iri, project_of, release_iri
+from relgraph.graph.versions import Version, line_name
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.filters import Filters, version_range
+from relgraph.queries.records.timeline import Timeline, timeline_of
+
+_LISTED_IN = Query[tuple[Iri]](__file__, "listed_in")
+
+
+@dataclass
+class Period:
+    name: str
+    # None for all time.
+    releases: set[Iri] | None = None
+    changes: set[Iri] | None = None
+    rule: str = "The period is all the releases in the graph."
+    previous: "Period | None" = field(default=None, repr=False)
+    # Whether a change can be in this period and in others too.
+    overlaps: bool = False
+    # Projects that a year leaves out, for lack of dates.
+    undated: tuple[str, ...] = ()
+
+    def is_home_of(self, change: Change) -> bool:
+        """Whether the change is new in this period, and not merely backported into it."""
+        home = release_iri(change.project, change.home)
+        return home in (self.releases or ()) if self.overlaps else self.has(change.iri)
+
+    def has(self, change: Iri) -> bool:
+        return self.changes is None or change in self.changes
+
+
+def _listed_in(session: Session, releases: list[Iri]) -> set[Iri]:
+    return {change for (change,) in session.run(_LISTED_IN, release=releases)}
+
+
+def find_period(
+    session: Session, since: str | None, until: str | None, year: int | None, project: str | None
+) -> Period:
+    if year is not None and (since or until):
+        raise RelgraphError("Give either a year or a version range, not both.")
+    if year is not None:
+        return _year(session, year, [name for name in session.projects if project in (None, name)])
+    if not (since or until):
+        return Period("all releases")
+    timeline, versions = version_range(session, Filters(since=since, until=until), project)
+    if not versions:
+        raise RelgraphError("The graph has no release in that range.")
+    if len(session.projects) > 1:
+        session.note(f"The range is of {timeline.project}, so only that project is counted.")
+    period = _range(session, timeline, versions)
+    if before := _versions_before(timeline, versions):
+        period.previous = _range(session, timeline, before)
+    return period
+
+
+def _is_whole_lines(timeline: Timeline, versions: list[Version]) -> bool:
+    first, last = versions[0], versions[-1]
+    return first == timeline.lines[first.line][0] and last == timeline.lines[last.line][-1]
+
+
+def _range(session: Session, timeline: Timeline, versions: list[Version]) -> Period:
+    ends = [versions[0], versions[-1]]
+    names = [
+        line_name(end.line) if _is_whole_lines(timeline, versions) else str(end) for end in ends
+    ]
+    releases = timeline.iris(versions)
+    return Period(
+        " to ".join(dict.fromkeys(names)),
+        set(releases),
+        _listed_in(session, releases),
+        "A change is in the period if any release in the range lists it, as a backport too. So a "
+        "backported fix can also be in the previous period.",
+        overlaps=True,
+    )
+
+
+def _versions_before(timeline: Timeline, versions: list[Version]) -> list[Version]:
+    """As many lines before the range, or, for a part of one line, as many releases."""
+    first = versions[0]
+    count = len({version.line for version in versions})
+    if count == 1 and not first.on_main:
+        patches = [v for v in timeline.lines[first.line] if v < first and not v.on_main]
+        return patches[-len(versions) :]
+    lines = [line for line in timeline.lines if line < first.line][-count:]
+    return [version for line in lines for version in timeline.lines[line]]
+
+
+def _year(session: Session, year: int, projects: list[str]) -> Period:
+    years: dict[Iri, int] = {}
+    for timeline in (timeline_of(session, name) for name in projects):
+        for version, node in zip(
+            timeline.releases, timeline.iris(list(timeline.releases)), strict=True
+        ):
+            if day := timeline.date(version) or timeline.date(version.final):
+                years[node] = int(day[:4])
+    if not years:
+        raise RelgraphError(
+            "A year needs release dates, and the graph has none. Build it with release-dates.json."
+        )
+    if year not in years.values():
+        span = f"{min(years.values())} to {max(years.values())}"
+        raise RelgraphError(f"No release in the graph is dated {year}. Its dates run from {span}.")
+    seen = _listed_in(session, sorted(node for node, when in years.items() if when < year - 1))
+    periods = []
+    for number in (year - 1, year):
+        releases = sorted(node for node, when in years.items() if when == number)
+        listed = _listed_in(session, releases)
+        rule = (
+            "A change is in the year of the first release to list it, so in one year only. An "
+            "undated pre-release takes its final's date."
+        )
+        periods.append(Period(str(number), set(releases), listed - seen, rule))
+        seen |= listed
+    periods[1].previous = periods[0] if periods[0].releases else None
+    periods[1].undated = tuple(sorted(set(projects) - set(map(project_of, years))))
+    if periods[1].undated:
+        session.note(f"Left out, as their releases have no dates: {', '.join(periods[1].undated)}.")
+    return periods[1]

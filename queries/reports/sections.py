@@ -1,0 +1,260 @@
+"""The sections of a report: one function each, of a subject and a period."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+from statistics import median
+
+from relgraph.graph.lexicon.sigs import sig_label
+from relgraph.graph.rdf.vocabulary import author_iri, local_name, release_iri
+from relgraph.graph.versions import Version, line_name
+from relgraph.queries.engine.session import Session
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.labels import fewest_for_half
+from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.reports.figures import NOTHING, Count, Figure, Section, count_of
+from relgraph.queries.reports.network import Network
+from relgraph.queries.reports.periods import Period
+from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
+
+_TOP = 12
+
+_NETWORK_REMARKS = {
+    "author": "Two authors are partners if they changed the same component in the period.",
+    "sig": "Two SIGs are partners if a change of the period has both labels.",
+    "component": "Two components are partners if a change of the period names both.",
+}
+
+
+def _compared(
+    title: str,
+    period: Period,
+    measure: Callable[[Period], Counts],
+    remark: str = "",
+    top: int | None = None,
+    chart: bool = False,
+) -> Section:
+    """The counts of the period, each beside that of the period before."""
+    before = measure(period.previous) if period.previous else {}
+    figures = [
+        Figure(label, count, before.get(label, NOTHING) if period.previous else None)
+        for label, count in measure(period).items()
+    ]
+    if top and len(figures) > top:
+        remark = f"The first {top} of {len(figures)}. {remark}".strip()
+    return Section(title, figures[:top], remark, chart)
+
+
+def _ranked(
+    title: str,
+    subject: Subject,
+    period: Period,
+    labels: Callable[[Change], Iterable[str]],
+    remark: str = "",
+) -> Section:
+    return _compared(title, period, lambda p: group_by(subject.within(p), labels), remark, _TOP)
+
+
+def summary(subject: Subject, period: Period) -> Section:
+    return _compared("Summary", period, partial(_totals, subject))
+
+
+def _totals(subject: Subject, period: Period) -> Counts:
+    changes = subject.within(period)
+    counts = {"Changes": count_of(changes)}
+    if subject.kind == "sig":
+        shared = sum(1 / len(change.sigs) for change in changes)
+        counts["Changes, shared among SIGs"] = Count(round(shared, 1), counts["Changes"].changes)
+    counts |= {
+        "Backported": count_of(
+            [c for c in changes if any(one.role == "backport" for one in c.listings)]
+        ),
+        "Action required": count_of([c for c in changes if c.action_required]),
+        "Deprecations": count_of([c for c in changes if "deprecation" in c.kinds]),
+        "CVEs": count_groups(group_by(changes, subject.cves)),
+        "KEPs": count_groups(group_by(changes, lambda change: change.keps)),
+        "Feature gates": count_groups(group_by(changes, subject.gates)),
+    }
+    if subject.kind == "author":
+        picked = [change for change in subject.picked_for_others if period.has(change.iri)]
+        return counts | {"Backported for others": count_of(picked)}
+    authors = group_by(changes, subject.authors)
+    core = fewest_for_half({login: count.changes for login, count in authors.items()})
+    return counts | {
+        "Authors": count_groups(authors),
+        "First-time contributors": count_groups(_newcomers(subject, period)),
+        "People behind half the changes": count_groups({login: authors[login] for login in core}),
+    }
+
+
+def by_release(subject: Subject, period: Period) -> Section:
+    """Each change once: under its main-branch line if the period has it, else its newest."""
+    now = _by_place(subject, period)
+    before = _by_place(subject, period.previous) if period.previous else {}
+    figures = [
+        Figure(name, now.get(name, NOTHING), before.get(name, NOTHING) if period.previous else None)
+        for name in before | now
+    ]
+    remark = "Each change once, under its main-branch release if that is in the period."
+    return Section("By release", figures, remark, chart=True)
+
+
+def _by_place(subject: Subject, period: Period) -> Counts:
+    inside = {change: _place(change, period) for change in subject.within(period)}
+    one_line = len({v.line for v in inside.values() if v}) == 1 and period.releases is not None
+    places: dict[tuple[str, Version | None], list[Change]] = defaultdict(list)
+    for change, version in inside.items():
+        place = version and (version.final if one_line else Version(*version.line))
+        places[change.project, place].append(change)
+    several_projects = len({change.project for change in subject.changes}) > 1
+    counts = {}
+    for project, place in sorted(places, key=lambda key: (key[0], key[1] or ())):
+        name = "unknown" if not place else str(place) if one_line else line_name(place.line)
+        name = f"{project.split('/')[1]} {name}" if several_projects else name
+        counts[name] = count_of(places[project, place])
+    return counts
+
+
+def _place(change: Change, period: Period) -> Version | None:
+    inside = [
+        version
+        for version in change.releases
+        if period.releases is None or release_iri(change.project, version) in period.releases
+    ]
+    return next((version for version in inside if version.on_main), inside[-1] if inside else None)
+
+
+def by_kind(subject: Subject, period: Period) -> Section:
+    def measure(period: Period) -> Counts:
+        return group_by(subject.within(period), lambda change: change.kinds or ["no kind given"])
+
+    return _compared("By kind", period, measure, chart=True)
+
+
+def reach(subject: Subject, period: Period) -> Section:
+    def measure(period: Period) -> Counts:
+        changes = subject.within(period)
+        counts = {
+            label: count_of([change for change in changes if len(change.backported_to) in span])
+            for label, span in (
+                ("Backported to 1 line", range(1, 2)),
+                ("Backported to 2 lines", range(2, 3)),
+                ("Backported to 3 or more lines", range(3, 10**6)),
+            )
+        }
+        leads = {c.iri: days for c in changes if (days := _lead(subject.session, c)) is not None}
+        if leads:
+            label = "Median days from the first backport to the main-branch release"
+            counts[label] = Count(median(leads.values()), tuple(leads))
+        return counts
+
+    return _compared("Reach", period, measure, "Days are counted where both releases have dates.")
+
+
+def _lead(session: Session, change: Change) -> int | None:
+    timeline = timeline_of(session, change.project)
+    backports = (one.release for one in change.listings if one.role == "backport")
+    first = min(filter(None, map(timeline.date, backports)), default=None)
+    main = timeline.date(Version(*change.main_line)) if change.main_line else None
+    return (date.fromisoformat(main) - date.fromisoformat(first)).days if first and main else None
+
+
+def top_authors(subject: Subject, period: Period) -> Section:
+    return _ranked("Top authors", subject, period, subject.authors)
+
+
+def first_time_contributors(subject: Subject, period: Period) -> Section:
+    remark = f"Their first change in {subject.entity.label}, as far back as the graph goes"
+    remark += ", came in the newest line." if period.changes is None else "."
+    return _compared("First-time contributors", period, partial(_newcomers, subject), remark, _TOP)
+
+
+def _newcomers(subject: Subject, period: Period) -> Counts:
+    changes = subject.within(period)
+    if period.changes is None:
+        newest = max((change.home.line for change in changes if change.home), default=None)
+        changes = [change for change in changes if change.home and change.home.line == newest]
+    first: dict[str, Change] = {}
+    for change in subject.changes:
+        for login in subject.authors(change) if change.home else ():
+            first.setdefault(login, change)
+    inside = {change for change in changes if period.is_home_of(change)}
+    return group_by(changes, lambda c: [p for p in subject.authors(c) if first.get(p) in inside])
+
+
+def backporters(subject: Subject, period: Period) -> Section:
+    remark = "Listed on a backport of someone else's change."
+    return _ranked(
+        "Backporters", subject, period, lambda c: subject.people(_backporters(c)), remark
+    )
+
+
+def _backporters(change: Change) -> list[str]:
+    return [listing.backporter for listing in change.listings if listing.backporter]
+
+
+def robots(subject: Subject, period: Period) -> Section:
+    def logins(change: Change) -> list[str]:
+        everyone = [*change.authors, *_backporters(change)]
+        return [f"@{login}" for login in everyone if author_iri(login) in subject.bots]
+
+    return _ranked("Bots", subject, period, logins)
+
+
+def top_components(subject: Subject, period: Period) -> Section:
+    own = {subject.entity.iri, *subject.parents[subject.entity.iri]}
+
+    def names(change: Change) -> list[str]:
+        return [local_name(node) for node in change.components if node not in own]
+
+    return _ranked("Top components", subject, period, names)
+
+
+def top_sigs(subject: Subject, period: Period) -> Section:
+    def labels(change: Change) -> list[str]:
+        return [sig_label(local_name(node)) for node in change.sigs if node != subject.entity.iri]
+
+    return _ranked("Partner SIGs" if subject.kind == "sig" else "SIGs", subject, period, labels)
+
+
+def named_cves(subject: Subject, period: Period) -> Section:
+    return _ranked("CVEs", subject, period, lambda change: map(local_name, subject.cves(change)))
+
+
+def named_keps(subject: Subject, period: Period) -> Section:
+    return _ranked("KEPs", subject, period, lambda change: map(local_name, change.keps))
+
+
+def named_gates(subject: Subject, period: Period) -> Section:
+    return _ranked("Feature gates", subject, period, lambda c: map(local_name, subject.gates(c)))
+
+
+def network_position(subject: Subject, period: Period) -> Section:
+    network = Network(subject.session, subject.kind, subject.parents, subject.bots)
+    measure = partial(network.position, subject.entity.iri)
+    return _compared("Collaboration network", period, measure, _NETWORK_REMARKS[subject.kind])
+
+
+def label_coverage(subject: Subject, period: Period) -> Section:
+    def measure(period: Period) -> Counts:
+        changes = subject.within(period)
+        return {
+            "Changes with a SIG": count_of([c for c in changes if c.sigs]),
+            "Changes with a kind": count_of([c for c in changes if c.kinds]),
+            "Changes with a component": count_of([c for c in changes if c.components]),
+            "Changes with an author": count_of([c for c in changes if c.authors]),
+        }
+
+    remark = "A change with no label is in no SIG's or component's report."
+    return _compared("Label coverage", period, measure, remark)
+
+
+def sections_for(kind: str) -> list[Callable[[Subject, Period], Section]]:
+    people = [] if kind == "author" else [top_authors, first_time_contributors, backporters, robots]
+    return [
+        *(summary, by_release, by_kind, reach),
+        *people,
+        *(top_components, top_sigs, named_cves, named_keps, named_gates),
+        *(network_position, label_coverage),
+    ]

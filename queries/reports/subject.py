@@ -1,0 +1,62 @@
+"""Whom or what a report is about: its changes, and the ways to group them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from relgraph.graph.rdf.vocabulary import Iri, author_iri
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.changes import Change, load_changes
+from relgraph.queries.records.labels import ancestors, bots, named_by_changes
+from relgraph.queries.records.matching import about, matching
+from relgraph.queries.records.names import Entity
+from relgraph.queries.reports.figures import Count, count_of
+from relgraph.queries.reports.periods import Period
+
+Counts = dict[str, Count]
+
+_BACKPORTED_BY = Query[tuple[Iri]](__file__, "backported_by")
+
+
+class Subject:
+    def __init__(self, session: Session, kind: str, entity: Entity, project: str | None) -> None:
+        def load(nodes: Iterable[Iri]) -> list[Change]:
+            return [c for c in load_changes(session, nodes) if project in (None, c.project)]
+
+        self.session, self.kind, self.entity = session, kind, entity
+        self.changes = load(matching(session, about(entity)))
+        picked = {change for (change,) in session.run(_BACKPORTED_BY, author=[entity.iri])}
+        self.picked_for_others = load(picked - {change.iri for change in self.changes})
+        self.bots = bots(session)
+        self.parents = ancestors(session)
+        self._cves = named_by_changes(session, "vulnerability")
+        self._gates = named_by_changes(session, "featureGate")
+
+    def within(self, period: Period) -> list[Change]:
+        return [change for change in self.changes if period.has(change.iri)]
+
+    def cves(self, change: Change) -> list[Iri]:
+        return self._cves.get(change.iri, [])
+
+    def gates(self, change: Change) -> list[Iri]:
+        return self._gates.get(change.iri, [])
+
+    def people(self, logins: Iterable[str]) -> list[str]:
+        return [f"@{login}" for login in logins if author_iri(login) not in self.bots]
+
+    def authors(self, change: Change) -> list[str]:
+        return self.people(change.authors)
+
+
+def group_by(changes: list[Change], labels: Callable[[Change], Iterable[str]]) -> Counts:
+    groups: dict[str, list[Change]] = defaultdict(list)
+    for change in changes:
+        for label in dict.fromkeys(labels(change)):
+            groups[label].append(change)
+    ordered = sorted(groups, key=lambda label: (-len(groups[label]), label))
+    return {label: count_of(groups[label]) for label in ordered}
+
+
+def count_groups(groups: Counts) -> Count:
+    """How many groups there are, with all their changes behind the number."""
+    behind = dict.fromkeys(node for count in groups.values() for node in count.changes)
+    return Count(len(groups), tuple(behind))

@@ -1,0 +1,132 @@
+import hashlib
+import json
+import os
+import re
+import threading
+from types import SimpleNamespace
+
+import pytest
+from support import PULL, free_port, note, release, run
+from werkzeug import Response
+
+import relgraph
+
+
+@pytest.fixture
+def mirror(httpserver):
+    record = {"pr_number": 70001, "pr_url": f"{PULL}70001", "text": "x", "sigs": ["node"]}
+    files = {
+        "/log/README.md": "- [CHANGELOG-1.30.md](./CHANGELOG-1.30.md)",
+        "/log/CHANGELOG-1.30.md": release("v1.30.1", note("Mends the pump.", 70001)),
+        "/log/CHANGELOG-1.31.md": release("v1.31.0", note("Adds a dial.", 70002)),
+        "/dl/release/release-notes-index.json": json.dumps(
+            {
+                "v1.30.1": "gs://bucket/release/v1.30.1/release-notes.json",
+                "../x": "gs://b/release/x",
+            }
+        ),
+        "/dl/release/v1.30.1/release-notes.json": json.dumps({"70001": record}),
+        "/dates.json": '{"versions": {"1.30.1": {"date": "2024-05-14"}}}',
+    }
+    state = SimpleNamespace(
+        files=files, faults={}, log=[], hosts=set(), url=httpserver.url_for("")[:-1]
+    )
+    finished = threading.Event()
+
+    def reply(request):
+        path = request.path
+        body = files.get(path, "").encode()
+        tag = hashlib.sha256(body).hexdigest()
+        fault = state.faults[path].pop(0) if state.faults.get(path) else None
+        status = (
+            404
+            if path not in files
+            else 304
+            if request.headers.get("If-None-Match") == tag
+            else 200
+        )
+        status = fault if isinstance(fault, int) else status
+        state.log.append((path, status))
+        state.hosts.add(request.host_url)
+        if fault == "silent":
+            finished.wait()
+        body = body if status == 200 else b""
+        length = len(body) + 50 * (fault == "cut")
+        return Response([body], status, {"ETag": tag, "Retry-After": "0", "Content-Length": length})
+
+    httpserver.expect_request(re.compile("")).respond_with_handler(reply)
+    yield state
+    finished.set()
+
+
+def fetch(base, *options, **more):
+    places = {"changelogs": "log", "downloads": "dl", "drafts": "drafts", "dates": "dates.json"}
+    return run(
+        "fetch", *(f"--{name}-url={base}/{path}" for name, path in places.items()), *options, **more
+    )
+
+
+def cached(tmp_path):
+    return {path: path.read_bytes() for path in (tmp_path / "cache").rglob("CHANGELOG-*")}
+
+
+def test_fetch_finds_new_lines_and_build_uses_its_cache(mirror):
+    result = fetch(mirror.url)
+    assert result.returncode == 0
+    assert "Warning" in result.stderr and "release-notes-draft.json: HTTP 404" in result.stderr
+    assert relgraph.build().projects["kubernetes/kubernetes"]["releases"] == 2
+    assert relgraph.open().backports(70001)[0].date == "2024-05-14"
+    assert relgraph.open().search(sig="node")[0].prs == [70001]
+
+
+def test_a_second_fetch_is_conditional(mirror):
+    fetch(mirror.url)
+    mirror.log.clear()
+    assert "0 files downloaded and 4 unchanged" in fetch(mirror.url).stderr
+    assert {status for _, status in mirror.log} == {304, 404}
+
+
+@pytest.mark.parametrize(("faults", "exit_code", "tries"), [([429, 503], 0, 3), ([503] * 9, 2, 4)])
+def test_retries_are_bounded(mirror, faults, exit_code, tries):
+    mirror.faults["/log/README.md"] = faults
+    assert fetch(mirror.url).returncode == exit_code
+    assert sum(path == "/log/README.md" for path, _ in mirror.log) == tries
+
+
+@pytest.mark.parametrize(
+    ("fault", "content", "cause"),
+    [
+        ("cut", release("v1.30.2", note("Newer.", 70003)), "cut off"),
+        ("silent", "x", "timed out"),
+        (None, "<!DOCTYPE html><html>Please log in", "web page"),
+        (None, "x" * 34_000_000, "limit of 32 MiB"),
+    ],
+    ids=["cut", "silent", "login page", "huge"],
+)
+def test_a_bad_download_keeps_the_cached_file(mirror, tmp_path, fault, content, cause):
+    fetch(mirror.url)
+    before = cached(tmp_path)
+    mirror.files["/log/CHANGELOG-1.30.md"] = content
+    mirror.faults["/log/CHANGELOG-1.30.md"] = [fault] * 5
+    result = fetch(mirror.url, "--timeout", "1")
+    assert result.returncode == 2 and cause in result.stderr
+    assert cached(tmp_path) == before
+
+
+def test_with_no_network_it_says_so_and_keeps_the_cache(mirror, tmp_path):
+    fetch(mirror.url)
+    before = cached(tmp_path)
+    result = fetch(f"http://127.0.0.1:{free_port()}")
+    assert result.returncode == 2 and "cannot connect" in result.stderr
+    assert cached(tmp_path) == before
+
+
+def test_a_proxy_is_used(mirror):
+    closed = f"http://127.0.0.1:{free_port()}"
+    assert fetch(closed, env=os.environ | {"HTTP_PROXY": mirror.url}).returncode == 0
+    assert (mirror.log[0], mirror.hosts) == (("/log/README.md", 200), {f"{closed}/"})
+
+
+def test_build_with_no_source_and_no_cache_says_what_to_do():
+    with pytest.raises(relgraph.RelgraphError, match="relgraph fetch"):
+        relgraph.build()

@@ -1,0 +1,151 @@
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import COMMAND, SAMPLE, Built, note, release, run, write_files
+
+import relgraph
+
+OLD = release("v1.30.1", note("The old graph.", 70001))
+
+# Runs a build, and dies without cleaning up at its Nth change to the disk.
+KILLED_BUILD = """
+import os, sys, relgraph.graph.pipeline, filelock
+left = int(sys.argv[1])
+def die(event, arguments):
+    global left
+    writes = event == "open" and "w" in str(arguments[1])
+    if writes or event in ("os.rename", "os.remove", "os.mkdir", "shutil.rmtree"):
+        left -= 1
+        if left < 0:
+            os._exit(9)
+sys.addaudithook(die)
+relgraph.build(sys.argv[2])
+"""
+
+
+def entries(folder=None):
+    return relgraph.open(folder).stats()[0].entries
+
+
+def test_the_same_input_gives_the_same_bytes_in_any_order_and_process(tmp_path):
+    halves = (SAMPLE / "CHANGELOG.md").read_text("utf-8").partition("# v1.29.13\n")
+    paths = write_files(tmp_path / "in", {"a.md": halves[0], "b.md": "".join(halves[1:])})
+    stored = []
+    for seed, sources in enumerate((paths, paths[::-1], [tmp_path / "in"])):
+        folder = tmp_path / f"graph{seed}"
+        run("build", *sources, "--graph", folder, env=os.environ | {"PYTHONHASHSEED": str(seed)})
+        stored.append({path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()})
+    assert stored[0] == stored[1] == stored[2]
+    assert json.loads(stored[0]["manifest.json"])["format"] == 1
+
+
+def test_a_build_killed_at_any_point_leaves_a_whole_graph(build, sample):
+    seen = set()
+    for step in range(100):
+        build(OLD)
+        ended = subprocess.run(
+            [sys.executable, "-B", "-c", KILLED_BUILD, str(step), SAMPLE]
+        ).returncode
+        seen.add(entries())
+        if ended == 0:
+            break
+    assert step > 8
+    assert seen == {1, entries(sample.folder)}
+    assert len(build(OLD).stored()) == 3
+
+
+def test_a_full_disk_leaves_the_old_graph(build):
+    built = build(OLD)
+    before = built.stored()
+    result = run(
+        "build", SAMPLE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+    )
+    assert result.returncode == 2
+    assert "Cannot store the graph" in result.stderr
+    assert (built.stored(), entries()) == (before, 1)
+
+
+def test_builds_at_once_and_queries_during_them(build, sample, tmp_path):
+    built = build(OLD)
+    sources = [SAMPLE, tmp_path / "input"] * 3
+    builds = [
+        subprocess.Popen([*COMMAND, "build", source], stderr=subprocess.DEVNULL)
+        for source in sources
+    ]
+    seen = set()
+    with ThreadPoolExecutor(1) as pool:
+        finished = pool.submit(lambda: [process.wait() for process in builds])
+        while not finished.done():
+            seen |= {entries(), built.count("Entry")}
+    assert finished.result() == [0] * 6
+    assert seen <= {1, entries(sample.folder)}
+
+
+@pytest.mark.parametrize("damage", ["deleted", "outdated", "truncated", "overwritten"])
+@pytest.mark.parametrize(
+    "ask", [("backports", "126044"), ("sparql", "SELECT * { ?s rg:number 126044 }")]
+)
+def test_an_index_rebuilds_itself(tmp_path, damage, ask):
+    Built([SAMPLE], tmp_path / "graph")
+    (index,) = (tmp_path / "graph/index").iterdir()
+    for table in index.glob("*.sst"):
+        content = table.read_bytes()
+        if damage == "truncated":
+            table.write_bytes(content[:100])
+        elif damage == "overwritten":
+            table.write_bytes(b"\xff" * (len(content) // 2) + content[len(content) // 2 :])
+    if damage == "deleted":
+        shutil.rmtree(index.parent)
+    elif damage == "outdated":
+        index.rename(index.with_name(index.name.split("-")[0] + "-0.3.0"))
+    result = run(*ask)
+    assert result.returncode == 0, result.stderr
+    assert "126044" in result.stdout
+
+
+def test_a_graph_folder_that_cannot_be_written_is_indexed_in_the_cache(build, tmp_path):
+    built = build(OLD)
+    shutil.rmtree(built.folder / "index")
+    # Root ignores permissions, so a file also stands where the index would go.
+    (built.folder / "index").touch()
+    built.folder.chmod(0o555)
+    try:
+        assert entries() == 1
+    finally:
+        built.folder.chmod(0o755)
+    assert list((tmp_path / "cache/indexes").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("manifest", "cause"),
+    [(None, "no graph"), ('{"format": 2}', "format 2.*Upgrade relgraph"), ("{", "damaged")],
+)
+def test_a_graph_that_cannot_be_opened_says_why(tmp_path, manifest, cause):
+    if manifest:
+        write_files(tmp_path / "graph", {"manifest.json": manifest})
+    with pytest.raises(relgraph.RelgraphError, match=cause):
+        relgraph.open()
+
+
+def test_damaged_data_is_never_indexed(build):
+    built = build(OLD)
+    shutil.rmtree(built.folder / "index")
+    next(built.folder.glob("*.gz")).write_bytes(b"\x1f\x8b")
+    with pytest.raises(relgraph.RelgraphError, match=r"nt\.gz.*relgraph build"):
+        relgraph.open()
+
+
+def test_a_build_spares_other_files(tmp_path):
+    write_files(
+        tmp_path, {"mine/manifest.json": "{}", "graph/diary.txt": "x", "graph/index/mine/x": "x"}
+    )
+    with pytest.raises(relgraph.RelgraphError, match="another folder"):
+        relgraph.build(SAMPLE, "mine")
+    relgraph.build(SAMPLE)
+    assert (tmp_path / "graph/diary.txt").exists() and (tmp_path / "graph/index/mine/x").exists()

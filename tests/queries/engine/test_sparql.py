@@ -1,0 +1,127 @@
+import json
+import re
+import signal
+import subprocess
+
+import psutil
+import pytest
+import rdflib
+from support import COMMAND, RUNAWAY, wait_until
+
+import relgraph
+
+COUNT = "SELECT (COUNT(*) AS ?n) { ?e rg:pullRequest/rg:number 127417 }"
+
+
+def test_all_four_forms(sample):
+    graph = sample.graph
+    assert graph.sparql(COUNT) == [{"n": 6}]
+    assert graph.sparql("ASK { [] rg:login 'carlory' }") is True
+    assert len(graph.sparql("CONSTRUCT WHERE { ?p rg:cherryPickOf ?o . ?o rg:number 125767 }")) == 4
+    assert isinstance(graph.sparql("DESCRIBE <https://github.com/carlory>"), rdflib.Graph)
+
+
+def test_from_an_argument_a_file_or_standard_input(sample, tmp_path):
+    (tmp_path / "q.rq").write_text(COUNT, "utf-16")
+    for arguments, stdin in (
+        ([COUNT], None),
+        (["q.rq"], None),
+        (["-f", "q.rq"], None),
+        (["-"], COUNT),
+        ([], COUNT),
+    ):
+        reply = json.loads(sample.run("sparql", *arguments, "--format", "json", stdin=stdin).stdout)
+        assert reply["results"]["bindings"][0]["n"]["value"] == "6"
+
+
+@pytest.mark.parametrize("form", ["json", "xml", "csv", "tsv"])
+def test_w3c_result_formats(sample, tmp_path, form):
+    sample.run("sparql", COUNT, "-o", f"out.{form}")
+    with (tmp_path / f"out.{form}").open("rb") as file:
+        assert [str(row.n) for row in rdflib.query.Result.parse(file, form)] == ["6"]
+
+
+def test_a_syntax_error_is_placed_in_the_users_own_text(sample):
+    result = sample.run("sparql", "SELECT ?s {\n  ?s nope:text ?t\n}")
+    assert result.returncode == 2
+    assert (
+        "line 2" in result.stderr
+        and "?s nope:text ?t" in result.stderr
+        and "prefix" in result.stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "update",
+    [
+        "DROP ALL",
+        "# SELECT\nINSERT DATA { <a:a> <a:b> 1 }",
+        "DELETE { ?s ?p ?o } WHERE { SELECT * { ?s ?p ?o } }",
+    ],
+)
+def test_updates_are_refused(sample, update):
+    with pytest.raises(relgraph.RelgraphError, match="Updates are refused"):
+        sample.graph.sparql(update)
+
+
+@pytest.fixture
+def other_server(httpserver):
+    """Its address, and the requests that it got."""
+    body = '{"head":{"vars":["s"]},"results":{"bindings":[{"s":{"type":"literal","value":"far"}}]}}'
+    httpserver.expect_request(re.compile("")).respond_with_data(
+        body, content_type="application/sparql-results+json"
+    )
+    return httpserver.url_for("")[:-1], httpserver.log
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * { SERVICE <URL> { ?s ?p ?o } }",
+        "ASK{sErViCe<URL>{?s ?p ?o}}",
+        "ASK { ?a ?b 1SERVICE SILENT<URL>{?s ?p ?o} }",
+        "PREFIX : <URL> ASK { FILTER(1<2)SERVICE:x#>\n{?s ?p ?o} }",
+        "ASK { ?a ?b trueSERVICE<URL>{?s ?p ?o} }",
+        "ASK { \\u0053ERVICE <URL> { ?s ?p ?o } }",
+    ],
+)
+def test_service_is_refused_however_it_is_written(sample, other_server, query):
+    url, calls = other_server
+    with pytest.raises(relgraph.RelgraphError):
+        sample.graph.sparql(query.replace("URL", f"{url}/"))
+    assert calls == []
+
+
+def test_service_is_allowed_by_a_flag_and_as_a_mere_word(sample, other_server):
+    query = f"SELECT ?s {{ SERVICE <{other_server[0]}/> {{ ?s ?p ?o }} }}"
+    assert "--allow-service" in sample.run("sparql", query).stderr
+    assert "far" in sample.run("sparql", query, "--allow-service").stdout
+    words = 'SELECT ?service { BIND ("SERVICE <x> {}" AS ?service) } # SERVICE <x> {}'
+    assert sample.graph.sparql(words) == [{"service": "SERVICE <x> {}"}]
+
+
+def test_a_runaway_query_is_stopped(sample):
+    with pytest.raises(relgraph.RelgraphError, match="time limit"):
+        sample.graph.sparql(RUNAWAY, timeout=0.5)
+
+
+def test_a_query_nested_too_deeply_is_an_error(sample):
+    with pytest.raises(relgraph.RelgraphError):
+        sample.graph.sparql("ASK " + "{" * 200_000)
+
+
+@pytest.mark.parametrize(("ending", "exit_code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_ending_the_command_ends_its_query(sample, ending, exit_code):
+    command = [*COMMAND, "sparql", RUNAWAY, "--graph", sample.folder]
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        (worker,) = wait_until(psutil.Process(process.pid).children)
+        wait_until(lambda: worker.cpu_times().user > 0.3)
+        process.send_signal(ending)
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == exit_code
+    wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)

@@ -1,0 +1,66 @@
+"""Programs written against a release keep working, and its stored graphs keep opening."""
+
+import gzip
+import shutil
+
+import pytest
+import rdflib
+from support import ROOT, SAMPLE, Built
+from surface import surface
+
+import relgraph
+from relgraph.graph.storage import migrations
+
+FIXTURES = ROOT / "tests/fixtures"
+
+
+@pytest.fixture(params=sorted(path.name for path in FIXTURES.glob("format-*")))
+def released(request, tmp_path):
+    return shutil.copytree(FIXTURES / request.param, tmp_path / "released")
+
+
+def triples_in(folder):
+    return rdflib.Graph().parse(
+        data=gzip.decompress(next(folder.glob("*.gz")).read_bytes()), format="nt"
+    )
+
+
+def test_the_public_surface_only_grows(sample):
+    current = surface(sample)
+    recordings = sorted(FIXTURES.glob("surface-*.txt"))
+    assert recordings
+    for recording in recordings:
+        assert set(recording.read_text("utf-8").splitlines()) - current == set(), recording.name
+
+
+def test_a_released_graph_opens_whole_and_its_files_stay_as_they_are(released):
+    before = {path: path.read_bytes() for path in released.iterdir()}
+    graph = relgraph.open(released)
+    assert set(graph.to_rdflib()) == set(triples_in(released))
+    assert graph.sparql("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }") == [
+        {"n": len(triples_in(released))}
+    ]
+    assert graph.backports(126044)[0].prs == [125767, 126043, 126044, 126045]
+    assert graph.contains("v1.29.7", "CVE-2024-5321").status == 0
+    assert [127417] in [
+        row.prs for row in graph.upgrade("v1.28.15", "v1.29.7") if row.effect == "lost"
+    ]
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_released_iris_are_still_made(released, tmp_path):
+    def nodes(triples):
+        # A diagnostic is named for its line, which moves as the sample grows.
+        return {node for node in triples.subjects() if ":diagnostic:" not in node}
+
+    assert nodes(triples_in(released)) <= nodes(Built([SAMPLE], tmp_path / "new").graph.to_rdflib())
+
+
+def test_an_old_graph_is_opened_through_its_migrations_and_a_new_one_is_not(tmp_path, monkeypatch):
+    old = shutil.copytree(FIXTURES / "format-1", tmp_path / "old")
+    mark = b'<urn:test:graph> <urn:test:migrated> "%d" .\n'
+    steps = {n: lambda triples, n=n: triples + mark % n for n in (0, 1)}
+    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
+    graph = relgraph.open(old)
+    assert graph.sparql("SELECT ?n { [] <urn:test:migrated> ?n }") == [{"n": "1"}]
+    assert len(graph.to_rdflib()) == len(triples_in(old)) + 1
