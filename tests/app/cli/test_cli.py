@@ -178,3 +178,8 @@ def test_the_references_are_current():
         [sys.executable, ROOT / "tools/reference.py", "--check"], capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr
+
+
+def test_a_limit_cuts_the_rows_and_says_so(sample):
+    result = sample.run("search", "kubelet", "--limit", "2", "--format", "json")
+    assert len(json.loads(result.stdout)) == 2 and "first 2 of" in result.stderr

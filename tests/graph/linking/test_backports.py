@@ -294,3 +294,8 @@ def test_bad_corrections_are_refused(build, tmp_path, content, problem):
     (tmp_path / "fix.toml").write_text(content)
     with pytest.raises(relgraph.RelgraphError, match=f"fix.toml: .*{problem}"):
         build(CORRECTABLE, corrections="fix.toml")
+
+
+def test_a_change_listed_only_after_its_revert_stands(build):
+    built = build(history(("v1.30.0", "Reverts #70000.", 70100), ("v1.31.0", FIX, 70000)))
+    assert built.graph.contains("v1.31.0", 70000).status == 0

@@ -130,3 +130,10 @@ def test_a_proxy_is_used(mirror):
 def test_build_with_no_source_and_no_cache_says_what_to_do():
     with pytest.raises(relgraph.RelgraphError, match="relgraph fetch"):
         relgraph.build()
+
+
+def test_the_index_cannot_lead_out_of_the_release_folder(mirror):
+    index = {"v1.30.1": "gs://bucket/release/../../private.json"}
+    mirror.files["/dl/release/release-notes-index.json"] = json.dumps(index)
+    assert "cannot use the entry for 'v1.30.1'" in fetch(mirror.url).stderr
+    assert not any("private" in path for path, _ in mirror.log)

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import resource
@@ -149,3 +150,11 @@ def test_a_build_spares_other_files(tmp_path):
         relgraph.build(SAMPLE, "mine")
     relgraph.build(SAMPLE)
     assert (tmp_path / "graph/diary.txt").exists() and (tmp_path / "graph/index/mine/x").exists()
+
+
+def test_altered_data_is_refused(build):
+    built = build(OLD)
+    data = next(built.folder.glob("*.gz"))
+    data.write_bytes(gzip.compress(gzip.decompress(data.read_bytes()).replace(b"old", b"new")))
+    with pytest.raises(relgraph.RelgraphError, match="altered"):
+        built.graph.to_rdflib()

@@ -194,3 +194,9 @@ def test_a_failed_push_says_what_it_left(build, httpserver):
     assert all(part in result.stderr for part in ("disk full", "about 20,000 of", "Push again"))
     assert [method for method, _ in received] == ["PUT", "POST"]
     assert b"formatVersion" not in received[0][1]
+
+
+def test_a_token_is_sent(sample, httpserver, monkeypatch):
+    monkeypatch.setenv("RELGRAPH_TOKEN", "secret")
+    httpserver.expect_request("/", headers={"Authorization": "Bearer secret"}).respond_with_data("")
+    assert sample.run("push", httpserver.url_for("/")).returncode == 0

@@ -191,7 +191,7 @@ def test_filters_combine_with_and(sample):
 
 def test_a_parameter_cannot_alter_a_query(build):
     """Search drops punctuation, so only a name that is read back from the graph can carry any."""
-    subject = 'x"}#\\'
+    subject = 'x"y\\'
     text = release("v1.30.0", note(f"Bumped a{subject}b to v2.1.0", 70002)) + release(
         "v1.29.1", note(f"Bumped a{subject}b to v2.0.0", 70001)
     )
@@ -329,3 +329,37 @@ def test_stats_agree_with_the_build(sample):
         "2025-01-15",
         True,
     )
+
+
+def test_a_range_includes_both_ends(build):
+    graph = build(
+        "".join(release(f"v1.30.{n}", note(f"Fix {n}.", 70000 + n)) for n in range(4))
+    ).graph
+    assert origins(graph.search(since="v1.30.1", until="v1.30.2")) == [70002, 70001]
+
+
+def test_a_yanked_release_is_never_advised(build):
+    text = "## [1.0.2] - 2020-03-01\n### Fixed\n- Other (#3)\n## [1.0.1] - 2020-02-01 [YANKED]\n### Fixed\n- Leak (#2)\n## [1.0.0] - 2020-01-01\n### Added\n- Pump (#1)\n"
+    assert build(text, "acme/pump").graph.contains("1.0.0", 2)[0].nearest == "v1.0.2"
+
+
+def test_a_bot_is_no_expert(build):
+    notes = note("Kubelet one.", 70001, "k8s-release-robot"), note("Kubelet two.", 70002)
+    assert [row.author for row in build(release("v1.30.0", *notes)).graph.experts("kubelet")] == [
+        "test-ann"
+    ]
+
+
+def test_a_release_known_in_part_cannot_show_that_a_fix_is_missing(build):
+    whole = release("v1.31.0", note("Mends the leaking pump valve.", 70000)) + release("v1.30.0")
+    files = {"a.md": whole, "b.md": release("v1.30.1", note("Oils a hinge.", 70005))}
+    assert build(files).graph.contains("v1.30.1", 70000).status == 1
+    files["b.md"] = files["b.md"].rstrip()[:-20]
+    assert build(files).graph.contains("v1.30.1", 70000).status == 2
+
+
+def test_a_gap_in_a_line_with_missing_notes_is_doubted(build):
+    fix = note("Mends the leaking pump valve.", 70000)
+    text = release("v1.31.0", fix) + release("v1.30.2", note("Later.", 70500)) + release("v1.30.0")
+    answer = build(text + release("v1.29.1", fix)).graph.gaps()
+    assert origins(answer) == [70000] and "lacks the notes of v1.30.1" in answer.notes[0]

@@ -3,6 +3,7 @@ import io
 import json
 
 import pytest
+from support import note, release
 
 import relgraph
 
@@ -148,3 +149,12 @@ def test_markdown_and_csv(sample):
 def test_a_year_needs_dates(build):
     with pytest.raises(relgraph.RelgraphError, match="release dates"):
         build("• Mends it (#70002, @test-bob)").graph.report("author", year=2024)
+
+
+def test_a_change_counts_in_one_year_only(build):
+    fix = note("Mends the leaking pump valve.", 70000)
+    dates = {"versions": {"1.29.1": {"date": "2023-12-01"}, "1.30.0": {"date": "2024-04-01"}}}
+    notes = release("v1.30.0", fix, note("Oils a hinge.", 70001)) + release("v1.29.1", fix)
+    graph = build({"notes.md": notes, "dates.json": json.dumps(dates)}).graph
+    total = json.loads(graph.report("author", "test-ann", year=2024, format="json"))["figures"][0]
+    assert (total["value"], total["previous"]["value"]) == (1, 1)
