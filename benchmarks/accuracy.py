@@ -2,11 +2,14 @@
 
 python benchmarks/accuracy.py backports GRAPH cherry-picks.tsv
 python benchmarks/accuracy.py gates GRAPH feature-gates.tsv
+python benchmarks/accuracy.py reverts GRAPH
+python benchmarks/accuracy.py kinds GRAPH
 python benchmarks/accuracy.py notes OWNER__REPO...
 python benchmarks/accuracy.py components GRAPH
 """
 
 import csv
+import itertools
 import random
 import re
 import sys
@@ -17,6 +20,8 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 import relgraph
+
+LABELS = Path(__file__).with_name("labels")
 
 
 class Score(NamedTuple):
@@ -93,6 +98,41 @@ def score_gates(graph: relgraph.Graph, path: Path) -> tuple[Score, Score]:
     )
 
 
+def score_reverts(graph: relgraph.Graph) -> tuple[Score, Score]:
+    """Which PRs are reverts, and pairs of a revert and its target. `also_right` is not required."""
+
+    def numbers(cell: str) -> set[int]:
+        return set(map(int, filter(None, cell.split(","))))
+
+    labelled = {int(row["revert"]): row for row in table(LABELS / "reverts.tsv")}
+    wanted = {(pr, n) for pr, row in labelled.items() for n in numbers(row["targets"])}
+    allowed = wanted | {(pr, n) for pr, row in labelled.items() for n in numbers(row["also_right"])}
+    given = set(
+        rows(graph, "SELECT ?r ?t { [] rg:reverts/rg:number ?t ; rg:pullRequest/rg:number ?r }")
+    )
+    aimless = rows(
+        graph,
+        """SELECT ?r { [] rg:code "revert-no-target" ; rg:sourceFile ?f ; rg:sourceLine ?l .
+          [] rg:sourceLine ?l ; rg:sourceFile ?f ; rg:change/rg:includes/rg:number ?r }""",
+    )
+    found = {pr for pr, *_ in (*given, *aimless)}
+    right = len(found & labelled.keys())
+    return Score(right, len(labelled), right, len(found)), Score(
+        len(given & wanted), len(wanted), len(given & allowed), len(given)
+    )
+
+
+def score_kind(graph: relgraph.Graph, kind: str, part: str) -> Score:
+    labels = {
+        int(row["pr"]): row["label"] == "yes"
+        for row in table(LABELS / f"{kind}.tsv")
+        if row["set"] == part
+    }
+    given = {pr for row in graph.search(kind=kind) for pr in row.prs} & labels.keys()
+    right = sum(labels[pr] for pr in given)
+    return Score(right, sum(labels.values()), right, len(given))
+
+
 def count_notes(folder: Path) -> tuple[int, int, int]:
     """Notes, those that became entries, and those that became diagnostics.
 
@@ -155,6 +195,11 @@ def main(task: str = "", *paths: str) -> None:
         print(
             "names:  {}\nstages: {}".format(*score_gates(relgraph.open(paths[0]), Path(paths[1])))
         )
+    elif task == "reverts":
+        print("reverts: {}\ntargets: {}".format(*score_reverts(relgraph.open(paths[0]))))
+    elif task == "kinds":
+        for kind, part in itertools.product(("removal", "default-change"), ("tuning", "held-out")):
+            print(f"{kind}, {part}:", score_kind(relgraph.open(paths[0]), kind, part))
     elif task == "notes":
         for folder in map(Path, paths):
             print(

@@ -105,6 +105,25 @@ class VersionRange(NamedTuple):
     last: Version | None
 
 
+class Subject(NamedTuple):
+    """What a change removes, or gives a new default."""
+
+    # flag, gate, metric, api, field, plugin, provider, command or feature.
+    category: str
+    name: str
+    # The name is the note's words for it, rather than its own.
+    is_described: bool = False
+
+
+class ModuleRange(NamedTuple):
+    """Affected versions of a module, as its own authors number them. None is an open end."""
+
+    module: str
+    introduced: str | None
+    fixed: str | None
+    last_affected: str | None = None
+
+
 @dataclass(slots=True)
 class Advisory:
     """What one source says about one vulnerability: a section of a release, or a feed's record."""
@@ -128,6 +147,19 @@ class Advisory:
     fixed_text: list[str] = field(default_factory=list)
     affected: list[VersionRange] = field(default_factory=list)
     fixed: list[Version] = field(default_factory=list)
+    # Where it is about a dependency, rather than about the project's own versions.
+    module_ranges: list[ModuleRange] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class KnownIssue:
+    """A problem that a release's notes warn of."""
+
+    text: str
+    file: str
+    line: int
+    release: Version | None
+    title: str | None = None
 
 
 class ReleaseDate(NamedTuple):
@@ -139,9 +171,10 @@ Record = Advisory | ReleaseDate | Diagnostic
 
 
 class Batch(NamedTuple):
-    """What a source other than release notes says about one project."""
+    """What a source other than release notes says."""
 
-    project: str
+    # None offers advisories to every project, which takes those about itself or its dependencies.
+    project: str | None
     records: list[Record]
 
 
@@ -158,6 +191,7 @@ class Document:
     notes: list[Note] = field(default_factory=list)
     dependencies: list[DependencyChange] = field(default_factory=list)
     advisories: list[Advisory] = field(default_factory=list)
+    known_issues: list[KnownIssue] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Its notes only add labels wherever another file lists the same release.
     supplementary: bool = False
@@ -182,9 +216,12 @@ class Project:
     notes: list[Note] = field(default_factory=list)
     dependencies: list[DependencyChange] = field(default_factory=list)
     advisories: list[Advisory] = field(default_factory=list)
+    known_issues: list[KnownIssue] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # The newest release that a file of dates knows, whether or not its notes were given.
     latest_published: Version | None = None
 
-    def report(self, place: Note | Release | Advisory, code: str, message: str) -> None:
+    def report(
+        self, place: Note | Release | Advisory | KnownIssue, code: str, message: str
+    ) -> None:
         self.diagnostics.append(Diagnostic(place.file, place.line, code, message))

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from relgraph.graph.annotate import annotate, people
+from relgraph.graph.annotate.project import annotate, people
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.linking.changes import Linked, link_project
 from relgraph.graph.linking.corrections import Corrections
+from relgraph.graph.linking.project import Linked, link_project
 from relgraph.graph.model import Progress, Project
 from relgraph.graph.rdf.triples import to_ntriples
+from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.assembly import assemble
 from relgraph.graph.sources.checks import check_project
 from relgraph.graph.sources.inputs import find_inputs
@@ -68,9 +69,19 @@ def read_projects(sources: Paths, release: str | None, progress: Progress) -> Re
         assemble(name, loaded.documents.get(name, []), loaded.records.get(name, []), version)
         for name in loaded.projects
     ]
+    offer(projects, loaded.offered)
     for project in projects:
         check_project(project)
     return Reading(projects, loaded.files, loaded.skipped, loaded.sample)
+
+
+def examine_sources(sources: Paths, release: str | None) -> Reading:
+    """A build as far as it can find anything odd."""
+    with _without_collector():
+        reading = read_projects(sources, release, lambda _: None)
+        for project in reading.projects:
+            link_project(project, Corrections())
+    return reading
 
 
 def build_graph(
@@ -140,6 +151,8 @@ def _counts(linked: Linked) -> dict[str, int]:
         "PRs": len({number for note in project.notes for number in note.prs}),
         "authors": len({login.lower() for note in project.notes for login in note.authors}),
         "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
+        "reverts": len({turn.by for turn in linked.reverts}),
+        "known issues": len(project.known_issues),
         "dependency changes": len(project.dependencies),
         "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
         "entries with no known release": sum(not note.release for note in project.notes),

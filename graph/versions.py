@@ -51,6 +51,12 @@ class Version(NamedTuple):
     def final(self) -> "Version":
         return Version(self.major, self.minor, self.patch)
 
+    def holds(self, release: "Version", carried_forward: bool) -> bool:
+        """A version holds its own line up to itself, and the main branch up to its x.y.0."""
+        if release.line == self.line:
+            return release <= self
+        return release < self and (release.on_main or carried_forward)
+
     @property
     def rank(self) -> int:
         return ((self.major * 10**4 + self.minor) * 10**5 + self.patch) * 10**4 + self.stage
@@ -98,3 +104,26 @@ def loose_order(text: str) -> tuple[int, ...]:
     released = not re.match(r"[-.]?(alpha|beta|rc)", parts[2])
     suffix = [int(part) for part in re.findall(r"\d{1,9}", parts[2])]
     return (*numbers, *[0] * (4 - len(numbers)), released, *suffix)
+
+
+def preceding(version: Version) -> Version | None:
+    """The last version, or bound, before this one. That of an x.y.0 ends the line before."""
+    if version.prerelease and version.stage:
+        return version._replace(stage=version.stage - 1)
+    if version.patch:
+        return Version(*version.line, version.patch - 1)
+    if version.minor:
+        return line_end((version.major, version.minor - 1))
+    return line_end((version.major - 1, _FINAL)) if version.major else None
+
+
+def module_order(text: str) -> tuple[int, ...]:
+    """A sort key for a module's version: any suffix marks a pre-release. Empty for a hash."""
+    text = text.partition("+")[0]
+    order = loose_order(text) if re.match(r"(?:v|go)?\d+\.\d", text) else ()
+    return (*order[:4], order[4] and "-" not in text, *order[5:]) if order else ()
+
+
+def last_prerelease(version: Version) -> Version:
+    """A bound that sorts after every pre-release of a version, and before the version."""
+    return version._replace(stage=len(_STAGES) * 1000 - 1)

@@ -52,8 +52,8 @@ def markdown_only(corpus, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def real(corpus, tmp_path_factory):
-    """All of Kubernetes, with its dates, and etcd."""
-    sources = ["kubernetes", "reference/release-dates.json", "other/etcd-io__etcd"]
+    """All of Kubernetes, with its dates and advisories, and etcd."""
+    sources = ["kubernetes", "reference/release-dates.json", "advisories", "other/etcd-io__etcd"]
     return Built([corpus / source for source in sources], tmp_path_factory.mktemp("real"))
 
 

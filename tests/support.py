@@ -1,5 +1,6 @@
 """Writes release notes in the real layout, and runs the product on them. All people are made up."""
 
+import json
 import os
 import re
 import shutil
@@ -48,6 +49,34 @@ def advisory(cve, affected, fixed):
         f"## Important Security Information\n\n### {cve}: A made-up flaw\n\nIt does harm.\n\n"
         f"**Affected Versions**:\n{bullets(affected)}\n\n**Fixed Versions**:\n{bullets(fixed)}\n\n"
         "**CVSS Rating:** High (8.1) [CVSS:3.1/AV:N/AC:L](https://example.invalid)\n"
+    )
+
+
+def history(*listings):
+    """Each listing is (version, text, number) or (version, text, number, author), or a version."""
+    listings = [(one,) if isinstance(one, str) else one for one in listings]
+    versions = dict.fromkeys(listing[0] for listing in listings)
+    return "".join(
+        release(v, *(note(*rest) for version, *rest in listings if version == v and rest))
+        for v in versions
+    )
+
+
+def dates(**days):
+    """`dates(v1_30_0="2024-04-17")`."""
+    return json.dumps(
+        {"versions": {name[1:].replace("_", "."): {"date": day} for name, day in days.items()}}
+    )
+
+
+def osv(identifier, events, *aliases, module="k8s.io/kubernetes", **more):
+    """Events are written as `i0 f1.29.3 i1.30.0 l1.30.2`: introduced, fixed and last affected."""
+    names = {"i": "introduced", "f": "fixed", "l": "last_affected"}
+    ranges = [{"type": "SEMVER", "events": [{names[one[0]]: one[1:]} for one in events.split()]}]
+    affected = [{"package": {"ecosystem": "Go", "name": module}, "ranges": ranges}]
+    record = {"id": identifier, "aliases": aliases, "summary": f"The flaw of {identifier}"}
+    return json.dumps(
+        record | {"modified": "2030-01-01T00:00:00Z", "affected": affected} | more, indent=1
     )
 
 
@@ -128,3 +157,17 @@ def serving(folder, *options):
             yield re.search(r"http://127\.0\.0\.1:\d+", process.stderr.readline())[0]
         finally:
             process.kill()
+
+
+# With the sample, these give a graph every class and property that reverts and advisories have.
+EVERY_FACT = {
+    "warnings.md": release(
+        "v1.33.0",
+        note("Promoted FastPump to beta, and enabled it by default.", 131100),
+        note("Fixed a 1.32 regression on Windows, caused by #128533.", 131101),
+        note("Bumped golang.org/x/net to v0.40.0 to fix CVE-2030-1002.", 131102),
+        more=f"## Known Issues\n\n### FastPump stalls\n\nThe feature was [reverted to alpha]({PULL}131200) in 1.33.1.\n",
+    ),
+    "own.json": osv("GO-2030-0001", "i0 f1.29.2", "CVE-2030-1001", "GHSA-aaaa-bbbb-cccc"),
+    "net.json": osv("GO-2030-0002", "i0.1.0 l0.24.0", module="golang.org/x/net"),
+}

@@ -21,6 +21,7 @@ ASKED = {
     "show": [126044],
     "history": ["kubelet"],
     "cves": ["v1.29.6"],
+    "regressions": ["v1.31.2"],
     "experts": ["kubelet"],
     "collaborators": ["sig/node"],
     "path": [125767, "kube-proxy"],

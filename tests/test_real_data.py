@@ -174,3 +174,53 @@ def test_other_projects_notes_become_entries_or_diagnostics(corpus):
     for folder in folders:
         notes, entries, reported = accuracy.count_notes(folder)
         assert entries >= 0.99 * notes and entries + reported == notes, folder.name
+
+
+@pytest.mark.parametrize(
+    ("version", "pr", "status", "shown"),
+    [
+        ("v1.21.14", 99839, 2, 102587),
+        ("v1.30.0", 122946, 2, 124001),
+        ("v1.29.15", 119155, 2, 122327),
+        ("v1.22.0", 99378, 2, 103747),
+        ("v1.25.16", 107329, 2, 112078),
+        ("v1.26.0", 107329, 2, 112076),
+        ("v1.31.0", 123513, 0, 126469),
+        ("v1.31.0", 122946, 0, 124926),
+        ("v1.22.0", 99839, 0, 99839),
+    ],
+)
+def test_reverts_and_relands(markdown_only, version, pr, status, shown):
+    answer = markdown_only.graph.contains(version, pr)
+    assert answer.status == status and f"#{shown}" in answer.headline
+
+
+def test_revert_and_kind_scores(markdown_only):
+    for score in accuracy.score_reverts(markdown_only.graph):
+        assert score.recall >= 0.9 and score.precision >= 0.95
+    for kind in ("removal", "default-change"):
+        score = accuracy.score_kind(markdown_only.graph, kind, "held-out")
+        assert score.recall >= 0.8 and score.precision >= 0.9
+
+
+def test_an_upgrade_plan(real):
+    rows = {row.prs[0]: row for row in real.graph.upgrade("v1.28.9", "v1.31.2") if row.prs}
+    assert rows[122937].topic == "Removals" and "vSphere" in rows[122937].affects[0]
+    assert {(rows[pr].effect, rows[pr].certain) for pr in (119982, 122074, 122291)} == {
+        ("lost", False)
+    }
+
+
+def test_cves_by_age_by_module_and_by_feed(markdown_only, real):
+    assert markdown_only.graph.contains("v1.31.2", "CVE-2021-25741").status == 0
+    rows = {row.id: row for row in markdown_only.graph.cves("v1.28.3")}
+    assert (rows["CVE-2023-45288"].status, rows["CVE-2023-45288"].fixed_in) == (
+        "affected",
+        "v1.28.9",
+    )
+    assert "CVE-2023-27561" not in rows["CVE-2023-28642"].text
+    assert [
+        real.graph.contains(v, "CVE-2021-25741").status for v in ("v1.22.0", "v1.22.1", "v1.22.2")
+    ] == [1, 2, 0]
+    named = {row.id for row in real.graph.cves("v1.29.3")}
+    assert "CVE-2024-10220" in named and "CVE-2024-3744" not in named

@@ -11,7 +11,7 @@ from relgraph.graph.storage.store import graph_folder
 
 if TYPE_CHECKING:
     from relgraph.graph.pipeline import BuildSummary, Reading
-    from relgraph.graph.sources.fetch import FetchSummary
+    from relgraph.graph.sources.downloads import FetchSummary
 
 PathLike = str | os.PathLike[str]
 
@@ -65,9 +65,9 @@ def build(
 
 def examine(sources: Iterable[PathLike], release: str | None) -> "Reading":
     """What a build would find in the sources, with nothing stored."""
-    from relgraph.graph.pipeline import read_projects
+    from relgraph.graph.pipeline import examine_sources
 
-    return read_projects(sources, release, lambda _: None)
+    return examine_sources(sources, release)
 
 
 def fetch(

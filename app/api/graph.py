@@ -64,6 +64,7 @@ class Graph:
     show = catalogue.show
     history = catalogue.history
     cves = catalogue.cves
+    regressions = catalogue.regressions
     experts = catalogue.experts
     collaborators = catalogue.collaborators
     path = catalogue.path

@@ -68,7 +68,12 @@ def demo(sources: tuple[str, ...], output: Path) -> None:
 def _address_option(name: str, what: str) -> Callable[[Any], Any]:
     variable = f"RELGRAPH_{name.upper()}_URL"
     return click.option(
-        f"--{name}-url", name, metavar="URL", envvar=variable, show_envvar=True, help=what
+        f"--{name.replace('_', '-')}-url",
+        name,
+        metavar="URL",
+        envvar=variable,
+        show_envvar=True,
+        help=what,
     )
 
 
@@ -77,6 +82,8 @@ def _address_option(name: str, what: str) -> Callable[[Any], Any]:
 @_address_option("downloads", "The host with release/release-notes-index.json.")
 @_address_option("drafts", "The folder with release-1.Y/release-notes/.")
 @_address_option("dates", "The file of release dates.")
+@_address_option("vulndb", "The Go vulnerability database, with index/modules.json.")
+@_address_option("cve_feed", "A zip archive of the CVE feed's repository, with vulns/.")
 @click.option(
     "--timeout",
     type=SECONDS,
@@ -85,7 +92,7 @@ def _address_option(name: str, what: str) -> Callable[[Any], Any]:
     help="Seconds to wait for a silent server.",
 )
 def fetch(timeout: float, **addresses: str | None) -> None:
-    """Download Kubernetes' changelogs, JSON and dates into the cache that `build` reads."""
+    """Download Kubernetes' changelogs, JSON, dates and advisories, for `build` to read."""
 
     summary = building.fetch(timeout, console.progress, **addresses)
     for warning in summary.warnings:
@@ -102,11 +109,11 @@ def fetch(timeout: float, **addresses: str | None) -> None:
 @click.option(
     "--corrections",
     metavar="FILE",
-    help="A TOML file of PRs to join or separate, logins and components.",
+    help="A TOML file of corrections to backports, reverts, notes, logins and components.",
 )
 @graph_option
 def build(sources: tuple[str, ...], release: str | None, corrections: str | None) -> None:
-    """Read release notes and replace the stored graph.
+    """Read release notes, with any dates and OSV advisories, and replace the stored graph.
 
     A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
     the files of `relgraph fetch` are read.

@@ -18,7 +18,7 @@ Edges = list[tuple[str, str, str]]
 
 # The literal properties that can have several values.
 _LISTS = ("kind", "area", "commit", "alias", "affectedText", "fixedText")
-_NAMING = ("name", "login", "version", "summary", "text", "message")
+_NAMING = ("name", "login", "version", "summary", "text", "message", "description")
 
 
 def property_graph(ntriples: bytes, flat: bool = False) -> tuple[Nodes, Edges]:

@@ -22,7 +22,7 @@ def display(column: str, value: object, most: int | None = 3) -> str:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if column == "pr":
+    if column in ("pr", "reverted_by", "relanded_as"):
         return f"#{value}"
     if isinstance(value, list) and column == "prs":
         more = [f"+{len(value) - most}"] if most and len(value) > most else []

@@ -40,7 +40,15 @@ def sheet_of(
         )
         main = replace(main, rows=main.rows[:limit])
     others = [] if side_table else list(answer.tables.values())
-    tables = [*(t for t in others if t.leads), main, *(t for t in others if not t.leads)]
+    between = [table for table in others if table.urgent and table.rows]
+    split = sum(row.urgent for row in main.rows) if between else 0
+    tables = [
+        *(table for table in others if table.leads),
+        replace(main, rows=main.rows[:split]),
+        *between,
+        replace(main, rows=main.rows[split:]),
+        *(table for table in others if not (table.leads or table.urgent)),
+    ]
     return Sheet(
         cells.heading(question.name),
         answer.headline,

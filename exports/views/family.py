@@ -1,23 +1,27 @@
-"""A backport family as release lanes: the origin on top, and arrows to its picks."""
+"""A backport family as release lanes: the origin on top, and arrows to its picks and reverts."""
 
 from relgraph.exports.html.pages import note_html
 from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Scene, SceneNode
+from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Line, line_name, parse_version
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
+from relgraph.queries.questions.story import Step, all_steps, in_words, story_table
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.records.turns import load_turns
 
 # draw.js has the same lane height.
-_LANE_HEIGHT, _COLUMN_WIDTH = 96, 230
+_LANE_HEIGHT, _COLUMN_WIDTH = 96, 260
 _PICKS_LEFT = 340
 
 
 def family_scene(session: Session, change: Change) -> Scene:
     scene = Scene(change.byline, excerpt(cells.display("text", change.text), 220))
     add_family_notes(session, change)
+    turns = _turns_by_line(session, change)
     lanes: dict[Line | None, list[BackportRow]] = {}
     rows = [row for row in family_rows(session, change) if row.role != "repeat"]
     origins = sorted(
@@ -30,9 +34,20 @@ def family_scene(session: Session, change: Change) -> Scene:
             lane.append(row)
     scene.nodes["origin"] = _origin_node(change, origins) | {"x": 0, "y": 0}
     top = change.main_line if origins else None
-    remark = "and all later lines" if top else "release unknown" if origins else "not in the notes"
+    remark = (
+        "and later lines"
+        if top and turns
+        else "and all later lines"
+        if top
+        else "release unknown"
+        if origins
+        else "not in the notes"
+    )
     scene.lanes.append({"name": f"{line_name(top)} (main)" if top else "Origin", "remark": remark})
     # Lines between the origin and its oldest pick get a lane too, so that a gap shows.
+    _add_turns(session, scene, change, turns.pop(top, []) if top else [], "origin", 0)
+    for line in turns:
+        lanes.setdefault(line, [])
     picked = [line for line in lanes if line]
     newest = top or max(picked, default=None)
     between = [
@@ -43,8 +58,9 @@ def family_scene(session: Session, change: Change) -> Scene:
     for line in [*sorted({*picked, *between}, reverse=True), *([None] if None in lanes else [])]:
         own = lanes.get(line, [])
         remark = f"from {own[0].release}" if own and line else "" if own else "not listed"
+        last = "origin"
         for column, row in enumerate(own):
-            key = f"{row.release} {row.pr}"
+            last = key = f"{row.release} {row.pr}"
             scene.nodes[key] = _listing_node(change, row) | {
                 "x": _PICKS_LEFT + column * _COLUMN_WIDTH,
                 "y": len(scene.lanes) * _LANE_HEIGHT,
@@ -53,12 +69,58 @@ def family_scene(session: Session, change: Change) -> Scene:
                 scene.connect(
                     "origin", key, arrows="to", width=2, backport=True, dashes=row.confidence < 1
                 )
+        later = turns.get(line, [])
+        remarks = [remark] * bool(own or not later) + [
+            f"{step.turn.event} in {step.listing.release}" for step in later if step.turn
+        ]
         scene.lanes.append(
-            {"name": line_name(line) if line else "Unknown release", "remark": remark}
+            {
+                "name": line_name(line) if line else "Unknown release",
+                "remark": ", ".join(filter(None, remarks)),
+            }
         )
-    if not lanes:
+        _add_turns(session, scene, change, later, last, len(own))
+    if not any(lanes.values()):
         session.note("No backport of it is listed.")
     return scene
+
+
+def _turns_by_line(session: Session, change: Change) -> dict[Line | None, list[Step]]:
+    turns = load_turns(session, [change])
+    for fate in in_words(change, turns):
+        session.note(f"{fate[0].upper()}{fate[1:]}.")
+    by_line: dict[Line | None, list[Step]] = {}
+    for step in all_steps(change, turns):
+        if step.turn:
+            by_line.setdefault(step.listing.release and step.listing.release.line, []).append(step)
+    return by_line
+
+
+def _add_turns(
+    session: Session, scene: Scene, change: Change, steps: list[Step], last: str, column: int
+) -> None:
+    """Puts them in the newest lane, each with an arrow from the step before."""
+    for place, (step, row) in enumerate(
+        zip(steps, story_table(session, change.project, steps).rows, strict=True), column
+    ):
+        assert step.turn
+        key = f"{row.event} {row.release} {row.pr}"
+        name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
+        scene.nodes[key] = {
+            "iri": step.turn.by.iri if step.turn.by else step.listing.entry,
+            "type": "Change",
+            "role": "revert" if step.turn.is_revert else "reland",
+            "label": f"{name}\n{row.event}",
+            "summary": "",
+            "html": str(note_html(row.text)),
+            "facts": [["Evidence", row.evidence], ["Read from", row.source]],
+            "links": [[f"#{row.pr} on GitHub", pr_iri(change.project, row.pr)]] if row.pr else [],
+            "size": 1,
+            "x": _PICKS_LEFT + place * _COLUMN_WIDTH,
+            "y": (len(scene.lanes) - 1) * _LANE_HEIGHT,
+        }
+        scene.connect(last, key, arrows="to", width=2, backport=True, dashes=row.confidence < 1)
+        last = key
 
 
 def _origin_node(change: Change, origins: list[BackportRow]) -> SceneNode:

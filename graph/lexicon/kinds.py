@@ -2,7 +2,7 @@
 
 import re
 
-KNOWN_ISSUE = "known-issue"
+KNOWN_ISSUE, REMOVAL, DEFAULT_CHANGE = "known-issue", "removal", "default-change"
 
 _KINDS = {
     "api-change": r"api changes?",
@@ -21,7 +21,7 @@ _KINDS = {
     KNOWN_ISSUE: r"known issues.{0,60}",
     "other": r"other \(bug, cleanup or flake\)",
     "performance": r"perf(ormance)?( improvements)?",
-    "removal": r"removed|removals?",
+    REMOVAL: r"removed|removals?",
     "revert": r"reverts?",
     "security": r"security",
     "uncategorized": r"uncategorized",

@@ -1,9 +1,9 @@
-"""Finds what a note names: other PRs and issues, CVEs, KEPs, flags and metrics."""
+"""Finds what a note names: other PRs and issues, KEPs, flags and metrics."""
 
 import re
 from typing import NamedTuple
 
-from relgraph.graph.text import prose, unlink
+from relgraph.graph.text import unlink
 
 _GITHUB_LINK = re.compile(
     r"(?:\[[^\[\]]{0,300}\]\( ?)?https?://(?:www\.)?github\.com?/([\w.-]{1,100}/[\w.-]{1,100})"
@@ -12,19 +12,6 @@ _GITHUB_LINK = re.compile(
 )
 _NUMBER = re.compile(
     r"(?:\b([\w-]{1,39}/[\w.-]{1,100})|(?i:\b(issue) ?|\b(PR) ?)|(?<![\w&/]))#(\d{2,9})\b", re.ASCII
-)
-_CVE = re.compile(r"CVE[-‑– ](\d{4})[-‑–](\d{4,7})\b", re.I | re.ASCII)
-_DEALS_WITH = re.compile(
-    r"(?:^|to |: )address|address(?:ed|(?:es|ing)? \[?CVE)"
-    r"|\b(?:fix|resolv|patch|mitigat|remediat|prevent|harden|bump|updat|upgrad"
-    r"|pick|built|build|clos|guard|enforc|disabl|remov|restrict|us(?:e|ing)\b)",
-    re.I,
-)
-_UNDOES = re.compile(
-    r"^\W?(?:[\w-]{1,30}: )?revert|\bnot (?:yet |been ){0,2}(?:fix|address|resolv|patch)|\bunfixed"
-    r"|\b(?:ignor|suppress|silenc)\w* (?:\w+ ){0,2}CVE|CVE.{0,80}(?:ignore "
-    r"(?:file|list)|allow.?list|false positive)",
-    re.I,
 )
 _KEP = re.compile(
     r"\bKEP[- #]{1,2}(\d{1,5})\b|/keps/[\w-]{1,40}/(?:[a-z-]{1,40}/)?(?!00)(\d{1,5})-"
@@ -59,10 +46,6 @@ def references_in(text: str) -> set[Reference]:
     return found
 
 
-def cves_in(text: str) -> set[str]:
-    return {f"CVE-{year}-{number}" for year, number in _CVE.findall(text)}
-
-
 def keps_in(text: str) -> set[int]:
     lowered = text.lower()
     if "kep" not in lowered and "enhancements/" not in lowered and "features" not in lowered:
@@ -85,14 +68,3 @@ def metrics_in(plain: str) -> set[str]:
         if (name.count("_") > 1 and about_metrics)
         or (_METRIC_UNIT.search(name) and (about_metrics or name.count("_") > 2))
     }
-
-
-def cves_addressed(text: str) -> set[str]:
-    """The CVEs that a note claims to deal with, as against warning of one or reverting its fix."""
-    named = cves_in(text)
-    if not named or _UNDOES.search(text):
-        return set()
-    sentences = re.split(r"(?<=[a-z)])\. +(?=[A-Z])", prose(text))
-    telling = [sentences[0], *filter(cves_in, sentences)]
-    is_titled = sentences[0].lstrip("[*").startswith("CVE")
-    return named if is_titled or any(map(_DEALS_WITH.search, telling)) else set()

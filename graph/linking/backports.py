@@ -6,11 +6,12 @@ cannot drift. docs/backports.md explains the rules and how they are scored.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.people import is_bot
-from relgraph.graph.linking.corrections import Rule
+from relgraph.graph.linking.corrections import Corrections, Rule
 from relgraph.graph.linking.eligibility import CLOSE, NEAR, contradict, may_be_origin, may_be_pick
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
 from relgraph.graph.linking.units import Link, Unit
@@ -42,28 +43,47 @@ class Match(NamedTuple):
 
 
 def link_backports(
-    units: list[Unit], releases: dict[Version, Release], joins: list[Rule], separations: list[Rule]
+    units: list[Unit],
+    releases: dict[Version, Release],
+    index: WordIndex,
+    corrections: Corrections,
+    opposed: Iterable[tuple[Unit, Unit]],
 ) -> list[Unit]:
-    """Give each pick its links. Returns the units, with any origin that is named but not listed."""
-    return _Linker(units, releases, separations).link(joins)
+    """Give each pick its links. Returns the units, with any origin that is named but not listed.
+
+    `opposed` are pairs that must not share a family: a revert, and what it takes back.
+    """
+    linker = _Linker(list(units), releases, index, corrections.separations)
+    for one, other in opposed:
+        linker.keep_apart(one, other)
+    return linker.link(corrections.joins)
 
 
 class _Linker:
     def __init__(
-        self, units: list[Unit], releases: dict[Version, Release], separations: list[Rule]
+        self,
+        units: list[Unit],
+        releases: dict[Version, Release],
+        index: WordIndex,
+        separations: list[Rule],
     ) -> None:
         self.releases = releases
         self.units = units
         self.by_number = {number: unit for unit in units for number in unit.prs}
-        self.index = WordIndex(units)
+        self.index = index
         self.members: dict[Unit, list[Unit]] = defaultdict(list)
         self.apart: dict[int, set[int]] = defaultdict(set)
+        self.opposed: dict[str, set[str]] = defaultdict(set)
         for rule in separations:
             for number in rule.prs:
                 self.apart[number].update(set(rule.prs) - {number})
                 others = ", ".join(f"#{other}" for other in rule.prs if other != number)
                 for note in self.by_number[number].notes:
                     note.corrections.append(f"kept apart from {others} {rule.evidence}")
+
+    def keep_apart(self, one: Unit, other: Unit) -> None:
+        self.opposed[one.key].add(other.key)
+        self.opposed[other.key].add(one.key)
 
     def link(self, joins: list[Rule]) -> list[Unit]:
         listed = list(self.units)
@@ -109,6 +129,12 @@ class _Linker:
         if self.apart:
             family = {n for root in roots for unit in (root, *self.members[root]) for n in unit.prs}
             if any(self.apart[number] & family for unit in joining for number in unit.prs):
+                return False
+        if link.method != "correction" and (
+            rivals := {key for unit in joining for key in self.opposed.get(unit.key, ())}
+        ):
+            relatives = (unit for root in roots for unit in (root, *self.members.get(root, ())))
+            if any(unit.key in rivals for unit in relatives):
                 return False
         pick.links.append(link)
         for unit in joining:

@@ -4,10 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from relgraph.graph.lexicon.people import is_bot
-from relgraph.graph.linking.backports import link_backports
-from relgraph.graph.linking.corrections import Corrections
-from relgraph.graph.linking.reverts import find_reverts
-from relgraph.graph.linking.units import Link, Unit, make_units
+from relgraph.graph.linking.units import Link, Unit
 from relgraph.graph.model import Note, Project
 from relgraph.graph.text import says_nothing
 from relgraph.graph.versions import Version
@@ -26,7 +23,6 @@ class Change:
     authors: list[str] = field(default_factory=list)
     # Generated finals that leave it out, though one of their pre-releases lists it.
     missing_from: set[Version] = field(default_factory=set)
-    reverted_by: set["Change"] = field(default_factory=set)
 
     @property
     def notes(self) -> list[Note]:
@@ -58,25 +54,13 @@ class Entry:
     role: str = _ROLES[-1]
     links: list[Link] = field(default_factory=list)
     backport_of: list[Note] = field(default_factory=list)
+    # The PRs that its note takes back.
     reverts: set[int] = field(default_factory=set)
 
 
-@dataclass
-class Linked:
-    project: Project
-    entries: dict[Note, Entry]
-    changes: list[Change]
-    units: list[Unit]
-
-
-def link_project(project: Project, corrections: Corrections) -> Linked:
-    joins = [rule for rule in corrections.joins if rule.project == project.name]
-    separations = [rule for rule in corrections.separations if rule.project == project.name]
-    apart = {number for rule in (*joins, *separations) for number in rule.prs}
-    units = link_backports(make_units(project.notes, apart), project.releases, joins, separations)
+def make_changes(project: Project, units: list[Unit]) -> tuple[list[Change], dict[Note, Entry]]:
+    """`units` have their backport links."""
     entries = {note: Entry(note) for note in project.notes}
-    for note, numbers in find_reverts(project.name, units).items():
-        entries[note].reverts = numbers
     families: dict[Unit, list[Unit]] = defaultdict(list)
     for unit in units:
         for root in unit.roots():
@@ -86,18 +70,7 @@ def link_project(project: Project, corrections: Corrections) -> Linked:
     for change in changes:
         _describe(change, project)
         _assign_roles(change, entries, project)
-    _mark_reverted(changes, entries)
-    return Linked(project, entries, changes, units)
-
-
-def _mark_reverted(changes: list[Change], entries: dict[Note, Entry]) -> None:
-    reverts: dict[int, set[Change]] = defaultdict(set)
-    for entry in entries.values():
-        for number in entry.reverts:
-            reverts[number].update(entry.changes)
-    for change in changes:
-        for number in (number for unit in change.units for number in unit.prs):
-            change.reverted_by |= reverts.get(number, set()) - {change}
+    return changes, entries
 
 
 def _merit(note: Note) -> tuple[object, ...]:

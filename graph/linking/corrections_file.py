@@ -13,7 +13,8 @@ from relgraph.graph.linking.corrections import Corrections, Rule
 from relgraph.graph.model import KUBERNETES
 from relgraph.graph.sources.inputs import Input
 from relgraph.graph.sources.unpacking import text_of
-from relgraph.graph.text import clean, slug
+from relgraph.graph.text import clean, excerpt, slug
+from relgraph.graph.versions import Version, parse_version
 
 # msgspec's words for a mistake, and ours.
 _PLAIN_WORDS = (
@@ -26,6 +27,7 @@ _PLAIN_WORDS = (
     (r"Object missing required field", "it needs"),
     (r"Expected `int.*(?= - at)", "must be a PR number"),
     (r"Expected `str.*(?= - at)", "must be text in quotes"),
+    (r"Expected `bool.*(?= - at)", "must be true or false"),
     (r"Expected `array.*(?= - at)", "must be a list in brackets"),
     (r"Expected `object.*(?= - at)", "must be a table"),
     (r"(.*) - at `\$\.(.*)`", r"\2: \1"),
@@ -48,6 +50,25 @@ class _Separate(_Rule):
     prs: list[_Pr]
 
 
+class _Turn(_Rule):
+    """A revert or a re-land."""
+
+    pr: _Pr
+    of: list[_Pr]
+    deny: bool = False
+
+
+class _Revert(_Turn):
+    release: str | None = None
+
+
+class _Move(_Rule):
+    wrong: _Pr = msgspec.field(name="from")
+    right: _Pr = msgspec.field(name="to")
+    release: str | None = None
+    text: str = ""
+
+
 class _Component(msgspec.Struct, forbid_unknown_fields=True):
     label: str | None = None
     aliases: tuple[str, ...] = ()
@@ -58,6 +79,9 @@ class _Component(msgspec.Struct, forbid_unknown_fields=True):
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     join: tuple[_Join, ...] = ()
     separate: tuple[_Separate, ...] = ()
+    revert: tuple[_Revert, ...] = ()
+    reland: tuple[_Turn, ...] = ()
+    move: tuple[_Move, ...] = ()
     logins: dict[str, str] = msgspec.field(default_factory=dict)
     components: dict[str, _Component] = msgspec.field(default_factory=dict)
 
@@ -75,6 +99,21 @@ def load_corrections(path: Path) -> Corrections:
         corrections.fail(_in_plain_words(str(error)))
     corrections.joins = [_rule(corrections, one, one.origin, *one.picks) for one in content.join]
     corrections.separations = [_rule(corrections, one, *one.prs) for one in content.separate]
+    corrections.reverts = [
+        _rule(corrections, one, one.pr, *one.of)._replace(
+            denied=one.deny, release=_version(corrections, one.release)
+        )
+        for one in content.revert
+    ]
+    corrections.relands = [
+        _rule(corrections, one, one.pr, *one.of)._replace(denied=one.deny) for one in content.reland
+    ]
+    corrections.moves = [
+        _rule(corrections, one, one.wrong, one.right)._replace(
+            release=_version(corrections, one.release), text=one.text
+        )
+        for one in content.move
+    ]
     _read_logins(corrections, content.logins)
     _read_components(corrections, content.components)
     return corrections
@@ -96,6 +135,13 @@ def _rule(corrections: Corrections, table: _Rule, *prs: int) -> Rule:
         corrections.fail(f"the rule for {list(prs)} needs two or more different PR numbers")
     reason = f": {clean(table.reason)}" if table.reason else ""
     return Rule(prs, table.project.lower() or None, f"by corrections{reason}")
+
+
+def _version(corrections: Corrections, written: str | None) -> Version | None:
+    version = parse_version(written) if written and written.count(".") > 1 else None
+    if written is not None and not version:
+        corrections.fail(f"the release '{excerpt(written)}' is not a version like v1.29.7")
+    return version
 
 
 def _read_logins(corrections: Corrections, logins: dict[str, str]) -> None:

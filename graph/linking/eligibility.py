@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 
 from relgraph.graph.lexicon.bumps import bump_in
-from relgraph.graph.lexicon.mentions import cves_in
+from relgraph.graph.lexicon.cves import cves_in
 from relgraph.graph.linking.similarity import specific_words
 from relgraph.graph.linking.units import Unit, Wording
 from relgraph.graph.text import prose
@@ -70,8 +70,7 @@ def _stages(unit: Unit) -> set[str]:
 def contradict(pick: Unit, origin: Unit) -> bool:
     """Whether two similar notes differ in what matters: a version, a CVE, or being a revert."""
     ours, theirs = ({word for text in unit.wordings for word in text} for unit in (pick, origin))
-    opens_as_revert = any(unit.wordings[0][:1] == ("revert",) for unit in (pick, origin))
-    if opens_as_revert and "revert" not in ours & theirs:
+    if pick.is_revert != origin.is_revert and any(_only_reverts(unit) for unit in (pick, origin)):
         return True
     texts = [prose(unit.own_notes[0].text) for unit in (pick, origin)]
     first, second = map(bump_in, texts)
@@ -92,6 +91,11 @@ def contradict(pick: Unit, origin: Unit) -> bool:
             len(specific_words(ours & theirs)) < 6 and not names_regression
         )
     return False
+
+
+def _only_reverts(unit: Unit) -> bool:
+    """A fix that works by reverting may be worded as a fix alone in another line."""
+    return unit.is_revert and not any(wording[:1] == ("fix",) for wording in unit.wordings)
 
 
 def _numbers(words: set[str]) -> bool:

@@ -1,58 +1,164 @@
-"""Links a revert to what it names, by number or by quoting its words."""
+"""Links each revert to what it takes back."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import NamedTuple
 
-from relgraph.graph.lexicon.mentions import references_in
-from relgraph.graph.linking.similarity import is_distinctive
+from relgraph.graph.lexicon.clauses import clauses
+from relgraph.graph.lexicon.kinds import KNOWN_ISSUE
+from relgraph.graph.lexicon.remedies import remedy_in
+from relgraph.graph.lexicon.undoing import RESTORE, REVERT, Undoing, undoing_in
+from relgraph.graph.linking.corrections import Corrections
+from relgraph.graph.linking.rare_words import IGNORED, IN_A_NAMED_RELEASE, Target
+from relgraph.graph.linking.targets import TargetFinder
 from relgraph.graph.linking.units import Unit, Wording
-from relgraph.graph.model import Note
-from relgraph.graph.text import words
+from relgraph.graph.model import Note, PrLink, Project
+from relgraph.graph.text import prose, words
+from relgraph.graph.versions import Version
 
-_REFERENCE = r"(?:\[[^\[\]]{1,200}\]\(\S{1,200}?/pull/\d+\)|https://\S{1,200}/pull/\d+|#\d+)"
-_BY_NUMBER = re.compile(
-    r"(?<![\w\[])revert(?:s|ed|ing)?:? "
-    r"(?:(?:the|a|an|of|in|from|made|changes?|commit|PRs?|pull request|fix) ?){0,5}\(?"
-    rf"({_REFERENCE}(?:(?:,? and |, | ){_REFERENCE}){{0,20}})",
-    re.I,
-)
-_BY_QUOTE = re.compile(r"revert(?:s|ed)?:? (?:[a-z]{1,10} ){0,3}[\"“]([^\"”]{8,600})[\"”]", re.I)
+_MOST_SEARCHES = 12
 
 
-def find_reverts(project: str, units: list[Unit]) -> dict[Note, set[int]]:
-    """For each note that reverts something, the numbers of the reverted PRs."""
-    worded: dict[Wording, list[Unit]] = defaultdict(list)
+class Unlisted(NamedTuple):
+    """A revert with no note of its own, which a known issue or a correction tells of."""
+
+    pr: int | None
+    release: Version
+    text: str
+    file: str
+    line: int
+
+    @property
+    def prs(self) -> tuple[int, ...]:
+        return (self.pr,) if self.pr else ()
+
+
+class Revert(NamedTuple):
+    by: Unit | Unlisted
+    target: Unit
+    method: str
+    confidence: float
+    evidence: str
+    topic: str | None = None
+    partial: bool = False
+
+
+# Who takes something back, in what words, and the release among whose notes to look for it.
+_Said = tuple[Unit | Unlisted, str, Undoing, Version | None]
+
+
+def detach_own_reverts(project: Project) -> None:
+    """A generator can list the revert of a PR under that PR's number. It is a change of its own."""
+    listings: dict[int, list[Note]] = defaultdict(list)
+    for note in project.notes:
+        if len(note.prs) == 1:
+            listings[note.prs[0]].append(note)
+    for number, notes in listings.items():
+        reverts = (
+            {note: found for note in notes if (found := _stated_revert(note))}
+            if len(notes) > 1
+            else {}
+        )
+        wordings = {words(note.text) for note in notes if note not in reverts} if reverts else set()
+        for note, found in reverts.items() if wordings else ():
+            if (
+                number in (n for _, n in found.prs)
+                or words(found.quote or found.subject) in wordings
+            ):
+                note.prs = ()
+                note.links.append(PrLink(number))
+
+
+def _stated_revert(note: Note) -> Undoing | None:
+    found = undoing_in(note.text)
+    return found if found and found.manner == REVERT else None
+
+
+def find_reverts(project: Project, units: list[Unit]) -> list[Revert]:
+    """A PR that is named but not listed gets a unit with no notes."""
+    finder = TargetFinder(units, project.releases)
+    by_number = {number: unit for unit in units for number in unit.prs}
+    found: dict[tuple[Unit | Unlisted, Unit], Revert] = {}
+    surest: dict[Wording, Target] = {}
+    for by, text, undoing, release in (*_in_notes(units), *_in_known_issues(project, by_number)):
+        own = by.prs
+        targets = [
+            Target(by_number.get(n) or Unit(str(n), (n,)), "number", 1.0, f"it names #{n}")
+            for home, n in undoing.prs
+            if home in (None, project.name) and n not in own
+        ]
+        if release and not targets:
+            targets = finder.find(undoing, text, release, min(own, default=0))
+            # Each line's copy of a revert names other versions, and only some tell their target.
+            wording = tuple(
+                word for word in words(text) if word not in IGNORED and "." not in word
+            )[:5]
+            for target in targets:
+                if target.method == "words" and target.confidence >= IN_A_NAMED_RELEASE:
+                    surest.setdefault(wording, target)
+            if wording in surest and all(one.confidence < IN_A_NAMED_RELEASE for one in targets):
+                targets = [surest[wording]]
+        for target in targets:
+            if isinstance(by, Unlisted):
+                target = target._replace(
+                    evidence=f"the Known Issues of {release} say so; {target.evidence}"
+                )
+            if target.unit is not by:
+                found.setdefault((by, target.unit), Revert(by, *target, undoing.partial))
+    return list(found.values())
+
+
+def _in_notes(units: list[Unit]) -> Iterator[_Said]:
     for unit in units:
-        for wording in unit.wordings:
-            worded[wording].append(unit)
-    reverts = {}
-    for unit in units:
-        for note in unit.notes:
-            if "revert" in note.text.lower():
-                numbers = _named(project, note) | _quoted(note, unit, worded)
-                if numbers := numbers - set(note.prs):
-                    reverts[note] = numbers
-    return reverts
+        # Each line holds other notes, so each is searched, up to its first listing there.
+        first: dict[object, tuple[Note, Undoing]] = {}
+        for note in unit.own_notes:
+            undoing = undoing_in(note.text) or (
+                Undoing(REVERT, prose(note.text)) if "revert" in note.kinds else None
+            )
+            if undoing and KNOWN_ISSUE not in note.kinds:
+                key = note.release and note.release.line, undoing
+                if key not in first or (note.release or ()) < (first[key][0].release or ()):
+                    first[key] = note, undoing
+        for note, undoing in list(first.values())[:_MOST_SEARCHES]:
+            yield unit, note.text, undoing, note.release
 
 
-def _named(project: str, note: Note) -> set[int]:
-    return {
-        reference.number
-        for names in _BY_NUMBER.findall(note.text)
-        for reference in references_in(names)
-        if reference.repository in (None, project)
-    }
+def _in_known_issues(project: Project, by_number: dict[int, Unit]) -> Iterator[_Said]:
+    for issue in project.known_issues:
+        undoing = undoing_in(issue.text)
+        if not undoing or undoing.manner == RESTORE or not issue.release:
+            continue
+        prs, version = remedy_in(issue.text, project.name, issue.release)
+        # "The feature has been reverted" leans on what was said before.
+        subject = f"{issue.title or clauses(prose(issue.text))[0]} {undoing.subject}"
+        undoing = undoing._replace(subject=subject)
+        if prs and prs[0] in by_number:
+            yield by_number[prs[0]], issue.text, undoing, issue.release
+        elif prs or version:
+            version = version or issue.release.final._replace(patch=issue.release.patch + 1)
+            by = Unlisted(prs[0] if prs else None, version, issue.text, issue.file, issue.line)
+            yield by, issue.text, undoing, issue.release
 
 
-def _quoted(note: Note, unit: Unit, worded: dict[Wording, list[Unit]]) -> set[int]:
-    quotes = [words(quote) for quote in _BY_QUOTE.findall(note.text)]
-    # `Revert X`, unquoted, where X is the whole of another note.
-    if words(note.text)[:1] == ("revert",):
-        quotes.append(words(note.text)[1:])
-    earlier = [
-        other.number
-        for quote in filter(is_distinctive, quotes)
-        for other in worded.get(quote, ())
-        if 0 < other.number < unit.number
-    ]
-    return {max(earlier)} if earlier else set()
+def corrected_reverts(
+    found: list[Revert], units: list[Unit], corrections: Corrections
+) -> list[Revert]:
+    """A stated revert replaces all that was inferred for its PR."""
+    by_number = {number: unit for unit in units for number in unit.prs}
+    stated = []
+    for rule in corrections.reverts:
+        pr, *targets = rule.prs
+        by: Unit | Unlisted | None = by_number.get(pr)
+        if not by and rule.release:
+            by = Unlisted(
+                pr, rule.release, f"Reverted {rule.evidence}", PurePath(corrections.file).name, 1
+            )
+        if by and not rule.denied:
+            stated += [
+                Revert(by, by_number[n], "correction", 1.0, f"stated {rule.evidence}")
+                for n in targets
+            ]
+    restated = {rule.prs[0] for rule in corrections.reverts if not rule.denied}
+    return [*stated, *(one for one in found if restated.isdisjoint(one.by.prs))]

@@ -82,16 +82,17 @@ class WordIndex:
     def worded(self, wording: Wording) -> list[Unit]:
         return self._postings.get(wording, [])
 
-    def candidates(self, unit: Unit) -> list[Unit]:
+    def candidates(self, unit: Unit, later: bool = False) -> list[Unit]:
         """The units nearest in number that share a rare word, a wording or an author with it."""
         terms = frozenset().union(*self._terms[unit])
         shared = (word for word in terms if len(self._postings[word]) > 1)
         rarest = sorted(shared, key=lambda word: (-self._weights[word], word))[:_RAREST_WORDS]
         found: set[Unit] = set()
+        below, above = (0, _NEIGHBOURS_BELOW) if later else (_NEIGHBOURS_BELOW, _NEIGHBOURS_ABOVE)
         for key in (*rarest, *unit.wordings, *(f"@{login}" for login in unit.authors)):
             posting = self._postings[key]
             place = bisect_left(posting, unit.number, key=attrgetter("number"))
-            found.update(posting[max(place - _NEIGHBOURS_BELOW, 0) : place + _NEIGHBOURS_ABOVE + 1])
+            found.update(posting[max(place - below, 0) : place + above + 1])
         return sorted(found - {unit}, key=lambda other: (other.number, other.key))
 
     def overlap(self, pick: Unit, origin: Unit) -> Overlap:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from relgraph.graph.lexicon.undoing import RESTORE, undoing_in
 from relgraph.graph.model import Note
 from relgraph.graph.text import digest, says_nothing, words
-from relgraph.graph.versions import Line
+from relgraph.graph.versions import Line, Version
 
 Wording = tuple[str, ...]
 
@@ -50,6 +51,12 @@ class Unit:
         return {note.release.line for note in self.notes if note.release}
 
     @cached_property
+    def first_release(self) -> Version | None:
+        """On the main branch, if it is listed there."""
+        versions = (note.release for note in self.notes if note.release)
+        return min(versions, key=lambda version: (not version.on_main, version), default=None)
+
+    @cached_property
     def main_line(self) -> Line | None:
         """The first line to have it from the main branch."""
         versions = (note.release for note in self.notes)
@@ -70,8 +77,16 @@ class Unit:
     def is_fix(self) -> bool:
         if all(wording[:1] in (("remov",), ("deprecat",)) for wording in self.wordings):
             return False
-        says_so = any({"fix", "bugfix"} & set(wording[:5]) for wording in self.wordings)
-        return says_so or any("bug" in note.kinds for note in self.own_notes)
+        return self.says_it_fixes or any("bug" in note.kinds for note in self.own_notes)
+
+    @cached_property
+    def says_it_fixes(self) -> bool:
+        return any({"fix", "bugfix"} & set(wording[:5]) for wording in self.wordings)
+
+    @cached_property
+    def is_revert(self) -> bool:
+        undoings = (undoing_in(note.text) for note in self.own_notes)
+        return any(found and found.manner != RESTORE for found in undoings)
 
     def roots(self) -> list["Unit"]:
         """The units at the head of its families: itself, unless it is a pick."""

@@ -1,8 +1,15 @@
 """Writes one project's entries, changes and PRs as RDF."""
 
-from relgraph.graph.annotate import AboutChange, AboutEntry, AnnotatedProject, Mention, Named
+from relgraph.graph.annotate.records import (
+    AboutChange,
+    AboutEntry,
+    AnnotatedProject,
+    Mention,
+    Named,
+)
 from relgraph.graph.linking.changes import Change, Entry
-from relgraph.graph.model import GO, Note
+from relgraph.graph.model import GO, Note, Subject
+from relgraph.graph.rdf.advisory_triples import write_module_range
 from relgraph.graph.rdf.vocabulary import (
     Iri,
     author_iri,
@@ -14,6 +21,8 @@ from relgraph.graph.rdf.vocabulary import (
 )
 from relgraph.graph.rdf.writer import Writer
 from relgraph.graph.text import digest
+
+_OWN_CLASSES = {"flag": "Flag", "gate": "FeatureGate", "metric": "Metric"}
 
 
 class EntryWriter:
@@ -32,10 +41,10 @@ class EntryWriter:
         for note, entry in self.linked.entries.items():
             self._write_entry(entry, self.annotated.entries[note])
         for unit, grounds in self.annotated.picks.items():
-            targets = [(link, self._pr(link.target.number)) for link in unit.links if unit.prs]
+            targets = [(link, self.pr(link.target.number)) for link in unit.links if unit.prs]
             for number in unit.prs:
                 self.writer.add(
-                    self._pr(number),
+                    self.pr(number),
                     cherryPickOf=[pr for link, pr in targets if not link.sibling],
                     siblingOf=[pr for link, pr in targets if link.sibling],
                     **grounds._asdict(),
@@ -58,21 +67,20 @@ class EntryWriter:
     def change_iri(self, change: Change) -> Iri:
         return iri("change", self.project, change.root.key)
 
-    def _pr(self, number: int, project: str | None = None) -> Iri:
+    def pr(self, number: int, project: str | None = None) -> Iri:
         project = project or self.project
         home = project_iri(project) if project in self.projects else None
         return self.writer.once(pr_iri(project, number), "PullRequest", number=number, project=home)
 
-    def _mention(self, mention: Mention) -> Iri:
+    def mention(self, mention: Mention) -> Iri:
         if mention.is_pr:
-            return self._pr(mention.number, mention.project)
+            return self.pr(mention.number, mention.project)
         node = issue_iri(mention.project, mention.number)
         return self.writer.once(node, "Issue", number=mention.number)
 
     def component(self, name: str) -> Iri:
         node = iri("component", self.project, name)
-        if node not in self.writer.described:
-            self.writer.described.add(node)
+        if self.writer.is_first(node, "definition"):
             definition = self.annotated.components[name]
             self.writer.add(
                 self.writer.named("Component", name, self.project),
@@ -86,6 +94,13 @@ class EntryWriter:
         return self.writer.once(
             iri("sig", name), "Sig", name=name, label=self.annotated.sig_labels[name]
         )
+
+    def _subject(self, subject: Subject) -> Iri:
+        category, name, is_described = subject
+        if category in _OWN_CLASSES and not is_described:
+            return self.writer.named(_OWN_CLASSES[category], name, self.project)
+        node = iri("interface", self.project, category, name)
+        return self.writer.once(node, "Interface", name=name, category=category, project=self.home)
 
     def _write_change(self, change: Change, about: AboutChange) -> None:
         labels = self._labels[change] = {
@@ -102,9 +117,13 @@ class EntryWriter:
             summary=about.summary,
             addresses=[self.writer.named("Vulnerability", cve) for cve in about.addresses],
             words=f" {' '.join(about.words)} ",
-            origin=[self._pr(number) for number in change.root.prs if change.has_origin],
-            includes=[self._pr(number) for unit in change.units for number in unit.prs],
-            revertedBy=list(map(self.change_iri, change.reverted_by)),
+            origin=[self.pr(number) for number in change.root.prs if change.has_origin],
+            includes=[self.pr(number) for unit in change.units for number in unit.prs],
+            removes=list(map(self._subject, about.removes)),
+            changesDefaultOf=list(map(self._subject, about.new_defaults)),
+            fixesRegression=about.fixes_regression or None,
+            blames=list(map(self.change_iri, about.blames)),
+            moduleRange=[write_module_range(self.writer, span) for span in about.fixing_versions],
             originalAuthor=list(map(author_iri, change.authors)),
             kind=about.kinds,
             missingFromFinal=[
@@ -121,7 +140,7 @@ class EntryWriter:
             "Entry",
             text=note.text,
             release=note.release and release_iri(self.project, note.release),
-            pullRequest=list(map(self._pr, note.prs)),
+            pullRequest=list(map(self.pr, note.prs)),
             author=list(map(author_iri, note.authors)),
             backporter=list(map(author_iri, about.backporters)),
             change=list(map(self.change_iri, entry.changes)),
@@ -132,8 +151,8 @@ class EntryWriter:
             partial=note.partial or None,
             unreleased=note.unreleased or None,
             commit=note.commits,
-            mentions=list(map(self._mention, about.mentions)),
-            reverts=list(map(self._pr, entry.reverts)),
+            mentions=list(map(self.mention, about.mentions)),
+            reverts=list(map(self.pr, entry.reverts)),
             sourceFile=note.file,
             sourceLine=note.line,
             **about.grounds._asdict(),
@@ -153,6 +172,9 @@ class EntryWriter:
             flag=[node("Flag", name, self.project) for name in named.flags],
             metric=[node("Metric", name, self.project) for name in named.metrics],
         )
+        if regression := named.regression:
+            since = regression.introduced and str(regression.introduced)
+            self.writer.add(entry, regressionSince=since, condition=regression.condition)
         if named.go_version:
             self.writer.once(
                 iri("dependency", self.project, note.release or "unknown", GO + named.go_version),

@@ -2,8 +2,9 @@
 
 from datetime import date
 
-from relgraph.graph.annotate import AnnotatedProject, Person
-from relgraph.graph.model import Advisory, Project, VersionRange
+from relgraph.graph.annotate.records import AnnotatedProject, Person
+from relgraph.graph.model import Project
+from relgraph.graph.rdf.advisory_triples import write_advisory
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.vocabulary import (
     FORMAT_VERSION,
@@ -14,6 +15,7 @@ from relgraph.graph.rdf.vocabulary import (
     project_iri,
     release_iri,
 )
+from relgraph.graph.rdf.warning_triples import write_known_issues, write_turns
 from relgraph.graph.rdf.writer import Writer
 from relgraph.graph.text import digest
 from relgraph.graph.versions import Version, line_name
@@ -29,13 +31,10 @@ def to_ntriples(projects: list[AnnotatedProject], people: list[Person], sample: 
         entries.write()
         _write_releases(writer, project, annotated.highest_numbers)
         _write_dependencies(writer, project, annotated.module_releases)
-        # The newest release has the latest wording.
-        for advisory, components in sorted(
-            annotated.advisories,
-            key=lambda pair: (pair[0].release or (), pair[0].file),
-            reverse=True,
-        ):
-            _write_advisory(writer, project, advisory, list(map(entries.component, components)))
+        for advisory, components in annotated.advisories:
+            write_advisory(writer, project, advisory, list(map(entries.component, components)))
+        write_turns(entries)
+        write_known_issues(entries)
         _write_diagnostics(writer, project)
     for person in people:
         writer.add(
@@ -106,51 +105,3 @@ def _write_dependencies(
             sourceFile=change.file,
             sourceLine=change.line,
         )
-
-
-def _write_advisory(
-    writer: Writer, project: Project, advisory: Advisory, components: list[Iri]
-) -> None:
-    place = advisory.source or advisory.release or "unknown"
-    writer.once(
-        iri("advisory", project.name, place, advisory.identifier),
-        "Advisory",
-        project=project_iri(project.name),
-        vulnerability=_write_vulnerability(writer, advisory),
-        release=advisory.release and release_iri(project.name, advisory.release),
-        feed=advisory.source,
-        component=components,
-        affectedText=advisory.affected_text,
-        fixedText=advisory.fixed_text,
-        affected=[_write_range(writer, project, span) for span in advisory.affected],
-        fixed=[_write_range(writer, project, VersionRange(v, v)) for v in advisory.fixed],
-        sourceFile=advisory.file,
-        sourceLine=advisory.line,
-    )
-
-
-def _write_vulnerability(writer: Writer, advisory: Advisory) -> Iri:
-    node = writer.add(writer.named("Vulnerability", advisory.identifier), alias=advisory.aliases)
-    if node not in writer.described:
-        writer.described.add(node)
-        writer.add(
-            node,
-            title=advisory.title or None,
-            description=advisory.description or None,
-            severity=advisory.severity,
-            cvssScore=float(advisory.score) if advisory.score else None,
-            cvssVector=advisory.vector,
-        )
-    return node
-
-
-def _write_range(writer: Writer, project: Project, span: VersionRange) -> Iri:
-    first, last = span
-    return writer.once(
-        iri("range", project.name, f"{first or ''}_{last or ''}"),
-        "VersionRange",
-        firstVersion=first and str(first),
-        lastVersion=last and str(last),
-        firstRank=first and first.rank,
-        lastRank=last and last.rank,
-    )

@@ -12,7 +12,7 @@ PREFIXES = {"rg": RG, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 GITHUB = "https://github.com/"
 GRAPH = "urn:relgraph:graph"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 ONTOLOGY = Path(__file__).with_name("ontology.ttl")
 SHAPES = Path(__file__).with_name("shapes.ttl")

@@ -22,7 +22,7 @@ class Writer:
         self._statements: dict[Iri, list[str]] = defaultdict(list)
         self._declared: set[Iri] = set()
         # Nodes whose details are written, where several sources could give them.
-        self.described: set[Iri] = set()
+        self._described: set[tuple[Iri, str]] = set()
 
     def add(self, subject: Iri, kind: str | None = None, /, **properties: object) -> Iri:
         """State a node's class and properties. None is left out; a collection gives many values."""
@@ -52,6 +52,12 @@ class Writer:
             self._declared.add(subject)
             self.add(subject, kind, **properties)
         return subject
+
+    def is_first(self, subject: Iri, details: str) -> bool:
+        """Whether these details of a node are yet to be written. Ask once for each source."""
+        is_new = (subject, details) not in self._described
+        self._described.add((subject, details))
+        return is_new
 
     def named(self, kind: str, name: str, project: str | None = None) -> Iri:
         """A node that is known by its name alone, within a project or across them."""

@@ -4,7 +4,7 @@ import re
 
 from relgraph.graph.model import Advisory, Document, VersionRange
 from relgraph.graph.readers.outline import Section, plain_title
-from relgraph.graph.versions import Version, line_end, line_start, parse_version
+from relgraph.graph.versions import Version, line_end, line_start, parse_version, preceding
 
 CVE_HEADING = re.compile(r"(CVE-\d{4}-\d{4,7})\b:? ?(.*)", re.I)
 
@@ -99,12 +99,6 @@ def _bounds(number: str) -> tuple[Version, Version]:
     return line_start(version.line), line_end(version.line)
 
 
-def _before(version: Version) -> Version | None:
-    if version.patch:
-        return version._replace(patch=version.patch - 1)
-    return line_end((version.major, version.minor - 1)) if version.minor else None
-
-
 def _span(found: re.Match[str]) -> VersionRange | None:
     first, last = _bounds(found["a"])
     if found["sign"] == ">":
@@ -115,14 +109,14 @@ def _span(found: re.Match[str]) -> VersionRange | None:
         )
     if found["b"]:
         start, end = _bounds(found["b"])
-        upper = _before(start) if found["upper"] == "<" else end
+        upper = preceding(start) if found["upper"] == "<" else end
         # "v1.2.3 and v1.4.0" is two versions, not a range.
         is_list = not found["upper"] and not re.search(
             r"[\d?x*] ?(?:-|–|—|to|through) ?v?\d", found[0]
         )
         return VersionRange(first, upper) if upper and first <= upper and not is_list else None
     if found["sign"] in ("<", "<="):
-        upper = _before(first) if found["sign"] == "<" else last
+        upper = preceding(first) if found["sign"] == "<" else last
         return VersionRange(None, upper) if upper else None
     return VersionRange(first, None if found["sign"] in (">", ">=") else last)
 

@@ -9,6 +9,7 @@ from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.model import Document, Note, PrLink, Source
 from relgraph.graph.readers import headings
 from relgraph.graph.readers.dependencies import take_dependencies
+from relgraph.graph.readers.known_issues import take_known_issues
 from relgraph.graph.readers.nesting import group_nested
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
 from relgraph.graph.readers.unread import is_furniture, report_unread
@@ -81,6 +82,7 @@ def read_bulleted(
             document.report(section.line, "unread-versions", message)
         blocks = [block for block in section.blocks if not is_furniture(block)]
         blocks = take_dependencies(document, blocks, section.title, release)
+        blocks = take_known_issues(document, section, blocks, release)
         path = tuple(title for title in section.path if _is_topic(title))
         is_preamble = headed and not level
         skipped = is_preamble or (skip and skip.fullmatch(section.title))

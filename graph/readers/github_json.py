@@ -32,7 +32,10 @@ def read(source: Source) -> Document:
         # The whole body is one line of the file.
         for note in part.notes:
             note.line = line
+        for issue in part.known_issues:
+            issue.line = line
         document.notes += part.notes
+        document.known_issues += part.known_issues
         document.dependencies += [change._replace(line=line) for change in part.dependencies]
         document.diagnostics += [found._replace(line=line) for found in part.diagnostics]
         if home := re.match(REPOSITORY_URL, str(record.get("html_url")), re.ASCII):

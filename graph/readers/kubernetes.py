@@ -18,6 +18,7 @@ from relgraph.graph.readers.advisories import CVE_HEADING, read_advisory
 from relgraph.graph.readers.attribution import ends_note, without
 from relgraph.graph.readers.bulleted import version_in_name
 from relgraph.graph.readers.dependencies import ACTIONS, take_dependencies
+from relgraph.graph.readers.known_issues import take_known_issues
 from relgraph.graph.readers.kubernetes_notes import Attributions, Run, group_runs
 from relgraph.graph.readers.nesting import group_nested
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
@@ -183,6 +184,7 @@ class _Reader:
         if path and path[-1].lower() == _SECURITY and not self._has_notes(section):
             return
         blocks = take_dependencies(self.document, blocks, section.title, self.release)
+        blocks = take_known_issues(self.document, section, blocks, self.release)
         if self._is_generated(path):
             self._read_runs(blocks, path)
             return
@@ -273,6 +275,7 @@ class _Reader:
         used = {note.release for note in document.notes}
         used |= {change.release for change in document.dependencies}
         used |= {advisory.release for advisory in document.advisories}
+        used |= {issue.release for issue in document.known_issues}
         for version in set(document.releases) - used:
             line = document.releases.pop(version).line
             document.report(line, "unread", f"{version} is named, but none of its notes follow")

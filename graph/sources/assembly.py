@@ -9,12 +9,14 @@ from relgraph.graph.model import (
     DependencyChange,
     Diagnostic,
     Document,
+    KnownIssue,
     Note,
     PrLink,
     Project,
     Record,
     ReleaseDate,
 )
+from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.projects import credited_repository
 from relgraph.graph.text import counted, words
 from relgraph.graph.versions import Version
@@ -34,6 +36,8 @@ def assemble(
     primary = [document for document in documents if not document.supplementary]
     _merge_primary(project, primary)
     _merge_supplementary(project, documents[len(primary) :])
+    advisories = [record for record in records if isinstance(record, Advisory)]
+    offer([project], advisories)
     for record in records:
         _add_record(project, record)
     _mark_carried_forward(project, {v for d in documents if d.running for v in d.releases})
@@ -46,8 +50,6 @@ def _add_record(project: Project, record: Record) -> None:
             project.latest_published = max(version, project.latest_published or version)
             if version in project.releases:
                 project.releases[version].date = date
-        case Advisory():
-            project.advisories.append(record)
         case Diagnostic():
             project.diagnostics.append(record)
 
@@ -70,6 +72,8 @@ def _assume_release(document: Document, version: Version) -> None:
         note.release = version
     for advisory in advisories:
         advisory.release = version
+    for issue in document.known_issues:
+        issue.release = issue.release or version
     document.dependencies = [
         change._replace(release=change.release or version) for change in document.dependencies
     ]
@@ -131,6 +135,7 @@ def _settle_prs(project: Project, documents: list[Document]) -> None:
 def _merge_primary(project: Project, documents: list[Document]) -> None:
     notes: dict[tuple[object, ...], Note] = {}
     dependencies: dict[tuple[object, ...], DependencyChange] = {}
+    issues: dict[tuple[object, ...], KnownIssue] = {}
     for document in documents:
         for version, release in document.releases.items():
             project.releases.setdefault(version, release)
@@ -150,7 +155,10 @@ def _merge_primary(project: Project, documents: list[Document]) -> None:
                     Diagnostic(change.file, change.line, "repeated", message)
                 )
         project.advisories += document.advisories
+        for issue in document.known_issues:
+            issues.setdefault((issue.release, words(issue.text)), issue)
     project.notes = list(notes.values())
+    project.known_issues = list(issues.values())
     project.dependencies = list(dependencies.values())
 
 

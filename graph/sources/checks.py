@@ -58,7 +58,7 @@ def _check_repeats(project: Project) -> None:
 
 
 def _check_advisories(project: Project) -> None:
-    for advisory in project.advisories:
+    for advisory in (one for one in project.advisories if not one.source):
         for fixed in advisory.fixed:
             for first, last in advisory.affected:
                 if last and (first or fixed) <= fixed <= last:

@@ -4,7 +4,7 @@ from typing import Protocol
 
 from relgraph.graph import readers
 from relgraph.graph.model import Batch, Document, Source
-from relgraph.graph.sources import release_dates
+from relgraph.graph.sources import osv, release_dates
 
 
 class Format(Protocol):
@@ -13,7 +13,7 @@ class Format(Protocol):
     def read(self, source: Source) -> Batch: ...
 
 
-_FORMATS: tuple[Format, ...] = (release_dates,)
+_FORMATS: tuple[Format, ...] = (osv, release_dates)
 
 
 def read_source(source: Source) -> Batch | Document:

@@ -20,6 +20,8 @@ class Loaded:
 
     documents: dict[str, list[Document]] = field(default_factory=dict)
     records: dict[str, list[Record]] = field(default_factory=dict)
+    # Advisories and their diagnostics, from feeds that cover many projects.
+    offered: list[Record] = field(default_factory=list)
     files: int = 0
     # Why each unused file was left out.
     skipped: list[str] = field(default_factory=list)
@@ -30,7 +32,8 @@ class Loaded:
         return sorted({*self.documents, *self.records})
 
     def add(self, batch: Batch) -> None:
-        self.records.setdefault(batch.project, []).extend(batch.records)
+        own = self.records.setdefault(batch.project, []) if batch.project else self.offered
+        own.extend(batch.records)
 
 
 def load(inputs: list[Input], progress: Progress) -> Loaded:

@@ -7,9 +7,19 @@ from typing import NamedTuple
 
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Session
-from relgraph.queries.evidence.findings import Blind, Dropped, Finding, Listed, Provider, Reverted
+from relgraph.queries.evidence.findings import (
+    Blind,
+    Dropped,
+    Finding,
+    Listed,
+    Provider,
+    Relanded,
+    Reverted,
+    Superseded,
+)
 from relgraph.queries.evidence.notes import NotesProvider
 from relgraph.queries.records.changes import Change, Listing
+from relgraph.queries.records.dependencies import ModuleVersions
 from relgraph.queries.records.timeline import Timeline
 
 
@@ -25,21 +35,46 @@ class Verdict(NamedTuple):
     listing: Listing | None = None
     # Why that listing may not mean that the version has the change.
     doubt: str | None = None
-    reverted: bool = False
     # What the sources do not cover.
     blind: str | None = None
+    reverts: tuple[Reverted, ...] = ()
+    reland: Relanded | None = None
+
+    @property
+    def revert(self) -> Reverted | None:
+        """The surest revert, unless the change landed again."""
+        return self.reverts[0] if self.reverts and not self.reland else None
 
     @property
     def stands(self) -> bool:
         """Listed and not taken back, as far as the sources go."""
-        return bool(self.listing) and not self.reverted
+        return bool(self.listing) and not self.revert
+
+    @property
+    def story(self) -> str:
+        """Each step that the version holds, in words."""
+        steps = (
+            [f"listed in {self.listing}"]
+            if self.listing and (not self.reland or self.listing is not self.reland.listing)
+            else []
+        )
+        steps += [
+            f"{one.turn.event} in {one.listing} ({one.turn.evidence})" for one in self.reverts[:1]
+        ]
+        if self.reland:
+            turn = self.reland.turn
+            steps.append(
+                f"landed again in {self.reland.listing}" + (f" ({turn.evidence})" if turn else "")
+            )
+        return ", then ".join(steps)
 
 
 _ABSENT = Verdict(Holding.NO)
 
 
 def weigh(findings: Iterable[Finding]) -> Verdict:
-    listing, doubt, reverted, blind = None, None, False, None
+    listing, doubt, blind, reland, successor = None, None, None, None, None
+    reverts: list[Reverted] = []
     for finding in findings:
         match finding:
             case Listed():
@@ -50,14 +85,24 @@ def weigh(findings: Iterable[Finding]) -> Verdict:
                     f"listed in {listing.release} but left out of {finding.final}: it was either "
                     "reverted, or only its note was dropped"
                 )
-            case Reverted() if not reverted:
-                reverted = True
-                doubt = f"listed in {listing}, but a revert of it is listed in {finding.revert}"
+            case Reverted():
+                reverts.append(finding)
+            case Relanded():
+                reland = reland or finding
+            case Superseded():
+                successor = finding.listing
             case Blind():
                 blind = finding.reason
-    if doubt or blind:
-        return Verdict(Holding.UNKNOWN, listing, doubt, reverted, blind)
-    return Verdict(Holding.YES, listing) if listing else _ABSENT
+    if not (listing or reland or blind):
+        return _ABSENT
+    reverts.sort(key=lambda one: (one.turn.partial, -one.turn.confidence, one.listing.order))
+    listing = listing or (reland.listing if reland else None)
+    verdict = Verdict(Holding.YES, listing, None, blind, tuple(reverts), reland)
+    if successor:
+        doubt = f"listed in {listing}, but what it took back landed again in {successor}"
+    elif reverts or reland:
+        doubt = None if reland else verdict.story
+    return verdict._replace(holding=Holding.UNKNOWN, doubt=doubt) if doubt or blind else verdict
 
 
 class Evidence:
@@ -65,6 +110,7 @@ class Evidence:
 
     def __init__(self, session: Session, timeline: Timeline) -> None:
         self.timeline = timeline
+        self.modules = ModuleVersions(session, timeline)
         self._providers: list[Provider] = [NotesProvider(session, timeline)]
 
     def decide(self, changes: Sequence[Change], version: Version) -> dict[Change, Verdict]:
@@ -75,11 +121,30 @@ class Evidence:
             for change, *findings in zip(changes, *found, strict=True)
         }
 
+    def inherited_from(self, change: Change, version: Version) -> Version | None:
+        """A patch of an older line that had the fix before this version's line was cut.
+
+        Fixes go to the main branch first, so the version has it too, though no note says so.
+        """
+        if not change.left_behind(version):
+            return None
+        early = (
+            one for one in change.first_releases if self.timeline.came_before_cut(one, version.line)
+        )
+        return next(
+            (
+                one
+                for one in early
+                if self.decide([change], self.timeline.lines[one.line][-1])[change].stands
+            ),
+            None,
+        )
+
     def first_release_with(self, change: Change, version: Version) -> Version | None:
         """The lowest release from `version` on that has the change; a final one, if any does."""
         first = None
         for candidate in self.timeline.releases:
-            if candidate >= version and self.decide([change], candidate)[change].listing:
+            if candidate >= version and self.decide([change], candidate)[change].stands:
                 if self.timeline.is_published(candidate):
                     return candidate
                 first = first or candidate

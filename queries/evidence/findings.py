@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from relgraph.graph.versions import Version
 from relgraph.queries.records.changes import Change, Listing
+from relgraph.queries.records.turns import Turn
 
 
 class Listed(NamedTuple):
@@ -23,7 +24,22 @@ class Dropped(NamedTuple):
 class Reverted(NamedTuple):
     """The version also holds a later revert."""
 
-    revert: Listing
+    listing: Listing
+    turn: Turn
+
+
+class Relanded(NamedTuple):
+    """The version holds a change that brings it back, and that stands."""
+
+    listing: Listing
+    # None where the change itself was picked again.
+    turn: Turn | None
+
+
+class Superseded(NamedTuple):
+    """The change is a revert, and the version has got back what it took away."""
+
+    listing: Listing
 
 
 class Blind(NamedTuple):
@@ -32,7 +48,7 @@ class Blind(NamedTuple):
     reason: str
 
 
-Finding = Listed | Dropped | Reverted | Blind
+Finding = Listed | Dropped | Reverted | Relanded | Superseded | Blind
 
 
 class Provider(Protocol):

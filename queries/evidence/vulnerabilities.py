@@ -1,88 +1,232 @@
-"""Whether a CVE affects a version, by the project's advisories and then by its notes."""
+"""Whether a CVE affects a version. Each source makes its own claim, and they have to agree."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from relgraph.graph.model import ModuleRange, VersionRange
 from relgraph.graph.text import words
-from relgraph.graph.versions import Version
+from relgraph.graph.versions import Version, line_name, module_order
 from relgraph.queries.evidence.decision import Evidence
-from relgraph.queries.records.advisories import Cve
+from relgraph.queries.records.advisories import Claims, Cve
 from relgraph.queries.records.timeline import Timeline
 
 AFFECTED, FIXED, UNKNOWN = "affected", "fixed", "unknown"
+# A source's claim only: the version is from before the flaw.
+_TOO_OLD = "not affected"
 
 
 class Exposure(NamedTuple):
     status: str
     evidence: str
+    # It rests on the rule that a line has the fixes released before it was cut.
+    inferred: bool = False
 
 
 def exposure(evidence: Evidence, cve: Cve, version: Version) -> Exposure:
-    return (
-        _by_advisory(cve, version, evidence.timeline)
-        or _by_notes(evidence, cve, version)
-        or Exposure(UNKNOWN, _why_unknown(cve, version))
+    timeline = evidence.timeline
+    of_notes = (cve.section and _by_section(cve.section, version, timeline)) or _by_fixes(
+        evidence, cve, version
     )
+    of_records = (
+        _by_module(evidence, record.module_ranges, version, f"{record.feed}, {record.place}")
+        if record.module_ranges
+        else _by_record(record, version)
+        for record in cve.records
+    )
+    claims = list(filter(None, [of_notes, _by_fixing_version(evidence, cve, version), *of_records]))
+    claims = claims or list(filter(None, [_by_age(evidence, cve, version)]))
+    if not claims:
+        return Exposure(UNKNOWN, _why_unknown(evidence, cve, version))
+    statuses = {claim.status for claim in claims}
+    reasons = "; ".join(claim.evidence for claim in claims)
+    if AFFECTED in statuses and statuses & {FIXED, _TOO_OLD}:
+        return Exposure(UNKNOWN, f"the sources disagree: {reasons}")
+    if UNKNOWN in statuses or statuses == {_TOO_OLD}:
+        return Exposure(UNKNOWN, reasons)
+    status = AFFECTED if AFFECTED in statuses else FIXED
+    return Exposure(status, reasons, all(claim.inferred for claim in claims))
 
 
-def _by_advisory(cve: Cve, version: Version, timeline: Timeline) -> Exposure | None:
-    fixes = [
-        fix
-        for fix in sorted(cve.fixed)
-        if fix <= version and (fix.line == version.line or fix.on_main)
+def _spans_with(claims: Claims, version: Version) -> list[VersionRange]:
+    return [
+        span
+        for span in claims.affected
+        if (span.first or version) <= version <= (span.last or version)
     ]
-    spans = [(a, b) for a, b in cve.affected if (a or version) <= version <= (b or version)]
-    closed = [last for _, last in spans if last]
-    where = f"advisory, {cve.source}"
+
+
+def _held_fixes(claims: Claims, version: Version) -> list[Version]:
+    return [fix for fix in sorted(claims.fixed) if version.holds(fix, carried_forward=False)]
+
+
+def _by_section(section: Claims, version: Version, timeline: Timeline) -> Exposure | None:
+    fixes, spans = _held_fixes(section, version), _spans_with(section, version)
+    closed = [span.last for span in spans if span.last]
+    where = f"advisory, {section.place}"
     if fixes and any(last.line == version.line for last in closed):
         return Exposure(UNKNOWN, f"listed as both affected and fixed in {fixes[-1]} ({where})")
     if fixes:
         return Exposure(FIXED, f"fixed in {fixes[-1]} ({where})")
     # "v1.8.0 and later" was written before the lines that follow its last fix existed.
-    horizon = max((*cve.fixed, *cve.announced), default=version).line
+    horizon = max((*section.fixed, *section.announced), default=version).line
     if closed or (spans and version.line <= horizon):
         return Exposure(AFFECTED, f"among the affected versions ({where})")
-    announced = [release for release in sorted(cve.announced) if timeline.holds(version, release)]
+    announced = [
+        release for release in sorted(section.announced) if timeline.holds(version, release)
+    ]
     if announced:
         return Exposure(FIXED, f"{announced[0]} says that it addresses this ({where})")
     return None
 
 
-def _by_notes(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None:
+def _by_record(record: Claims, version: Version) -> Exposure | None:
+    """A feed's ranges are whole: what lies outside them is not affected."""
+    where = f"{record.feed}, {record.place}"
+    later = [fix for fix in sorted(record.fixed) if fix > version]
+    if _spans_with(record, version):
+        until = f"until {later[0]}" if later else "with no fix given"
+        return Exposure(AFFECTED, f"affected, {until} ({where})")
+    if fixes := _held_fixes(record, version):
+        return Exposure(FIXED, f"fixed in {fixes[-1]} ({where})")
+    if version.prerelease and _spans_with(record, version.final):
+        return None
+    if not later and record.fixed:
+        return Exposure(FIXED, f"inferred from the fix in {max(record.fixed)} ({where})", True)
+    starts = [span.first for span in record.affected if span.first and span.first > version]
+    if starts and len(starts) == len(record.affected):
+        return Exposure(_TOO_OLD, f"not affected, as the flaw came in {min(starts)} ({where})")
+    return (
+        Exposure(_TOO_OLD, f"not among the affected versions ({where})")
+        if record.affected
+        else None
+    )
+
+
+def _by_module(
+    evidence: Evidence, ranges: set[ModuleRange], version: Version, where: str
+) -> Exposure | None:
+    found = []
+    for module in sorted({span.module for span in ranges}):
+        used = evidence.modules.at(module, version)
+        order = module_order(used or "")
+        own = [
+            span
+            for span in ranges
+            if span.module == module and module_order(span.introduced or "") <= order
+        ]
+        if not order:
+            continue
+        if any(_is_before_its_end(order, span) for span in own):
+            return Exposure(AFFECTED, f"it has {module} {used}, which is affected ({where})")
+        status, verdict = (FIXED, "has the fix") if own else (_TOO_OLD, "is from before the flaw")
+        found.append(Exposure(status, f"it has {module} {used}, which {verdict} ({where})"))
+    return found[0] if found else None
+
+
+def _is_before_its_end(order: tuple[int, ...], span: ModuleRange) -> bool:
+    if span.fixed:
+        return order < module_order(span.fixed)
+    return not span.last_affected or order <= module_order(span.last_affected)
+
+
+def _by_fixing_version(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None:
+    """Where a note moves a dependency to the version with the fix. Each series may have its own."""
+    for module in sorted({span.module for span in cve.fixing_versions}):
+        used = evidence.modules.at(module, version)
+        if order := module_order(used or ""):
+            fixes = sorted(
+                (span.fixed or "" for span in cve.fixing_versions if span.module == module),
+                key=module_order,
+            )
+            needed = next((fix for fix in fixes if module_order(fix)[:2] == order[:2]), fixes[-1])
+            status = FIXED if order >= module_order(needed) else AFFECTED
+            return Exposure(
+                status, f"it has {module} {used}, and the notes say that {needed} has the fix"
+            )
+    return None
+
+
+def _by_fixes(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None:
     """The last word counts: a later note may have reverted the fix."""
     verdicts = evidence.decide(cve.changes, version)
     held = [(found.listing, change) for change, found in verdicts.items() if found.listing]
     held.sort(key=lambda pair: pair[0].order)
-    fix = None
+    fix, undone = None, None
     for listing, change in held:
-        if cve.id in change.addresses and not verdicts[change].doubt:
-            fix = fix or listing
+        if cve.id in change.addresses and verdicts[change].revert:
+            undone = f"its fix is {verdicts[change].story}"
+        elif cve.id in change.addresses and not verdicts[change].doubt:
+            fix, undone = fix or listing, None
         elif fix and "revert" in words(change.text)[:3]:
-            return Exposure(UNKNOWN, f"fixed in {fix}, but a revert is listed in {listing}")
-    if fix:
-        return Exposure(FIXED, f"addressed by the note listed in {fix}")
-    if held and not cve.source:
-        return Exposure(UNKNOWN, f"{held[0][0]} is linked to it, but shows no fix")
-    return None
+            undone = f"fixed in {fix}, but a revert is listed in {listing}"
+    if undone:
+        return Exposure(UNKNOWN, undone)
+    return Exposure(FIXED, f"addressed by the note listed in {fix}") if fix else None
 
 
-def _why_unknown(cve: Cve, version: Version) -> str:
-    if not cve.source:
-        return "named only in notes that this version does not hold; they give no affected versions"
-    if not cve.affected:
-        listed = "; ".join(sorted(cve.affected_text)) or "none given"
-        return f"the affected versions could not be read: {listed} ({cve.source})"
-    if cve.fixed and version.line > max(cve.fixed).line:
-        return f"newer than every line that the advisory names ({cve.source})"
-    return f"the advisory lists this version as neither affected nor fixed ({cve.source})"
+def _by_age(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None:
+    """A fix that was released before a line was cut is in that line."""
+    stated = sorted({*cve.section.fixed, *cve.section.announced}) if cve.section else []
+    early = [
+        *(
+            fix
+            for fix in stated
+            if stated[-1].line < version.line
+            and evidence.timeline.came_before_cut(fix, version.line)
+        ),
+        *filter(None, (evidence.inherited_from(change, version) for change in cve.fixes)),
+    ]
+    if not early:
+        return None
+    where = f" (advisory, {cve.section.place})" if cve.section else ""
+    cut = f"before {line_name(version.line)} was cut{where}"
+    return Exposure(FIXED, f"inferred: the fix was released in {max(early)}, {cut}", True)
+
+
+def _why_unknown(evidence: Evidence, cve: Cve, version: Version) -> str:
+    if not cve.advisories and not cve.fixes:
+        return "the notes only mention it, and name no fix"
+    if not cve.advisories:
+        held = (found for found in evidence.decide(cve.fixes, version).values() if found.doubt)
+        otherwise = (
+            "fixed only by notes that this version does not hold; they give no affected versions"
+        )
+        return next((f"its fix is {found.doubt}" for found in held), otherwise)
+    first = cve.advisories[0]
+    if first.module_ranges:
+        return (
+            "the notes do not tell which version of "
+            f"{min(one.module for one in first.module_ranges)} it has ({first.place})"
+        )
+    if not first.affected:
+        listed = "; ".join(sorted(first.affected_text)) or "none given"
+        return f"the affected versions could not be read: {listed} ({first.place})"
+    if first.fixed and version.line > max(first.fixed).line:
+        return (
+            "its line is newer than all that the advisory names, but may have been cut before the "
+            f"fix ({first.place})"
+        )
+    return f"the advisory lists this version as neither affected nor fixed ({first.place})"
+
+
+def later_releases(timeline: Timeline, cves: Iterable[Cve], version: Version) -> list[Version]:
+    """Those in the graph, and those that an advisory names as fixed."""
+    named = {fix for cve in cves for claims in cve.advisories for fix in claims.fixed}
+    return [
+        one
+        for one in sorted({*timeline.releases, *named})
+        if one > version and timeline.is_published(one)
+    ]
 
 
 def first_fixed(evidence: Evidence, cve: Cve, version: Version) -> Version | None:
     """The lowest published version after this one in which the CVE counts as fixed."""
-    listed = (release for change in cve.changes for release in change.releases)
-    options = {*cve.fixed, *cve.announced, *(release.final for release in listed)}
-    for option in sorted(options):
-        exists = option in evidence.timeline.releases or option in cve.fixed
-        is_upgrade = option > version and exists and evidence.timeline.is_published(option)
-        if is_upgrade and exposure(evidence, cve, option).status == FIXED:
+    named = {one for claims in cve.advisories for one in (*claims.fixed, *claims.announced)}
+    named.update(release.final for change in cve.fixes for release in change.releases)
+    # A dependency can move in any release; otherwise only a named release or a new line can tell.
+    by_module = cve.fixing_versions or any(claims.module_ranges for claims in cve.records)
+    for option in later_releases(evidence.timeline, [cve], version):
+        could_tell = by_module or option in named or option.on_main
+        if could_tell and exposure(evidence, cve, option).status == FIXED:
             return option
     return None

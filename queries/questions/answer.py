@@ -20,6 +20,8 @@ class Table:
     group_by: str | None = None
     # Whether it stands above the answer's own rows.
     leads: bool = False
+    # Whether it stands after the answer's urgent rows, and before the others.
+    urgent: bool = False
 
     @property
     def columns(self) -> list[str]:

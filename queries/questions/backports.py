@@ -1,24 +1,26 @@
 """A fix's listings on all branches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.text import counted, excerpt
 from relgraph.queries.engine.session import Session
+from relgraph.queries.evidence.decision import Evidence
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
+from relgraph.queries.questions.story import all_steps, in_words, note_old_format, story_table
 from relgraph.queries.records.changes import (
     OF_A_PR,
     SURE,
     Change,
     changes_of_pr,
-    load_changes,
     sources,
 )
 from relgraph.queries.records.filters import MinConfidence, ProjectName, check_confidence
 from relgraph.queries.records.names import find
-from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.records.timeline import timeline_of, version_of
+from relgraph.queries.records.turns import Turn, load_turns
 
 _PLAIN_EVIDENCE = {
     "origin": "the original listing",
@@ -43,9 +45,19 @@ class BackportRow:
     text: str
     url: str | None
     project: str
+    # What took it back in this line, and what then brought it back.
+    reverted_in: str | None = None
+    reverted_by: int | None = None
+    relanded_in: str | None = None
+    relanded_as: int | None = None
 
 
-@question(BackportRow, "release pr role confidence source evidence", explain=(OF_A_PR,))
+@question(
+    BackportRow,
+    "release pr role confidence reverted_in relanded_in source evidence",
+    tables=("story",),
+    explain=(OF_A_PR,),
+)
 def backports(
     session: Session,
     pr: Annotated[str | int, "Any PR of the family: its number or URL."],
@@ -71,16 +83,20 @@ def backports(
         session.note(f"Left out {counted(len(rows) - len(kept), 'listing')} below that confidence.")
     if any(row.confidence < SURE for row in kept):
         session.note(f"Links below {SURE} are inferred. Open the PR to be sure.")
+    turns = load_turns(session, changes)
     for change in changes:
         add_family_notes(session, change)
-    return Answer(kept, "\n".join(_headline(change, kept) for change in changes))
+    note_old_format(session)
+    steps = [step for change in changes for step in all_steps(change, turns)]
+    headline = "\n".join(_headline(change, kept, turns) for change in changes)
+    return Answer(kept, headline, tables={"story": story_table(session, changes[0].project, steps)})
 
 
 def family_rows(session: Session, change: Change) -> list[BackportRow]:
     timeline = timeline_of(session, change.project)
     written = sources(session, (listing.entry for listing in change.listings))
     firsts = change.first_releases
-    return [
+    rows = [
         BackportRow(
             release=listing.release and str(listing.release),
             pr=listing.pr,
@@ -99,22 +115,36 @@ def family_rows(session: Session, change: Change) -> list[BackportRow]:
         )
         for listing in sorted(change.listings, key=lambda listing: listing.role != "origin")
     ]
+    return [_with_fate(session, change, row) for row in rows] if change.has_turns else rows
+
+
+def _with_fate(session: Session, change: Change, row: BackportRow) -> BackportRow:
+    """How things stand at the end of the row's line."""
+    if not row.release:
+        return row
+    timeline = timeline_of(session, change.project)
+    newest = timeline.lines[version_of(row.release).line][-1]
+    verdict = Evidence(session, timeline).decide([change], newest)[change]
+    if verdict.reverts:
+        revert = verdict.reverts[0].listing
+        row = replace(row, reverted_in=str(revert.release), reverted_by=revert.pr)
+    if verdict.reland:
+        reland = verdict.reland.listing
+        row = replace(row, relanded_in=str(reland.release), relanded_as=reland.pr)
+    return row
 
 
 def add_family_notes(session: Session, change: Change) -> None:
     if not any(listing.role == "origin" for listing in change.listings):
         session.note("No main-branch listing of this change is in the graph.")
-    for final in change.missing_from:
+    for final in () if change.has_turns else change.missing_from:
         session.note(f"A pre-release lists it, but {final} does not: it may have been reverted.")
-    for revert in load_changes(session, change.reverted_by):
-        where = ", ".join(map(str, revert.first_releases)) or "an unknown release"
-        session.note(f"Reverted by {revert.label}, in {where}.")
 
 
-def _headline(change: Change, rows: list[BackportRow]) -> str:
+def _headline(change: Change, rows: list[BackportRow], turns: list[Turn]) -> str:
     shown = {row.release for row in rows if row.prs == change.prs}
     firsts = [str(release) for release in change.first_releases if str(release) in shown]
     return (
         f"{change.byline}: {excerpt(change.text, 140)}\n"
         f"First release in each line: {', '.join(firsts) or 'unknown'}"
-    )
+    ) + "".join(f"\n{fate[0].upper()}{fate[1:]}." for fate in in_words(change, turns))

@@ -11,10 +11,11 @@ from relgraph.queries.questions.experts import experts
 from relgraph.queries.questions.gaps import gaps
 from relgraph.queries.questions.history import history
 from relgraph.queries.questions.path import path
+from relgraph.queries.questions.regressions import regressions
 from relgraph.queries.questions.search import search
 from relgraph.queries.questions.show import show
 from relgraph.queries.questions.stats import stats
-from relgraph.queries.questions.upgrade import upgrade
+from relgraph.queries.questions.upgrade.question import upgrade
 
 __all__ = [
     "QUESTIONS",
@@ -26,6 +27,7 @@ __all__ = [
     "gaps",
     "history",
     "path",
+    "regressions",
     "search",
     "show",
     "stats",
@@ -41,6 +43,7 @@ _ALL: list[Question[..., Any]] = [
     show,
     history,
     cves,
+    regressions,
     experts,
     collaborators,
     path,

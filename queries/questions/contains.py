@@ -1,20 +1,23 @@
 """Is that fix in my version?"""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 from relgraph.graph.rdf.vocabulary import Iri, pr_iri
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.evidence.decision import Evidence, Holding
+from relgraph.queries.evidence.decision import Evidence, Holding, Verdict
 from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED, exposure, first_fixed
 from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, NOT_LISTED, Answer
 from relgraph.queries.questions.declaration import question
+from relgraph.queries.questions.story import Step, note_old_format, steps_in, story_table
 from relgraph.queries.records.advisories import CVES, load_cves
 from relgraph.queries.records.changes import SURE, Change, Listing, changes_of_pr, sources
 from relgraph.queries.records.filters import MinConfidence, ProjectName, check_confidence
-from relgraph.queries.records.names import UnknownNameError, find, find_prs
+from relgraph.queries.records.names import VULNERABILITY, UnknownNameError, find, find_prs
 from relgraph.queries.records.timeline import Timeline
+from relgraph.queries.records.turns import load_turns
 from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
 
 _LISTED = Query[tuple[Iri, str | None, int, str, int]](__file__, "contains")
@@ -38,9 +41,14 @@ class ContainsRow:
     text: str
     url: str | None = None
     project: str
+    # The revert that the version holds, and what brought the change back.
+    reverted_by: int | None = None
+    relanded_as: int | None = None
 
 
-@question(ContainsRow, "answer release pr nearest source text", explain=(_LISTED, CVES))
+@question(
+    ContainsRow, "answer release pr nearest source text", tables=("story",), explain=(_LISTED, CVES)
+)
 def contains(
     session: Session,
     version: Annotated[str, "The version, as `kubectl version` reports it or as 1.29.7."],
@@ -59,7 +67,8 @@ def contains(
     """
     check_confidence(min_confidence)
     typed = require_version(version)
-    if str(pr).strip().lower().startswith("cve"):
+    steps: list[Step] = []
+    if re.match(f"cve|{VULNERABILITY}", str(pr).strip(), re.I):
         timeline = timeline_for(session, [typed], project)
         rows = [_cve_row(session, str(pr), one_version(session, typed, timeline), timeline)]
         subject = f"a fix for {str(pr).strip().upper()}"
@@ -67,21 +76,41 @@ def contains(
         options = {thing.project or "": thing for thing in find_prs(session, str(pr), project)}
         timeline = timeline_for(session, [typed], None, among=list(options))
         asked, wanted = options[timeline.project], one_version(session, typed, timeline)
+        evidence = Evidence(session, timeline)
+        verdicts = evidence.decide(changes_of_pr(session, asked, _LISTED), wanted)
         rows = [
-            _change_row(session, change, int(asked.name), wanted, timeline, min_confidence)
-            for change in changes_of_pr(session, asked, _LISTED)
+            _change_row(session, evidence, change, verdict, int(asked.name), wanted, min_confidence)
+            for change, verdict in verdicts.items()
         ]
+        steps = [step for verdict in verdicts.values() for step in steps_in(verdict)]
+        _note_other_reverts(session, verdicts)
+        note_old_format(session)
         subject = asked.label
     # A pick of several changes is there only if all of them are.
     worst = max(rows, key=lambda row: (YES, UNSURE, NO).index(row.answer))
-    return Answer(rows, _headline(worst, subject), _STATUS[worst.answer])
+    tables = {"story": story_table(session, timeline.project, steps)}
+    return Answer(rows, _headline(worst, subject), _STATUS[worst.answer], tables)
+
+
+def _note_other_reverts(session: Session, verdicts: dict[Change, Verdict]) -> None:
+    """Someone about to rely on a fix wants to know that it did not last."""
+    turned = [change for change in verdicts if change.has_turns]
+    shown = {one.turn.listings[0].entry for verdict in verdicts.values() for one in verdict.reverts}
+    for turn in load_turns(session, turned):
+        if turn.is_revert and turn.target in verdicts and turn.listings[0].entry not in shown:
+            session.note(f"Outside this version, it is {turn}.")
 
 
 def _headline(row: ContainsRow, subject: str) -> str:
     if row.answer == YES:
         return f"Yes: {row.version} has {subject}: {row.evidence}."
     if row.answer == UNSURE:
-        return f"Cannot tell whether {row.version} has {subject}: {row.evidence}."
+        back = (
+            f" The nearest release that has it is {row.nearest}."
+            if row.nearest and row.release
+            else ""
+        )
+        return f"Cannot tell whether {row.version} has {subject}: {row.evidence}.{back}"
     nearest = (
         f"The nearest release that has it is {row.nearest}"
         if row.nearest
@@ -92,10 +121,11 @@ def _headline(row: ContainsRow, subject: str) -> str:
 
 def _change_row(
     session: Session,
+    sources_say: Evidence,
     change: Change,
+    found: Verdict,
     asked: int,
     version: Version,
-    timeline: Timeline,
     threshold: float,
 ) -> ContainsRow:
     row = ContainsRow(
@@ -107,10 +137,8 @@ def _change_row(
         url=change.url,
         project=change.project,
     )
-    sources_say = Evidence(session, timeline)
-    found = sources_say.decide([change], version)[change]
     if not found.listing:
-        in_graph = version in timeline.releases
+        in_graph = version in sources_say.timeline.releases
         nearest = sources_say.first_release_with(change, version) if in_graph else None
         row = replace(row, nearest=nearest and str(nearest))
         return (
@@ -124,7 +152,7 @@ def _change_row(
     own = (
         one for one in change.listings if (one.pr, one.release) == (asked, found.listing.release)
     )
-    listing = next(own, found.listing)
+    listing = found.reland.listing if found.reland else next(own, found.listing)
     text, source = sources(session, [listing.entry])[listing.entry]
     weakest = _weakest_link(change, listing, asked)
     row = replace(
@@ -136,6 +164,13 @@ def _change_row(
         text=text,
         url=pr_iri(change.project, listing.pr) if listing.pr else None,
     )
+    if found.reverts or found.reland:
+        return _with_story(
+            session,
+            replace(row, nearest=_back_in(sources_say, change, found, version)),
+            found,
+            threshold,
+        )
     if found.doubt:
         return replace(row, evidence=found.doubt)
     evidence = f"listed in {listing}"
@@ -160,6 +195,33 @@ def _change_row(
     if source.partition(":")[0].endswith(".json"):
         session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")
     return replace(row, answer=YES, evidence=evidence)
+
+
+def _back_in(evidence: Evidence, change: Change, found: Verdict, version: Version) -> str | None:
+    release = evidence.first_release_with(change, version) if found.revert else None
+    return release and str(release)
+
+
+def _with_story(
+    session: Session, row: ContainsRow, found: Verdict, threshold: float
+) -> ContainsRow:
+    row = replace(
+        row,
+        evidence=found.doubt or found.story,
+        reverted_by=found.reverts[0].listing.pr if found.reverts else None,
+    )
+    if not found.reland or found.doubt:
+        return row
+    listing, turn = found.reland
+    confidence = min(row.confidence or 1.0, listing.confidence, turn.confidence if turn else 1.0)
+    row = replace(row, relanded_as=listing.pr, confidence=confidence)
+    if confidence < threshold:
+        return replace(row, evidence=f"{row.evidence}; that link has confidence {confidence}")
+    if confidence < SURE:
+        session.note(
+            f"The re-land is inferred (confidence {confidence}). Open #{listing.pr} to be sure."
+        )
+    return replace(row, answer=YES)
 
 
 def _weakest_link(change: Change, listing: Listing, asked: int) -> Listing | None:
@@ -189,10 +251,10 @@ def _cve_row(session: Session, name: str, version: Version, timeline: Timeline) 
     thing = find(session, name, ["Vulnerability"])
     cves = load_cves(session, timeline.project, just=thing.iri)
     if not cves:
-        raise UnknownNameError(f"The notes of {timeline.project} do not name {thing.name}.")
+        raise UnknownNameError(f"No source names {thing.name} for {timeline.project}.")
     (cve,) = cves
     sources_say = Evidence(session, timeline)
-    status, evidence = exposure(sources_say, cve, version)
+    status, evidence, _ = exposure(sources_say, cve, version)
     answer = {FIXED: YES, AFFECTED: NO}.get(status, UNSURE)
     if reason := timeline.why_unknown(version):
         answer, evidence = UNSURE, f"{reason}; by what is known: {evidence}"

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from relgraph.graph.versions import Version
+from relgraph.graph.versions import Version, line_name
 from relgraph.queries.engine.session import Session
 from relgraph.queries.evidence.decision import Evidence
 from relgraph.queries.evidence.vulnerabilities import (
@@ -13,6 +13,7 @@ from relgraph.queries.evidence.vulnerabilities import (
     UNKNOWN,
     exposure,
     first_fixed,
+    later_releases,
 )
 from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
 from relgraph.queries.questions.declaration import question
@@ -34,6 +35,8 @@ class CveRow:
     prs: list[int]
     text: str
     project: str
+    # No source speaks for this line, but the fix came out before the line was cut.
+    inferred: bool
 
 
 @question(CveRow, "id fixed_in severity text evidence", group_by="status", explain=(CVES,))
@@ -43,7 +46,7 @@ def cves(
     *,
     project: ProjectName = None,
 ) -> Answer[CveRow]:
-    """List the CVEs that the notes name, and whether each affects a version.
+    """List the CVEs that the notes and advisories name, and whether each affects a version.
 
     >>> {row.id: row.status for row in graph.cves("v1.29.6")}["CVE-2024-5321"]
     'affected'
@@ -58,19 +61,27 @@ def cves(
     counts = Counter(row.status for row in rows)
     headline = (
         f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and "
-        f"{counts[FIXED]} fixed, of the {len(rows)} CVEs that the notes name."
+        f"{counts[FIXED]} fixed, of the {len(rows)} CVEs that the sources name."
     )
     affecting = {row.id for row in rows if row.status == AFFECTED}
     if affecting:
         headline += "\n" + _advice(evidence, [cve for cve in named if cve.id in affecting], wanted)
     if reason := timeline.why_unknown(wanted):
         session.note(f"This is only what older advisories imply: {reason}.")
-    session.note("The notes name only some CVEs. Check the project's security announcements too.")
+    if inferred := sum(row.inferred for row in rows):
+        session.note(
+            f"For {inferred} of the fixed, that is inferred: the fix is older than line "
+            f"{line_name(wanted.line)}."
+        )
+    if any(cve.records for cve in named):
+        session.note("No source names every CVE. Check the project's security announcements too.")
+    else:
+        session.note("The notes name only some CVEs. OSV records, given to `build`, add others.")
     return Answer(rows, headline, CANNOT_TELL if reason else ANSWERED)
 
 
 def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
-    status, reason = exposure(evidence, cve, version)
+    status, reason, inferred = exposure(evidence, cve, version)
     fix = None if status == FIXED else first_fixed(evidence, cve, version)
     return CveRow(
         id=cve.id,
@@ -82,23 +93,19 @@ def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
         evidence=reason,
         prs=cve.prs,
         text=cve.text,
+        inferred=inferred,
         project=evidence.timeline.project,
     )
 
 
 def _advice(evidence: Evidence, affecting: list[Cve], version: Version) -> str:
-    timeline = evidence.timeline
-    options = {*timeline.releases, *(fix for cve in affecting for fix in cve.fixed)}
-    fixes = {
-        option: sum(exposure(evidence, cve, option).status == FIXED for cve in affecting)
-        for option in sorted(options)
-        if option > version and timeline.is_published(option)
-    }
-    best = max(fixes, key=lambda option: fixes[option], default=None)
-    if not best or not fixes[best]:
+    best, most = None, 0
+    for option in later_releases(evidence.timeline, affecting, version):
+        fixed = sum(exposure(evidence, cve, option).status == FIXED for cve in affecting)
+        if fixed == len(affecting):
+            return f"The smallest upgrade that fixes all the affected: {option}."
+        if fixed > most:
+            best, most = option, fixed
+    if not best:
         return "No later release in the graph is known to fix them."
-    if fixes[best] == len(affecting):
-        return f"The smallest upgrade that fixes all the affected: {best}."
-    return (
-        f"No one release is known to fix them all; {best} fixes {fixes[best]} of {len(affecting)}."
-    )
+    return f"No one release is known to fix them all; {best} fixes {most} of {len(affecting)}."

@@ -106,18 +106,5 @@ def _was_due(timeline: Timeline, change: Change, patch: Version, newest: Version
     if change.main_line:
         cut_before = newest.line <= change.main_line
     else:
-        cut_before = _not_after(timeline, Version(*newest.line), patch, change)
-    return cut_before and _not_after(timeline, patch, newest, change)
-
-
-def _not_after(timeline: Timeline, first: Version, second: Version, change: Change) -> bool:
-    """Whether one release came out no later than another: by date, or else by PR numbers."""
-    if first not in timeline.releases or second not in timeline.releases:
-        return False
-    one, other = timeline.releases[first], timeline.releases[second]
-    if one.date and other.date:
-        return one.date <= other.date
-    fix = min(change.prs, default=0)
-    earlier = one.highest_number if first.on_main else fix
-    later = (v for v in timeline.lines[second.line] if v <= second)
-    return (earlier or 0) <= max((timeline.releases[v].highest_number or 0) for v in later)
+        cut_before = timeline.came_by(Version(*newest.line), patch)
+    return cut_before and timeline.came_by(patch, newest, min(change.prs, default=0))

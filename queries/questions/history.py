@@ -11,11 +11,13 @@ from relgraph.graph.versions import loose_order
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.changes import load_changes
+from relgraph.queries.questions.story import in_words
+from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.filters import Filters, Selection, by_label, select
 from relgraph.queries.records.matching import about, matching
 from relgraph.queries.records.names import Entity, find, noun
 from relgraph.queries.records.timeline import timeline_of, version_of
+from relgraph.queries.records.turns import load_turns
 
 _KINDS = (
     "Component",
@@ -27,6 +29,8 @@ _KINDS = (
     "Kep",
     "Vulnerability",
     "Author",
+    "Interface",
+    "PullRequest",
 )
 
 
@@ -51,13 +55,15 @@ class HistoryRow:
     text: str
     url: str | None
     project: str
+    # Whether it was reverted or landed again, or did that to another change.
+    story: str | None = None
 
 
-@question(HistoryRow, "release date event old new prs text", explain=(_ABOUT, _MODULE_STEPS))
+@question(HistoryRow, "release date event old new prs story text", explain=(_ABOUT, _MODULE_STEPS))
 def history(
     session: Session,
     thing: Annotated[
-        str, "A component, feature gate, flag, metric, KEP, Go module, CVE or author."
+        str, "A component, feature gate, flag, metric, KEP, Go module, CVE, author or PR."
     ],
     **filters: Unpack[Filters],
 ) -> Answer[HistoryRow]:
@@ -76,8 +82,12 @@ def history(
     stages = defaultdict(set)
     for moving, stage in session.run(_STAGES, gate=[node.iri]):
         stages[moving].add(stage)
+    changes = load_changes(session, matching(session, about(node) + selection.sparql, _ABOUT))
+    if node.kind != "Author" and not selection.sparql:
+        changes = _with_their_turns(session, changes)
+    turns = load_turns(session, changes)
     rows = []
-    for change in load_changes(session, matching(session, about(node) + selection.sparql, _ABOUT)):
+    for change in changes:
         rows.append(
             HistoryRow(
                 release=change.home and str(change.home),
@@ -88,11 +98,20 @@ def history(
                 text=change.text,
                 url=change.url,
                 project=change.project,
+                story="; ".join(in_words(change, turns)) or None,
             )
         )
     return Answer(
         rows, f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
     )
+
+
+def _with_their_turns(session: Session, changes: list[Change]) -> list[Change]:
+    """A revert belongs to the story even where its own note does not name the thing."""
+    own = {change.iri: change for change in changes}
+    turns = load_turns(session, [change for change in changes if change.has_turns])
+    added = {turn.by.iri: turn.by for turn in turns if turn.by and turn.target.iri in own}
+    return sorted((added | own).values(), key=lambda change: change.order)
 
 
 def _module_rows(session: Session, module: Entity, selection: Selection) -> list[HistoryRow]:

@@ -15,7 +15,7 @@ from relgraph.queries.records.names import describe, find, noun
 from relgraph.queries.records.timeline import version_of
 
 _NEIGHBOURS_OF_A_KIND = 25
-_OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release")
+_OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release", "KnownIssue")
 _HIDDEN = ("type", "words", "rank", "highestNumber")
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from relgraph.graph.lexicon.cves import cves_in, title_of_cve
+from relgraph.graph.model import ModuleRange, VersionRange
 from relgraph.graph.rdf.vocabulary import Iri, local_name, project_iri
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Version
@@ -11,10 +13,29 @@ from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.timeline import version_of
 
 CVES = Query[tuple[Iri, Iri | None, Iri | None]](__file__, "cves")
+_MODULE_RANGES = Query[tuple[Iri, str, str | None, str | None, str | None]](
+    __file__, "module_ranges"
+)
 _DETAILS = Query[tuple[Iri, str | None, str | None, float | None]](__file__, "cve_details")
 _ADVISORY_FACTS = Query[tuple[Iri, Iri, str, str | None, str | None, str, int]](
     __file__, "advisory_facts"
 )
+
+
+@dataclass
+class Claims:
+    """What one source says of a CVE: the sections of the notes together, or one feed's record."""
+
+    # None for the notes.
+    feed: str | None = None
+    # The first place where it stands.
+    place: str = ""
+    affected: set[VersionRange] = field(default_factory=set)
+    fixed: set[Version] = field(default_factory=set)
+    affected_text: set[str] = field(default_factory=set)
+    # The releases that carry it.
+    announced: set[Version] = field(default_factory=set)
+    module_ranges: set[ModuleRange] = field(default_factory=set)
 
 
 @dataclass
@@ -24,70 +45,99 @@ class Cve:
     severity: str | None = None
     score: float | None = None
     components: set[str] = field(default_factory=set)
-    # The first place where its advisory stands.
-    source: str | None = None
-    affected: set[tuple[Version | None, Version | None]] = field(default_factory=set)
-    fixed: set[Version] = field(default_factory=set)
-    affected_text: set[str] = field(default_factory=set)
-    # The releases that carry the advisory, and the changes whose notes name the CVE.
-    announced: set[Version] = field(default_factory=set)
+    section: Claims | None = None
+    records: list[Claims] = field(default_factory=list)
+    # The changes whose notes name it, and the versions of a dependency that they say fix it.
     changes: list[Change] = field(default_factory=list)
+    fixing_versions: set[ModuleRange] = field(default_factory=set)
+
+    @property
+    def advisories(self) -> list[Claims]:
+        return [*filter(None, [self.section]), *self.records]
+
+    @property
+    def source(self) -> str | None:
+        return next((claims.place for claims in self.advisories), None)
+
+    @property
+    def fixes(self) -> list[Change]:
+        return [change for change in self.changes if self.id in change.addresses]
 
     @property
     def prs(self) -> list[int]:
-        return [number for change in self.changes for number in change.prs]
+        """Those of its fixes, and not of notes that only mention it."""
+        return list(dict.fromkeys(number for change in self.fixes for number in change.prs))
 
     @property
     def text(self) -> str:
-        return self.title or excerpt(self.changes[0].text if self.changes else "", 200)
+        """Its own title. A note stands in for one only if it fixes this CVE and names no other."""
+        titles = (title_of_cve(change.text, self.id) for change in self.changes)
+        alone = (excerpt(one.text, 200) for one in self.fixes if cves_in(one.text) == {self.id})
+        if text := self.title or next(filter(None, titles), None) or next(alone, None):
+            return text
+        if modules := sorted({span.module for span in self.fixing_versions}):
+            return f"A flaw in {', '.join(modules)}; no source gives its title"
+        named_by = (self.fixes or self.changes)[:1]
+        return "No source gives its title" + "".join(f"; see {one.label}" for one in named_by)
 
 
 def load_cves(session: Session, project: str, just: Iri | None = None) -> list[Cve]:
-    home = [project_iri(project)]
     restriction = f"  {values('cve', [just])}\n" if just else ""
     cves: dict[Iri, Cve] = {}
     naming: dict[Iri, set[Iri]] = defaultdict(set)
-    advisories: dict[Iri, Iri] = {}
-    for node, noted, advisory in session.run(CVES, restriction, project=home):
-        cves.setdefault(node, Cve(local_name(node)))
+    advisories: dict[Iri, Cve] = {}
+    for node, noted, advisory in session.run(CVES, restriction, project=[project_iri(project)]):
+        cve = cves.setdefault(node, Cve(local_name(node)))
         if noted:
             naming[noted].add(node)
         elif advisory:
-            advisories[advisory] = node
+            advisories[advisory] = cve
+    ranges: dict[Iri, set[ModuleRange]] = defaultdict(set)
+    for owner, module, introduced, fixed, last in session.run(
+        _MODULE_RANGES, owner=sorted([*naming, *advisories])
+    ):
+        ranges[owner].add(ModuleRange(module, introduced, fixed, last))
     for change in load_changes(session, naming):
-        for node in naming[change.iri]:
-            cves[node].changes.append(change)
+        for cve in map(cves.__getitem__, naming[change.iri]):
+            cve.changes.append(change)
+            cve.fixing_versions |= ranges[change.iri] if cve.id in change.addresses else set()
     for node, title, severity, score in session.run(_DETAILS, cve=sorted(cves)):
         cves[node].title, cves[node].severity = title, severity
         cves[node].score = None if score is None else float(score)
-    facts = session.run(_ADVISORY_FACTS, advisory=sorted(advisories))
-    for advisory, relation, value, first, last, file, line in sorted(facts, key=str):
-        cve = cves[advisories[advisory]]
-        cve.source = min(cve.source or f"{file}:{line}", f"{file}:{line}")
-        _add_fact(
-            cve,
-            local_name(relation),
-            value,
-            (version_of(first) if first else None, version_of(last) if last else None),
-        )
+    _add_advisories(session, advisories, ranges)
     return sorted(cves.values(), key=lambda cve: _by_age(cve.id))
+
+
+def _add_advisories(
+    session: Session, advisories: dict[Iri, Cve], ranges: dict[Iri, set[ModuleRange]]
+) -> None:
+    facts = sorted(
+        session.run(_ADVISORY_FACTS, advisory=sorted(advisories)),
+        key=lambda row: (f"{row[5]}:{row[6]}", row[0]),
+    )
+    records = {row[0]: Claims(row[2]) for row in facts if local_name(row[1]) == "feed"}
+    for advisory, record in records.items():
+        record.module_ranges = ranges[advisory]
+        advisories[advisory].records.append(record)
+    for advisory, predicate, value, first, last, file, line in facts:
+        cve, relation = advisories[advisory], local_name(predicate)
+        claims = records.get(advisory) or cve.section or Claims()
+        cve.section = cve.section if claims.feed else claims
+        claims.place = claims.place or f"{file}:{line}"
+        if relation == "affected":
+            claims.affected.add(
+                VersionRange(*(version_of(end) if end else None for end in (first, last)))
+            )
+        elif relation == "fixed" and first:
+            claims.fixed.add(version_of(first))
+        elif relation == "affectedText":
+            claims.affected_text.add(value)
+        elif relation == "component":
+            cve.components.add(local_name(value))
+        elif relation == "release":
+            claims.announced.add(version_of(value))
 
 
 def _by_age(identifier: str) -> tuple[list[int], str]:
     """Most schemes give a year and a number; GitHub's gives neither."""
     return [int(part) for part in identifier.split("-") if part.isdecimal()], identifier
-
-
-def _add_fact(
-    cve: Cve, relation: str, value: str, span: tuple[Version | None, Version | None]
-) -> None:
-    if relation == "affected":
-        cve.affected.add(span)
-    elif relation == "fixed" and span[0]:
-        cve.fixed.add(span[0])
-    elif relation == "affectedText":
-        cve.affected_text.add(value)
-    elif relation == "component":
-        cve.components.add(local_name(value))
-    elif relation == "release":
-        cve.announced.add(version_of(value))

@@ -70,6 +70,13 @@ class Change:
     # What a mere bump moves to which version, such as "etcd 3.5.9".
     bump: str | None
     reverted_by: list[Iri]
+    # Whether a revert or a re-land bears on it. `load_turns` gives those.
+    has_turns: bool
+    # For a revert, the changes that brought back what it took away.
+    superseded_by: list[Iri]
+    removes: list[Iri]
+    new_defaults: list[Iri]
+    blames: list[Iri]
     # Generated finals that leave it out, though one of their pre-releases lists it.
     missing_from: list[Version]
     authors: list[str] = field(default_factory=list)
@@ -228,6 +235,11 @@ def _change(node: Iri, facts: dict[str, list[str]]) -> Change:
         addresses=list(map(local_name, nodes("addresses"))),
         bump=min(facts.get("bump", ()), default=None),
         reverted_by=nodes("revertedBy"),
+        has_turns=not facts.keys().isdisjoint(("revertedBy", "revert", "reland", "supersededBy")),
+        superseded_by=nodes("supersededBy"),
+        removes=nodes("removes"),
+        new_defaults=nodes("changesDefaultOf"),
+        blames=nodes("blames"),
         missing_from=list(map(version_of, nodes("missingFromFinal"))),
     )
 

@@ -14,6 +14,7 @@ from relgraph.queries.records.timeline import Timeline, version_of
 _DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | None]](
     __file__, "dependencies"
 )
+_MODULE_STEPS = Query[tuple[Iri, str | None, str | None]](__file__, "module_steps")
 _BUMPS = Query[tuple[str, Iri]](__file__, "bumps")
 _MODULE_VERSIONS = Query[tuple[str, Iri, str]](__file__, "module_versions")
 
@@ -36,21 +37,18 @@ class DependencyRow:
     see: str | None
 
 
+def _step_order(step: _Step) -> tuple[object, ...]:
+    """Of a removal and an addition in one release, the addition stands."""
+    return step.release, step.new is not None, loose_order(step.new or ""), step.old or ""
+
+
 def _steps(session: Session, timeline: Timeline, releases: set[Version]) -> dict[str, list[_Step]]:
     steps = defaultdict(list)
     rows = session.run(_DEPENDENCIES, release=timeline.iris(sorted(releases)))
     for release, module, old, new, old_release, new_release in rows:
         steps[module].append(_Step(version_of(release), old, new, old_release, new_release))
     for history in steps.values():
-        # Of a removal and an addition in one release, the addition stands.
-        history.sort(
-            key=lambda step: (
-                step.release,
-                step.new is not None,
-                loose_order(step.new or ""),
-                step.old or "",
-            )
-        )
+        history.sort(key=_step_order)
     return steps
 
 
@@ -75,7 +73,7 @@ def net_dependencies(
                 )
             )
     bumps = bumps_of(session, timeline)
-    old, new = (bumps.highest(GO, version) for version in (start, end))
+    old, new = (bumps.latest(GO, version) for version in (start, end))
     if old != new and new:
         rows.insert(0, DependencyRow(module=GO, action="changed", old=old, new=new, see=None))
     return rows
@@ -119,6 +117,15 @@ class Bumps:
             self._highest[subject, version] = max(sorted(held), key=loose_order, default=None)
         return self._highest[subject, version]
 
+    def latest(self, subject: str, version: Version) -> str | None:
+        """Lower than the highest where a later release went back."""
+        held = [
+            move for move in self._moves.get(subject, ()) if self._timeline.holds(version, move[0])
+        ]
+        return (
+            max(sorted(held), key=lambda move: (move[0], loose_order(move[1])))[1] if held else None
+        )
+
     def supersedes(self, version: Version, change: Change) -> bool:
         """Whether the version has what the change bumps, at the same number or a higher one."""
         if not change.bump:
@@ -130,3 +137,30 @@ class Bumps:
 
 def bumps_of(session: Session, timeline: Timeline) -> Bumps:
     return session.remembered((Bumps, timeline.project), lambda: Bumps(session, timeline))
+
+
+class ModuleVersions:
+    """The version of a module, or of Go, that each of a project's releases has."""
+
+    def __init__(self, session: Session, timeline: Timeline) -> None:
+        self._session, self._timeline = session, timeline
+
+    def at(self, module: str, version: Version) -> str | None:
+        timeline = self._timeline
+        if module == GO:
+            return bumps_of(self._session, timeline).latest(GO, version)
+        steps = self._session.remembered(
+            (ModuleVersions, timeline.project, module), lambda: self._load(module)
+        )
+        held = [step for step in steps if timeline.holds(version, step.release)]
+        if held:
+            return None if timeline.missing(version, after=held[-1].release.final) else held[-1].new
+        return next((step.old for step in steps if step.release.line == version.line), None)
+
+    def _load(self, module: str) -> list[_Step]:
+        steps = [
+            _Step(version_of(release), old, new, None, None)
+            for release, old, new in self._session.run(_MODULE_STEPS, name=[module])
+            if project_of(release) == self._timeline.project
+        ]
+        return sorted(steps, key=_step_order)

@@ -15,6 +15,7 @@ _RELATIONS = {
     "Kep": "kep",
     "PullRequest": "includes",
     "Project": "project",
+    "Interface": "removes|rg:changesDefaultOf",
 }
 
 _ENTRY_RELATIONS = {

@@ -28,10 +28,19 @@ NAMED_KINDS = {
     "Vulnerability": "cve",
     "Project": "project",
     "Author": "author",
+    "Interface": "interface",
 }
 ANY_KIND = (*NAMED_KINDS, "PullRequest", "Release", "Node")
 
-_NOUNS = {"Sig": "SIG", "Kep": "KEP", "Vulnerability": "CVE", "PullRequest": "PR"}
+VULNERABILITY = r"cve-\d|go-\d{4}-|ghsa-|pysec-|rustsec-"
+
+_NOUNS = {
+    "Reland": "re-land",
+    "Sig": "SIG",
+    "Kep": "KEP",
+    "Vulnerability": "CVE",
+    "PullRequest": "PR",
+}
 _PR = re.compile(
     r"(?:(?:https?://)?(?:www\.)?github\.com/(?P<linked>[\w.-]+/[\w.-]+)/(?:pull|issues)/"
     r"|(?P<named>[\w.-]+/[\w.-]+)#|pr ?#?|#)?(?P<number>\d{1,9})(?:[/#?]\S*)?",
@@ -40,7 +49,7 @@ _PR = re.compile(
 _SHAPES = (
     (r"@|https://github\.com/(?:apps/)?(?=[\w-]+/?$)", "Author"),
     (r"sig[ /_-]", "Sig"),
-    (r"(?=cve-\d)", "Vulnerability"),
+    (rf"(?={VULNERABILITY})", "Vulnerability"),
     (r"(?=kep[- ]?\d)", "Kep"),
     (r"(?=--)", "Flag"),
     *((f"{prefix}:", kind) for kind, prefix in NAMED_KINDS.items()),
@@ -213,7 +222,9 @@ def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
             label = f"#{name}"
         elif kind == "Author":
             label = f"@{login}"
-        elif kind in ("GateStage", "Advisory"):
+        elif kind in ("Revert", "Reland"):
+            label = f"{noun(kind)} of #{node.split('/')[-2]}"
+        elif kind in ("GateStage", "Advisory", "ModuleRange"):
             label = " ".join(node.split("/")[-2:])
         label = label or (excerpt(text, 100) if text else name)
         found[node] = Entity(kind, node, name, label, home and home.removeprefix(GITHUB))

@@ -1,5 +1,6 @@
 """Which releases a version holds, and which of those the graph lacks."""
 
+import datetime
 from typing import NamedTuple, cast
 
 from relgraph.graph.model import EXCERPT
@@ -10,6 +11,10 @@ from relgraph.queries.engine.session import Query, Session
 _RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None]](
     __file__, "releases"
 )
+
+
+# A branch is cut some weeks before its x.y.0.
+_DAYS_FROM_CUT_TO_RELEASE = 30
 
 
 class ReleaseFacts(NamedTuple):
@@ -56,11 +61,52 @@ class Timeline:
     def newest(self, line: Line) -> Version:
         return max(self.lines[line], key=lambda version: (self.is_published(version), version))
 
+    def patches_from(self, version: Version) -> list[Version]:
+        """The version itself, and the later releases of its line that someone could install."""
+        later = (one for one in self.lines.get(version.line, ()) if one > version)
+        return [version, *filter(self.is_published, later)]
+
     def holds(self, version: Version, release: Version) -> bool:
-        """A version holds its own line up to itself, and the main branch up to its x.y.0."""
-        if release.line == version.line:
-            return release <= version
-        return release < version and (release.on_main or self.releases[release].carried_forward)
+        facts = self.releases.get(release)
+        return version.holds(release, bool(facts and facts.carried_forward))
+
+    def came_before_cut(self, release: Version, line: Line) -> bool:
+        """Whether a release is shown to have come out before a later line left the main branch."""
+        between = [other for other in self.lines if release.line < other <= line]
+        return any(self._precedes_cut(release, other) for other in reversed(between))
+
+    def _precedes_cut(self, release: Version, line: Line) -> bool:
+        released, opened = self.date(release) or self.date(release.final), self.date(Version(*line))
+        if released and opened:
+            lead = (
+                datetime.date.fromisoformat(opened) - datetime.date.fromisoformat(released)
+            ).days
+            if not 0 <= lead < _DAYS_FROM_CUT_TO_RELEASE:
+                return lead > 0
+        # A release with no PRs of its own is no later than the next one that has some.
+        onward = (
+            self.releases[v].highest_number
+            for v in self.lines.get(release.line, ())
+            if v >= release
+        )
+        number = next(filter(None, onward), None)
+        on_main = [v for v in self.lines[line] if v.on_main]
+        uncut = [v for v in on_main if v.stage_name not in ("rc", "final")] or on_main
+        return bool(number and any(number <= (self.releases[v].highest_number or 0) for v in uncut))
+
+    def came_by(self, first: Version, second: Version, number: int | None = None) -> bool:
+        """Whether one release came out no later than another: by date, or else by PR numbers.
+
+        `number` is a PR that stands for the first release better than its highest does.
+        """
+        if first not in self.releases or second not in self.releases:
+            return False
+        one, other = self.releases[first], self.releases[second]
+        if one.date and other.date:
+            return one.date <= other.date
+        earlier = one.highest_number if number is None else number
+        later = (v for v in self.lines[second.line] if v <= second)
+        return (earlier or 0) <= max((self.releases[v].highest_number or 0) for v in later)
 
     def held_by(self, version: Version) -> set[Version]:
         return {release for release in self.releases if self.holds(version, release)}

@@ -11,6 +11,7 @@ const TYPES = {
   Vulnerability: { name: "CVEs", shape: "star", mark: "★", colour: "--red" },
   Release: { name: "Releases", shape: "triangleDown", mark: "▼", colour: "--sky" },
 };
+const ROLE_COLOURS = { unknown: "--grey", revert: "--red", reland: "--green" };
 const LANE_HEIGHT = 96;
 
 function typeOf(name) {
@@ -30,7 +31,7 @@ function nodeStyle(node) {
   }
   const origin = node.role === "origin";
   const background = origin ? "#0072b2" : colour("--page");
-  const paint = { background, border: colour(node.role === "unknown" ? "--grey" : "--blue") };
+  const paint = { background, border: colour(ROLE_COLOURS[node.role] || "--blue") };
   return {
     shape: "box",
     margin: 10,

@@ -20,6 +20,7 @@ ASKED = {
     "history --allow-experimental-api": "118866",
     "history golang.org/x/net": "v0.23.0",
     "cves v1.29.6": "CVE-2024-5321",
+    "regressions v1.31.2": "128182",
     "experts kubelet": "carlory",
     "collaborators sig/network --among author": "127417",
     "path 125767 kube-proxy": "125767",

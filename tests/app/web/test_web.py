@@ -137,6 +137,9 @@ def test_every_kind_of_node_has_a_page(site, sample):
         ("/ask/search?sig=network&action-required=&kind=bug", 200, "#127417"),
         ("/ask/backports?pr=1", 404, "No note in the graph"),
         ("/ask/backports?pr=126044&min-confidence=x", 400, "must be a number"),
+        ("/ask/regressions?version=1.31.2", 200, "#128182"),
+        ("/ask/contains?version=1.31.0&pr=123513", 200, "landed again"),
+        ("/node?thing=v1.31.2", 200, "/ask/regressions?version=v1.31.2"),
         ("/ask/stats", 200, "v1.32.1"),
         ("/ask/nothing", 404, "not found"),
         ("/search?q=126044", 200, "same text as #125767"),
@@ -169,7 +172,7 @@ def test_a_rebuilt_graph_is_picked_up(build):
 def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):
     page.goto(site)
     forms = [link.get_attribute("href") for link in page.locator(".cards a").all()]
-    assert len(forms) == 12 and all(requests.get(site + form).status_code == 200 for form in forms)
+    assert len(forms) == 13 and all(requests.get(site + form).status_code == 200 for form in forms)
     page.fill("[name=version]", "v1.30.2")
     page.fill("[name=pr]", "126044")
     page.click("text=Check")

@@ -6,7 +6,7 @@ import networkx as nx
 import pyshacl
 import pytest
 import rdflib
-from support import HOSTILE, ROOT, SAMPLE, Built, note, release, write_files
+from support import EVERY_FACT, HOSTILE, ROOT, SAMPLE, Built, note, release, write_files
 
 import relgraph
 
@@ -18,7 +18,9 @@ ODD = ['=HYPERLINK("x")', "'=already quoted", "@SUM(1)", "+1 → é\n  second li
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("formats")
     odd = release("v1.33.0", *(note(text, 131000 + n) for n, text in enumerate(ODD)))
-    return Built([SAMPLE, *write_files(folder, odd)], folder / "graph")
+    return Built(
+        [SAMPLE, *write_files(folder, odd), *write_files(folder, EVERY_FACT)], folder / "graph"
+    )
 
 
 @pytest.fixture(scope="module")

@@ -148,3 +148,16 @@ def test_views_of_the_real_data(real, show, things):
 def test_a_report_of_the_real_data(real, show):
     page = show(real.graph.report("sig", "network", year=2024, format="html"))
     assert page.locator(".chart svg").count() == 2 and page.locator(".sample").count() == 0
+
+
+def test_a_family_shows_landed_reverted_and_landed_again(sample, show):
+    page = show(sample.graph.view(123513))
+    boxes = sorted(visible(page), key=lambda node: node["x"])
+    assert [box["label"].split("\n")[1] for box in boxes] == ["origin", "reverted", "landed again"]
+    page.click(
+        "#graph",
+        position=page.evaluate(
+            "id => network.canvasToDOM(network.getPosition(id))", boxes[1]["id"]
+        ),
+    )
+    assert "Reverted the move" in page.inner_text("#panel")

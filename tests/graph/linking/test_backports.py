@@ -1,18 +1,10 @@
 import pytest
-from support import note, release
+from support import history, note, release
 
 import relgraph
 
 FIX = "Fixed the volume controller marking static volumes as failed when their claim is deleted."
 OTHER = "Retry fibre channel cleanup after a detach error on rebooted nodes."
-
-
-def history(*listings):
-    """Each listing is (version, text, number) or (version, text, number, author)."""
-    versions = dict.fromkeys(listing[0] for listing in listings)
-    return "".join(
-        release(v, *(note(*rest) for version, *rest in listings if version == v)) for v in versions
-    )
 
 
 def test_the_same_number_in_each_line(build):

@@ -3,7 +3,7 @@ import re
 
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
-from support import PULL, SAMPLE, credit, note, release
+from support import PULL, SAMPLE, credit, history, note, osv, release, write_files
 
 import relgraph
 from relgraph.graph import readers
@@ -30,6 +30,7 @@ PIECES = [
     "```", "(", ")", "[", "]", "#", "#7", credit(7), credit(8, sigs="Node"), "(#9, @a)", f"{PULL}9", "{", "text here",
     "### Changed", "a.b/c: v1 → v2", "## [1.0.0] - 2020-13-45", "## 2.0.1 / 2020-01-01", "[BUGFIX] ", "cherry pick of #7",
     " by @a in #3", "([abc1234](u))", "## Downloads for v1.2.3", "## Known Issues", "Revert #8", "\x00", "٣", "## Unreleased",
+    " is reverted", "Moved FooBar back to alpha", "Removed the --a flag", " by default", "Fixed a 1.2 regression", " fixed in v1.2.4",
 ]  # fmt: skip
 soup = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 keys = st.sampled_from(
@@ -44,6 +45,8 @@ keys = st.sampled_from(
         "documentation",
         "author",
         "1.2.3",
+        "id",
+        "affected",
     ]
 )
 junk = st.recursive(
@@ -95,3 +98,23 @@ def test_any_text_builds_or_is_refused(tmp_path, text):
         return
     (row,) = relgraph.open().stats()
     assert row.entries == summary.projects["acme/pump"]["entries"]
+
+
+versions = st.builds("1.{}.{}".format, st.integers(28, 30), st.integers(0, 3))
+
+
+@settings(quick, max_examples=40)
+@given(st.sets(versions, min_size=1, max_size=6), st.randoms(use_true_random=False))
+def test_osv_events_in_any_order_mark_the_versions_between_them(tmp_path, bounds, chance):
+    """The bounds alternate: introduced, fixed, introduced and so on."""
+    events = [f"{'if'[n % 2]}{version}" for n, version in enumerate(sorted(bounds))]
+    chance.shuffle(events)
+    known = [f"1.{minor}.{patch}" for minor in (28, 29, 30) for patch in range(4)]
+    files = {
+        "a.md": history(*(f"v{one}" for one in known)),
+        "b.json": osv("CVE-2030-1001", " ".join(events)),
+    }
+    relgraph.build(write_files(tmp_path, files))
+    graph = relgraph.open()
+    affected = [one for one in known if graph.cves(one)[0].status == "affected"]
+    assert affected == [one for one in known if sum(bound <= one for bound in bounds) % 2]

@@ -1,12 +1,14 @@
 import hashlib
+import io
 import json
 import os
 import re
 import threading
+import zipfile
 from types import SimpleNamespace
 
 import pytest
-from support import PULL, free_port, note, release, run
+from support import PULL, free_port, note, osv, release, run
 from werkzeug import Response
 
 import relgraph
@@ -35,7 +37,8 @@ def mirror(httpserver):
 
     def reply(request):
         path = request.path
-        body = files.get(path, "").encode()
+        body = files.get(path, "")
+        body = body.encode() if isinstance(body, str) else body
         tag = hashlib.sha256(body).hexdigest()
         fault = state.faults[path].pop(0) if state.faults.get(path) else None
         status = (
@@ -61,6 +64,7 @@ def mirror(httpserver):
 
 def fetch(base, *options, **more):
     places = {"changelogs": "log", "downloads": "dl", "drafts": "drafts", "dates": "dates.json"}
+    places |= {"vulndb": "vulndb", "cve-feed": "feed.zip"}
     return run(
         "fetch", *(f"--{name}-url={base}/{path}" for name, path in places.items()), *options, **more
     )
@@ -137,3 +141,26 @@ def test_the_index_cannot_lead_out_of_the_release_folder(mirror):
     mirror.files["/dl/release/release-notes-index.json"] = json.dumps(index)
     assert "cannot use the entry for 'v1.30.1'" in fetch(mirror.url).stderr
     assert not any("private" in path for path, _ in mirror.log)
+
+
+def test_fetch_gets_both_feeds_and_only_what_is_about_kubernetes(mirror, tmp_path):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as feed:
+        feed.writestr("feed-main/vulns/CVE-2030-1002.json", osv("CVE-2030-1002", "i0 f1.30.1"))
+        feed.writestr("feed-main/vulns/../../CVE-2030-1003.json", "{}")
+    modules = {"k8s.io/kubernetes": ["GO-2030-0001", "../x"], "example.com/other": ["GO-2030-0002"]}
+    index = [{"path": path, "vulns": [{"id": one} for one in ids]} for path, ids in modules.items()]
+    mirror.files["/feed.zip"] = archive.getvalue()
+    mirror.files["/vulndb/index/modules.json"] = json.dumps(index)
+    mirror.files["/vulndb/ID/GO-2030-0001.json"] = osv(
+        "GO-2030-0001", "i0 f1.31.0", "CVE-2030-1001"
+    )
+    assert "6 files downloaded" in fetch(mirror.url).stderr
+    assert [path for path, _ in mirror.log if "/ID/" in path] == ["/vulndb/ID/GO-2030-0001.json"]
+    relgraph.build()
+    statuses = {row.id: row.status for row in relgraph.open().cves("v1.30.1")}
+    assert statuses == {"CVE-2030-1001": "affected", "CVE-2030-1002": "fixed"}
+    mirror.files["/feed.zip"] = archive.getvalue()[:-30]
+    again = fetch(mirror.url)
+    assert again.returncode == 0 and "not a whole zip" in again.stderr
+    assert (tmp_path / "cache/kubernetes/advisories/cve-feed-osv/CVE-2030-1002.json").exists()

@@ -43,7 +43,7 @@ def test_the_same_input_gives_the_same_bytes_in_any_order_and_process(tmp_path):
         run("build", *sources, "--graph", folder, env=os.environ | {"PYTHONHASHSEED": str(seed)})
         stored.append({path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()})
     assert stored[0] == stored[1] == stored[2]
-    assert json.loads(stored[0]["manifest.json"])["format"] == 1
+    assert json.loads(stored[0]["manifest.json"])["format"] == 2
 
 
 def test_a_build_killed_at_any_point_leaves_a_whole_graph(build, sample):
@@ -125,7 +125,7 @@ def test_a_graph_folder_that_cannot_be_written_is_indexed_in_the_cache(build, tm
 
 @pytest.mark.parametrize(
     ("manifest", "cause"),
-    [(None, "no graph"), ('{"format": 2}', "format 2.*Upgrade relgraph"), ("{", "damaged")],
+    [(None, "no graph"), ('{"format": 99}', "format 99.*Upgrade relgraph"), ("{", "damaged")],
 )
 def test_a_graph_that_cannot_be_opened_says_why(tmp_path, manifest, cause):
     if manifest:

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 from support import (
+    EVERY_FACT,
     HOSTILE,
     SAMPLE,
     Built,
@@ -28,6 +29,12 @@ ASKED = [
     ("contains", "v1.29.7", "CVE-2024-5321"),
     ("upgrade", "v1.28.15", "v1.31.1"),
     ("gaps",),
+    ("contains", "v1.31.0", 123513),
+    ("backports", 123513),
+    ("history", 123513),
+    ("history", "CephFS"),
+    ("regressions", "v1.31.2"),
+    ("upgrade", "v1.31.0", "v1.33.0"),
     ("search", "kubelet"),
     ("search", "café"),
     ("show", "v1.29.7"),
@@ -86,7 +93,7 @@ def server(request, tmp_path_factory):
 def pushed(server, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pushed")
     odd = write_files(folder, release("v1.33.0", note(f"Café → {HOSTILE}", 131000)))
-    built = Built([SAMPLE, *odd], folder / "graph")
+    built = Built([SAMPLE, *odd, *write_files(folder, EVERY_FACT)], folder / "graph")
     with pytest.MonkeyPatch.context() as patch:
         # What a new Virtuoso database starts with.
         patch.setenv("RELGRAPH_USER", "dba")

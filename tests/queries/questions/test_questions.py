@@ -101,7 +101,7 @@ def test_a_superseded_bump_is_no_loss(build, target, lost):
     assert origins(build(text).graph.upgrade("v1.29.1", "v1.30.0"), effect="lost") == lost
 
 
-def test_a_revert_and_a_fix_beside_a_bump_are_losses_but_an_empty_note_is_apart(build):
+def test_a_fix_beside_a_bump_is_not_superseded_and_an_empty_note_is_apart(build):
     graph = build(
         release("v1.30.0", note("Updated etcd to v3.6.0", 70900), note("Reverts #69000.", 70901))
         + release(
@@ -112,8 +112,12 @@ def test_a_revert_and_a_fix_beside_a_bump_are_losses_but_an_empty_note_is_apart(
         + release("v1.29.0", note("Mends the leaking pump valve.", 69000))
     ).graph
     answer = graph.upgrade("v1.29.1", "v1.30.0")
-    assert origins(answer, effect="lost", urgent=True) == [69000, 70001]
-    assert "2 lost, and 1 more whose note says nothing" in answer.headline
+    assert [(row.prs, row.topic) for row in answer if row.effect == "lost"] == [
+        ([69000], "Lost"),
+        ([70001], "Not confirmed in the target"),
+        ([70002], "Not in the target, with an empty note"),
+    ]
+    assert "1 lost." in answer.headline
 
 
 @pytest.mark.parametrize(

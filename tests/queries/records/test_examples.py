@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support import SAMPLE, Built, note, release, run, write_files
+from support import EVERY_FACT, SAMPLE, Built, note, release, run, write_files
 
 ETCD = "https://github.com/etcd-io/etcd/pull/"
 MORE = {
@@ -17,20 +17,25 @@ MORE = {
 # The first row of each example's answer, or its start.
 EXPECTED = {
     "action-required": "124544,ACTION REQUIRED",
-    "authors-across-projects": "test-ann,2,2",
+    "authors-across-projects": "test-ann,2,5",
     "backports-by-line": "1.29,16",
     "bots": "k8s-infra-cherrypick-robot",
     "buggiest-components": "kubelet,7",
     "changes-by-kep": "KEP-753,1",
-    "changes-by-kind": "bug,32",
+    "changes-by-kind": "bug,36",
     "changes-by-sig": "node,21",
     "cve-fixed-versions": "v1.27.16",
-    "cves-across-projects": "CVE-2024-9042,kubernetes/kubernetes,v1.29.13",
+    "cves-across-projects": "CVE-2030-1002,kubernetes/kubernetes,v1.33.0",
     "cves-by-score": "CVE-2024-5321,6.1,Windows container logs are open to other users",
     "describe-a-release": "urn:relgraph:release:kubernetes/kubernetes/v1.29.7,",
     "etcd-changes-in-kubernetes": "v1.33.0,v3.5.2,Fix [a leak](https://github.com/etcd-io/etcd/pull/2)",
     "family-graph": "https://github.com/kubernetes/kubernetes/pull/126043,urn:relgraph:vocab:cherry",
-    "gates-to-beta": "KubeProxyDrainingTerminatingNodes,v1.30.0",
+    "feeds-of-a-cve": "CVE-2030-1001,Go vulnerability database,v1.29.2",
+    "known-issues": "v1.33.0,v1.33.1,The feature was",
+    "landed-again": "123513,126139,126469,it has the same text",
+    "regressions-by-version": "v1.31.0,1",
+    "what-was-removed": "1.31,",
+    "gates-to-beta": "ConsistentListFromCache,v1.31.0",
     "go-versions": "v1.31.2,1.22.8",
     "inferred-backports": "125039,",
     "is-it-listed": "true",
@@ -46,7 +51,7 @@ EXPECTED = {
     "releases-of-a-pr": "v1.28.15,backport",
     "reverts": "131000,128533",
     "sig-pairs": "node,testing,9",
-    "top-authors": "carlory,8",
+    "top-authors": "carlory,9",
     "top-backporters": "SergeyKanzhelev,1",
 }
 
@@ -54,7 +59,7 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
-    return Built([SAMPLE, *write_files(folder, MORE)], folder / "graph")
+    return Built([SAMPLE, *write_files(folder, MORE | EVERY_FACT)], folder / "graph")
 
 
 def test_every_example_has_a_known_answer():

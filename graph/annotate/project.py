@@ -1,96 +1,37 @@
-"""Works out what each change, entry and release is about, as records for the RDF writers."""
+"""Annotates whole projects: their entries, releases, advisories and people."""
 
-from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections import Counter, defaultdict
 
-from relgraph.graph.lexicon.bumps import Bump, bump_in, mere_bump
-from relgraph.graph.lexicon.components import Components, Definition
-from relgraph.graph.lexicon.gates import gates_in, learn_gates
-from relgraph.graph.lexicon.kinds import KNOWN_ISSUE
-from relgraph.graph.lexicon.mentions import (
-    cves_addressed,
-    cves_in,
-    flags_in,
-    keps_in,
-    metrics_in,
-    references_in,
+from relgraph.graph.annotate.changes import ChangeReader
+from relgraph.graph.annotate.records import (
+    AboutChange,
+    AboutEntry,
+    AboutIssue,
+    AnnotatedProject,
+    Grounds,
+    Mention,
+    Named,
+    Person,
 )
+from relgraph.graph.lexicon.bumps import bump_in
+from relgraph.graph.lexicon.components import Components
+from relgraph.graph.lexicon.cves import cves_in
+from relgraph.graph.lexicon.gates import gates_in, learn_gates
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
+from relgraph.graph.lexicon.mentions import flags_in, metrics_in, references_in
 from relgraph.graph.lexicon.modules import release_named
 from relgraph.graph.lexicon.people import is_bot
+from relgraph.graph.lexicon.regressions import regression_in
+from relgraph.graph.lexicon.remedies import remedy_in
 from relgraph.graph.lexicon.sigs import sig_label
-from relgraph.graph.linking.changes import Change, Entry, Linked
+from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.linking.corrections import Corrections
-from relgraph.graph.linking.units import Link, Unit
+from relgraph.graph.linking.project import Linked
+from relgraph.graph.linking.units import Link
 from relgraph.graph.model import GO, Advisory, Note, Project
 from relgraph.graph.sources.checks import by_release, plausible_numbers
-from relgraph.graph.text import prose, words
+from relgraph.graph.text import prose
 from relgraph.graph.versions import Version
-
-
-class Named(NamedTuple):
-    """What a text names."""
-
-    cves: set[str]
-    # Each gate with the stage that it moves to, where the text says.
-    gates: dict[str, str | None]
-    flags: set[str]
-    metrics: set[str]
-    go_version: str | None
-
-
-class Mention(NamedTuple):
-    project: str
-    number: int
-    is_pr: bool
-
-
-class Grounds(NamedTuple):
-    """Why something is linked as it is. The weakest link gives the method and the confidence."""
-
-    method: str | None
-    confidence: float | None
-    evidence: str | None
-
-
-class AboutChange(NamedTuple):
-    summary: str
-    kinds: set[str]
-    components: set[str]
-    keps: set[int]
-    addresses: set[str]
-    bump: Bump | None
-    words: list[str]
-
-
-class AboutEntry(NamedTuple):
-    named: Named
-    kinds: set[str]
-    mentions: set[Mention]
-    backporters: set[str]
-    grounds: Grounds
-
-
-class Person(NamedTuple):
-    login: str
-    is_bot: bool
-
-
-@dataclass
-class AnnotatedProject:
-    """One project, with nothing left to decide."""
-
-    linked: Linked
-    changes: dict[Change, AboutChange]
-    entries: dict[Note, AboutEntry]
-    picks: dict[Unit, Grounds]
-    advisories: list[tuple[Advisory, set[str]]]
-    components: dict[str, Definition]
-    sig_labels: dict[str, str]
-    # Orders releases in time when there are no dates.
-    highest_numbers: dict[Version, int]
-    # The release of a project in the build that a module's version stands for.
-    module_releases: dict[tuple[str, str | None], tuple[str, Version]]
 
 
 def annotate(projects: list[Linked], corrections: Corrections) -> list[AnnotatedProject]:
@@ -122,15 +63,16 @@ def _annotate(
     texts = dict.fromkeys(note.text for note in project.notes)
     gates = learn_gates(map(prose, texts))
     named = {text: _named(text, gates) for text in texts}
-    changes = {change: _about_change(change, components) for change in linked.changes}
+    reader = ChangeReader(linked, components, named, gates)
+    changes = {change: reader.about(change) for change in linked.changes}
     entries = {}
     for note, entry in linked.entries.items():
         added = sorted(components[note] & finder.added.keys())
         remarks = [*note.corrections, *(f"component {name} by corrections" for name in added)]
         entries[note] = AboutEntry(
-            named[note.text],
-            note.kinds or {kind for change in entry.changes for kind in changes[change].kinds},
-            _mentions(note, project.name, listed),
+            _with_subjects(named[note.text], [changes[change] for change in entry.changes]),
+            _kinds(entry, changes),
+            _mentions(note.text, note, project.name, listed),
             _backporters(entry),
             _grounds(entry.links, remarks),
         )
@@ -139,9 +81,17 @@ def _annotate(
         changes,
         entries,
         picks={unit: _grounds(unit.links, []) for unit in linked.units if unit.links},
+        known_issues={
+            issue: AboutIssue(
+                remedy_in(issue.text, project.name, issue.release),
+                _mentions(issue.text, None, project.name, listed),
+            )
+            for issue in project.known_issues
+        },
+        superseded=_superseded(linked),
         advisories=[
             (advisory, finder.of(Note(", ".join(sorted(advisory.components)), "", 0)))
-            for advisory in project.advisories
+            for advisory in sorted(project.advisories, key=_authority, reverse=True)
         ],
         components=finder.definitions,
         sig_labels={name: sig_label(name) for name in {s for n in project.notes for s in n.sigs}},
@@ -150,36 +100,64 @@ def _annotate(
     )
 
 
+def _authority(advisory: Advisory) -> tuple[object, ...]:
+    """The newest notes have the latest wording. Of the feeds, those that rate it word it best."""
+    return not advisory.source, advisory.release or (), bool(advisory.score), advisory.file
+
+
 def _named(text: str, gates: set[str]) -> Named:
     plain = prose(text)
     bump = bump_in(plain) if "go" in text[:120].lower() else None
     go_version = bump.version if bump and bump.subject == GO else None
     return Named(
-        cves_in(text), gates_in(plain, gates), flags_in(plain), metrics_in(plain), go_version
+        cves_in(text),
+        gates_in(plain, gates),
+        flags_in(plain),
+        metrics_in(plain),
+        go_version,
+        regression_in(text),
     )
 
 
-def _about_change(change: Change, components: dict[Note, set[str]]) -> AboutChange:
-    notes, summary = change.own_notes, change.summary
-    texts = list(dict.fromkeys(note.text for note in notes))
-    is_warning = change.labels.kinds == {KNOWN_ISSUE}
-    return AboutChange(
-        summary,
-        change.labels.kinds,
-        components={name for note in notes for name in components[note]},
-        keps=change.labels.keps.union(*map(keps_in, texts)),
-        addresses=set() if is_warning else set().union(*map(cves_addressed, texts)),
-        bump=mere_bump(prose(summary)),
-        words=sorted({word for text in texts for word in words(text)}),
-    )
+def _with_subjects(named: Named, changes: list[AboutChange]) -> Named:
+    """A note can remove a gate or a metric without the words by which those are otherwise known."""
+    for about in changes:
+        for category, name, is_described in about.removes:
+            if category == "gate" and not is_described:
+                named = named._replace(gates={name: "removed", **named.gates})
+            elif category == "metric" and not is_described:
+                named = named._replace(metrics={name, *named.metrics})
+    return named
 
 
-def _mentions(note: Note, project: str, listed: dict[str, set[int]]) -> set[Mention]:
-    found = {Mention(link.repository or project, link.number, True) for link in note.links}
-    for repository, number, kind in references_in(note.text):
+def _kinds(entry: Entry, changes: dict[Change, AboutChange]) -> set[str]:
+    inherited = {kind for change in entry.changes for kind in changes[change].kinds}
+    return (entry.note.kinds or inherited) | (inherited & {REMOVAL, DEFAULT_CHANGE})
+
+
+def _superseded(linked: Linked) -> dict[Change, set[Change]]:
+    relands: dict[Change, set[Change]] = defaultdict(set)
+    for turn in linked.relands:
+        if isinstance(turn.by, Change):
+            relands[turn.target].add(turn.by)
+    found: dict[Change, set[Change]] = defaultdict(set)
+    for turn in linked.reverts:
+        if isinstance(turn.by, Change):
+            found[turn.by] |= relands[turn.target] - {turn.by}
+    return found
+
+
+def _mentions(
+    text: str, note: Note | None, project: str, listed: dict[str, set[int]]
+) -> set[Mention]:
+    found = set()
+    for repository, number, kind in references_in(text):
         home = repository or project
         found.add(Mention(home, number, kind == "pull" or number in listed.get(home, ())))
-    return found and found - {Mention(project, number, True) for number in note.prs}
+    if note and (found or note.links):
+        found.update(Mention(link.repository or project, link.number, True) for link in note.links)
+        found -= {Mention(project, number, True) for number in note.prs}
+    return found
 
 
 def _backporters(entry: Entry) -> set[str]:

@@ -1,0 +1,1 @@
+"""What each change, entry and release is about, as records for the RDF writers."""

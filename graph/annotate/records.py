@@ -1,0 +1,95 @@
+"""What annotation hands to the RDF writers."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from relgraph.graph.lexicon.bumps import Bump
+from relgraph.graph.lexicon.components import Definition
+from relgraph.graph.lexicon.regressions import Regression
+from relgraph.graph.lexicon.remedies import Remedy
+from relgraph.graph.linking.changes import Change
+from relgraph.graph.linking.project import Linked
+from relgraph.graph.linking.units import Unit
+from relgraph.graph.model import Advisory, KnownIssue, ModuleRange, Note, Subject
+from relgraph.graph.versions import Version
+
+
+class Named(NamedTuple):
+    """What a text names."""
+
+    cves: set[str]
+    # Each gate with the stage that it moves to, where the text says.
+    gates: dict[str, str | None]
+    flags: set[str]
+    metrics: set[str]
+    go_version: str | None
+    regression: Regression | None
+
+
+class Mention(NamedTuple):
+    project: str
+    number: int
+    is_pr: bool
+
+
+class Grounds(NamedTuple):
+    """Why something is linked as it is. The weakest link gives the method and the confidence."""
+
+    method: str | None
+    confidence: float | None
+    evidence: str | None
+
+
+class AboutChange(NamedTuple):
+    summary: str
+    kinds: set[str]
+    components: set[str]
+    keps: set[int]
+    addresses: set[str]
+    bump: Bump | None
+    words: list[str]
+    removes: list[Subject]
+    new_defaults: list[Subject]
+    fixes_regression: bool
+    blames: set[Change]
+    # For the fix of a dependency's CVE, the versions that the notes say have it.
+    fixing_versions: set[ModuleRange]
+
+
+class AboutEntry(NamedTuple):
+    named: Named
+    kinds: set[str]
+    mentions: set[Mention]
+    backporters: set[str]
+    grounds: Grounds
+
+
+class AboutIssue(NamedTuple):
+    remedy: Remedy
+    mentions: set[Mention]
+
+
+class Person(NamedTuple):
+    login: str
+    is_bot: bool
+
+
+@dataclass
+class AnnotatedProject:
+    """One project, with nothing left to decide."""
+
+    linked: Linked
+    changes: dict[Change, AboutChange]
+    entries: dict[Note, AboutEntry]
+    picks: dict[Unit, Grounds]
+    known_issues: dict[KnownIssue, AboutIssue]
+    # Each revert whose target landed again, with what brought it back.
+    superseded: dict[Change, set[Change]]
+    # The one with the best title comes first.
+    advisories: list[tuple[Advisory, set[str]]]
+    components: dict[str, Definition]
+    sig_labels: dict[str, str]
+    # Orders releases in time when there are no dates.
+    highest_numbers: dict[Version, int]
+    # The release of a project in the build that a module's version stands for.
+    module_releases: dict[tuple[str, str | None], tuple[str, Version]]

@@ -1,0 +1,133 @@
+"""Recognises a note that takes an interface away now: not one that plans to, or removes a bug."""
+
+import re
+from collections.abc import Collection
+
+from relgraph.graph.lexicon.clauses import CONDITIONAL, OPENING, clauses
+from relgraph.graph.lexicon.subjects import category_of, subjects_in
+from relgraph.graph.model import Subject
+
+_HINT = re.compile(r"remov|drop|delet|no longer|replaced|gone")
+_ACTIVE = re.compile(
+    rf"(?:{OPENING}(?:remov(?:e|es|ed|al of)|drop(?:s|ped)?)|(?:^|: )(?:removing|delete[sd]?(?= "
+    rf".{{0,40}}(?:deprecated|flag|gate|metric)))|\b(?:has|have) (?:removed"
+    r"|dropped)):? (?P<what>.+)",
+    re.I,
+)
+_PASSIVE = re.compile(
+    r"(?P<what>.+?)\b(?:is|are|was|were|ha(?:s|ve)(?: \w+)? been|has|have|it's|now)(?: being)?(?: "
+    r"(?:now"
+    r"|finally|completely|fully|entirely|partially|also|officially|permanently|deprecated and"
+    r"|therefore)){0,3}"
+    r" (?:removed|dropped(?! (?:during|when|if|unless))|deleted|gone)\b(?! (?:when|if|once"
+    r"|after the"
+    r"|automatically|during)\b)",
+    re.I,
+)
+_NO_LONGER = re.compile(
+    r"(?P<what>.+?) (?:(?:is|are) no longer (?:served|supported|available|accepted|exposed"
+    r"|published|emitted|reported|recognized|included|shipped|provided)"
+    r"|can no longer be (?:specified|used|enabled)|(?<!which )no longer exists?)\b"
+    r"|.*?\bno longer (?:be supporting|supports?|serves?|accepts?|exposes?) (?P<object>.+)",
+    re.I,
+)
+_REPLACED = re.compile(
+    r"(?i)(?P<what>\S{0,60}v\d{1,2}(?:alpha|beta)\d{1,2}(?: API)?) (?:is|was|has been) replaced\b"
+)
+_END_OF_OBJECT = re.compile(
+    r"(?i),? \(?(?:from|in favou?r|because|since|as(?! an? (?:valid|supported|allowed))|which|that"
+    r"|when|if|so|to (?:avoid|fix"
+    r"|simplify)|please|use|after|during|due to|and (?:add|use|introduce)\w*)\b"
+)
+_END_OF_SUBJECT = re.compile(
+    r"(?i),? \(?(?:which|that|(?:was|were|is|are|has been|have been) deprecated|deprecated "
+    r"(?:since|in))\b"
+)
+_NOT_AN_INTERFACE = re.compile(
+    r"(?i)(?<![\w-])(?:logs?|logging|warnings?|messages?|errors?|validations?|checks?|limitations?|restrictions?|requirements?|need|dependency|dependencies"
+    r"|usages?|uses? of|duplicated?|redundant|unnecessary|race|bug|leak|calls?|references?"
+    r"|mentions?|tests?|fixtures?|deprecation|stale|rules?|permissions?|code|typo|spaces?|fallback|lock)(?![\w-])"
+)
+_GIVES_UP = re.compile(
+    r"(?i)\b(?:support|ability to|deprecated|alpha|in-tree|features?|interface|enum|methods?"
+    r"|functions?|generators?|modes?|types?|values?)\b|^"
+    r"(?:the )?kube(?:ctl|adm) \w"
+)
+# A name as code spells it, and nothing else: "Remove BindTimeoutSeconds".
+_BARE_NAME = re.compile(r"(?:the )?[A-Z]?[a-z]{1,30}(?:\.?[A-Z][a-z0-9]{0,30}){1,12}\.? ?")
+_RUNTIME_OBJECT = re.compile(
+    r"(?i)\b(?:pods?|nodes?|objects?|finalizers?|resources?|endpoints?|volumes?|members?)\W*$"
+)
+
+
+def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
+    if not _HINT.search(plain.lower()):
+        return []
+    parts = clauses(plain)
+    found: list[Subject] = []
+    for index, clause in enumerate(parts):
+        phrase = _removed(clause)
+        if phrase is None:
+            continue
+        # "This flag has been removed" and "These metrics are removed: …" name it next door.
+        if (
+            re.match(r"(?i)\W*(?:it|they|this|these|its|the (?:feature.gate|flag)s? ?$)", phrase)
+            and index
+        ):
+            phrase = f"{phrase} {_END_OF_OBJECT.split(parts[index - 1])[0]}"
+        elif re.search(r"(?i)\bfollowing\b|:$", phrase):
+            listed = [clause.partition(": ")[2], *parts[index + 1 : index + 30]]
+            phrase = ", ".join([phrase, *(_END_OF_OBJECT.split(item)[0] for item in listed)])
+        if "metric" in plain and re.fullmatch(r"(?:- )?\w+_\w+ ?", phrase):
+            phrase += " metric"
+        if _is_interface(phrase, gates):
+            found += subjects_in(phrase, gates)
+    named = [subject for subject in found if " " not in subject.name]
+    return list(dict.fromkeys(named or found))
+
+
+def _removed(clause: str) -> str | None:
+    """The words for what a clause says is gone."""
+    if (found := _ACTIVE.search(clause)) and not CONDITIONAL.search(clause[: found.start()]):
+        # To stop passing a flag is not to remove it.
+        is_unset = re.search(r"(?i)\bfrom (?:\w+ ){0,3}manifests?\b", found["what"])
+        return None if is_unset else _END_OF_OBJECT.split(found["what"])[0]
+    found = _PASSIVE.match(clause) or _NO_LONGER.match(clause) or _REPLACED.match(clause)
+    if not found:
+        return None
+    before = (
+        clause[: found.start(found.lastgroup or 0)]
+        if found.lastgroup == "object"
+        else found["what"]
+    )
+    if CONDITIONAL.search(re.sub(r"--[\w-]+", "", before)):
+        return None
+    if found.lastgroup == "object":
+        return f"support for {_END_OF_OBJECT.split(found['object'])[0]}"
+    subject = _END_OF_SUBJECT.split(re.sub(r"^[\w /-]{1,40}: |^\w+ly, ", "", before))[0]
+    is_deleted = found[0].lower().endswith("deleted") and not re.search(
+        r"(?i)(?:flag|gate|metric)s? ?$", subject
+    )
+    if is_deleted or (
+        _RUNTIME_OBJECT.search(subject)
+        and not re.search(r"(?i)/|--|deprecated|API|metric|^kube(?:adm|ctl) ", subject)
+    ):
+        return None
+    return (
+        f"deprecated {subject}"
+        if "deprecated" in before and "deprecated" not in subject
+        else subject
+    )
+
+
+def _is_interface(phrase: str, gates: Collection[str]) -> bool:
+    category = category_of(phrase)
+    # What stands before the noun says whether it is the thing itself: "a warning about the flag".
+    lead = re.split(
+        r"(?i)--|\b(?:flags?|gates?|metrics?|fields?|options?|plugins?|v\d(?:alpha|beta)\d)\b",
+        phrase,
+    )[0]
+    if _NOT_AN_INTERFACE.search(lead) and not re.search(r"(?i)\b(?:log|logging|error) $", lead):
+        return False
+    named = any(subject.category in ("gate", "metric") for subject in subjects_in(phrase, gates))
+    return bool(category or named or _GIVES_UP.search(phrase) or _BARE_NAME.fullmatch(phrase))

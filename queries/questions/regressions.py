@@ -1,0 +1,125 @@
+"""The regressions that a version runs."""
+
+from dataclasses import dataclass
+from typing import Annotated, Unpack
+
+from relgraph.graph.text import counted
+from relgraph.graph.versions import Version, line_name
+from relgraph.queries.engine.session import Session
+from relgraph.queries.evidence.decision import Evidence
+from relgraph.queries.evidence.regressions import Regressed, regressions_of
+from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED
+from relgraph.queries.questions.answer import CANNOT_TELL, Answer
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.records.changes import ChangeRow
+from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.regressions import REGRESSIONS, RegressionFix, load_regressions
+from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegressionRow(ChangeRow):
+    status: str
+    introduced_in: str
+    # The nearest release that fixes it: a later one if it is affected, else the one that did.
+    fixed_in: str | None
+    # Such as "in default 1.29 configurations".
+    condition: str | None
+    # The PRs that the note blames.
+    caused_by: list[int]
+    evidence: str
+
+
+SHOWN = "prs introduced_in fixed_in condition text"
+
+
+@question(RegressionRow, SHOWN, group_by="status", preview=40, explain=(REGRESSIONS,))
+def regressions(
+    session: Session,
+    version: Annotated[str, "The version to look at."],
+    **filters: Unpack[Filters],
+) -> Answer[RegressionRow]:
+    """List the regressions that the notes say came at or before a version, affected first.
+
+    >>> [(row.prs[0], row.fixed_in) for row in graph.regressions("v1.31.2")]
+    [(128182, 'v1.31.3')]
+    """
+    session.require_format(2, "regressions")
+    typed = require_version(version)
+    timeline = timeline_for(session, [typed], filters.get("project"))
+    wanted = one_version(session, typed, timeline)
+    selection = select(session, filters, timeline.project)
+    evidence = Evidence(session, timeline)
+    fixes = load_regressions(session, timeline.project, selection.sparql)
+    found = regressions_of(evidence, fixes, wanted)
+    rows = regression_rows(evidence, found, wanted)
+    affecting = [one.fix for one in found if one.is_affected]
+    headline = (
+        f"{wanted}{selection.aside}: affected by {len(affecting)} of the "
+        f"{counted(len(rows), 'regression')} that the notes place at or before it."
+    )
+    if affecting:
+        headline += "\n" + _advice(evidence, affecting, wanted)
+    if unclear := [one.fix.change.label for one in found if one.is_affected is None]:
+        session.note(
+            "Left out, as only older lines list the fix and this one may not have needed it: "
+            f"{', '.join(unclear)}."
+        )
+    if unplaced := sum(not fix.origins for fix in fixes):
+        session.note(
+            f"Left out: {counted(unplaced, 'fix', 'fixes')} of a regression whose notes do not say "
+            "when it came."
+        )
+    session.note(
+        "A regression is known only once its fix has a note, so newer versions look better than "
+        "they are."
+    )
+    missing = timeline.missing(wanted, after=Version(*wanted.line))
+    if reason := timeline.why_unknown(wanted) or (
+        missing and f"the graph lacks the notes of {', '.join(missing)}"
+    ):
+        session.note(f"Cannot tell the whole answer: {reason}.")
+        return Answer(rows, f"Incomplete answer. {headline}", CANNOT_TELL)
+    return Answer(rows, headline)
+
+
+def regression_rows(
+    evidence: Evidence, found: list[Regressed], version: Version
+) -> list[RegressionRow]:
+    """Affected first, with the nearest fix on top; then the fixed, newest first."""
+    affected = [
+        one._replace(fixed_in=evidence.first_release_with(one.fix.change, version))
+        for one in found
+        if one.is_affected
+    ]
+    affected.sort(key=lambda one: (not one.fixed_in, one.fixed_in or ()))
+    fixed = sorted(
+        (one for one in found if one.is_affected is False),
+        key=lambda one: one.fixed_in or (),
+        reverse=True,
+    )
+    return [
+        RegressionRow(
+            **one.fix.change.columns(),
+            status=AFFECTED if one.is_affected else FIXED,
+            introduced_in=str(one.origin.version),
+            fixed_in=one.fixed_in and str(one.fixed_in),
+            condition=one.origin.condition or next(iter(one.fix.conditions), None),
+            caused_by=[cause.prs[0] for cause in one.fix.blamed if cause.prs],
+            evidence=one.evidence,
+        )
+        for one in (*affected, *fixed)
+    ]
+
+
+def _advice(evidence: Evidence, affecting: list[RegressionFix], version: Version) -> str:
+    changes = [fix.change for fix in affecting]
+    fixed = {
+        patch: sum(verdict.stands for verdict in evidence.decide(changes, patch).values())
+        for patch in evidence.timeline.patches_from(version)
+    }
+    best = max(fixed, key=lambda patch: fixed[patch], default=None)
+    if not best or not fixed[best]:
+        return f"No later patch of {line_name(version.line)} in the graph fixes any of them."
+    share = "all of them" if fixed[best] == len(changes) else f"{fixed[best]} of them"
+    return f"The lowest patch that fixes most: {best}, which fixes {share}."

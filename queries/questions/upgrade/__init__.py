@@ -1,0 +1,1 @@
+"""What moving from one version to another gains, breaks and loses."""

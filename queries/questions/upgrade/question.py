@@ -1,0 +1,188 @@
+"""The question itself: the decision on top, then the rows and side tables behind it."""
+
+from typing import Annotated, Unpack
+
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
+from relgraph.graph.text import counted
+from relgraph.graph.versions import Version, line_name
+from relgraph.queries.engine.session import Session
+from relgraph.queries.evidence.decision import Evidence
+from relgraph.queries.evidence.regressions import known_issues_of, regressions_of
+from relgraph.queries.evidence.vulnerabilities import AFFECTED
+from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer, Table
+from relgraph.queries.questions.declaration import question
+from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
+from relgraph.queries.questions.upgrade.rows import DIFFERING, UNCONFIRMED, Comparison, UpgradeRow
+from relgraph.queries.questions.upgrade.tables import (
+    CveShift,
+    HopRow,
+    KnownIssueRow,
+    cve_shifts,
+    hops,
+    known_issue_rows,
+)
+from relgraph.queries.questions.upgrade.target import Faults, advise
+from relgraph.queries.records.advisories import load_cves
+from relgraph.queries.records.dependencies import DependencyRow, net_dependencies
+from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.known_issues import load_known_issues
+from relgraph.queries.records.regressions import load_regressions
+from relgraph.queries.records.timeline import Timeline
+from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+
+
+@question(
+    UpgradeRow,
+    "prs release back_in affects text",
+    group_by="group",
+    tables=("hops", "cves", "dependencies", "known-issues", "regressions"),
+    explain=(DIFFERING,),
+)
+def upgrade(
+    session: Session,
+    from_version: Annotated[str, "The version that runs now."],
+    to_version: Annotated[str, "The version to move to."],
+    **filters: Unpack[Filters],
+) -> Answer[UpgradeRow]:
+    """Show what an upgrade breaks, what to do, which patch to go to, and all it gains and loses.
+
+    Exits with 2, after what it does know, if the graph lacks notes that the answer needs.
+
+    >>> rows = graph.upgrade("v1.28.15", "v1.29.7", sig="network")
+    >>> [(row.prs[0], row.back_in) for row in rows if row.certain]
+    [(127417, 'v1.29.10')]
+    """
+    typed = [require_version(from_version), require_version(to_version)]
+    timeline = timeline_for(session, typed, filters.get("project"))
+    start, end = (one_version(session, version, timeline) for version in typed)
+    selection = select(session, filters, timeline.project)
+    evidence = Evidence(session, timeline)
+    faults = Faults(
+        load_cves(session, timeline.project),
+        load_regressions(session, timeline.project, selection.sparql),
+        load_known_issues(session, timeline, end.line),
+    )
+    rows = Comparison(session, evidence, start, end).rows(selection.sparql, faults.cves)
+    complete = _note_limits(session, timeline, start, end)
+    tables = _tables(session, evidence, start, end, rows, faults)
+    gained = [row for row in rows if row.effect == "gained"]
+    actions = sum(row.action_required for row in gained)
+    lines = [
+        f"{start} → {end}{selection.aside}: {len(gained):,} gained ({actions} with action "
+        "required), "
+        f"{sum(row.certain for row in rows):,} lost.",
+        _breaks(rows, tables),
+    ]
+    if actions:
+        lines.append(f"To do: {counted(actions, 'required action')}, at the top of the table.")
+    if unconfirmed := sum(row.topic == UNCONFIRMED for row in rows):
+        session.note(
+            f"{counted(unconfirmed, 'change')} of {start} could not be confirmed in {end}; they "
+            "come last. "
+            "Most such are fixes that only the old branch needed, or that the target has under "
+            "another note."
+        )
+    if session.format < 2:
+        session.note(
+            "This graph was built before relgraph read removals, changed defaults, regressions, "
+            "known issues and most reverts. Run `relgraph build` again to see them."
+        )
+    if not complete:
+        return Answer(
+            rows, "Incomplete answer. " + "\n".join(filter(None, lines)), CANNOT_TELL, tables
+        )
+    if start < end:
+        lines += advise(session, evidence, start, end, selection.sparql, faults)
+    return Answer(rows, "\n".join(filter(None, lines)), ANSWERED, tables)
+
+
+def _tables(
+    session: Session,
+    evidence: Evidence,
+    start: Version,
+    end: Version,
+    rows: list[UpgradeRow],
+    faults: Faults,
+) -> dict[str, Table]:
+    timeline = evidence.timeline
+    running = {
+        one.fix.change
+        for one in regressions_of(evidence, faults.regressions, start)
+        if one.is_affected
+    }
+    brought = [
+        one
+        for one in regressions_of(evidence, faults.regressions, end)
+        if one.is_affected and one.fix.change not in running
+    ]
+    return {
+        "hops": Table(
+            HopRow,
+            hops(rows),
+            "By minor version",
+            (
+                "hop",
+                "gained",
+                "action_required",
+                "removals",
+                "changed_defaults",
+                "deprecations",
+                "features",
+                "bug_fixes",
+            ),
+            leads=True,
+        ),
+        "known-issues": Table(
+            KnownIssueRow,
+            known_issue_rows(known_issues_of(evidence, faults.known_issues, end), timeline.project),
+            f"Known issues of {line_name(end.line)}",
+            ("status", "release", "fixed_in", "prs", "text"),
+            urgent=True,
+        ),
+        "regressions": Table(
+            RegressionRow,
+            regression_rows(evidence, brought, end),
+            "Regressions that it would bring",
+            tuple(SHOWN.split()),
+            urgent=True,
+        ),
+        "cves": Table(
+            CveShift,
+            cve_shifts(session, evidence, faults.cves, start, end),
+            "CVEs",
+            ("id", "before", "after", "severity", "text", "evidence"),
+            urgent=True,
+        ),
+        "dependencies": Table(
+            DependencyRow, net_dependencies(session, timeline, start, end), "Net dependency changes"
+        ),
+    }
+
+
+def _breaks(rows: list[UpgradeRow], tables: dict[str, Table]) -> str:
+    gained = [row for row in rows if row.effect == "gained"]
+    counts = {
+        "removal": sum(REMOVAL in row.kinds for row in gained),
+        "changed default": sum(DEFAULT_CHANGE in row.kinds for row in gained),
+        "new regression": len(tables["regressions"].rows),
+        "open known issue": sum(row.status == "open" for row in tables["known-issues"].rows),
+        "new CVE": sum(row.after == AFFECTED != row.before for row in tables["cves"].rows),
+    }
+    found = [counted(count, what) for what, count in counts.items() if count]
+    return f"May break: {', '.join(found)}." if found else ""
+
+
+def _note_limits(session: Session, timeline: Timeline, start: Version, end: Version) -> bool:
+    """Say what the graph lacks for this answer. True if nothing."""
+    low, high = sorted((start, end))
+    if start > end:
+        session.note("This is a downgrade.")
+    problems = [reason for version in (start, end) if (reason := timeline.why_unknown(version))]
+    missing = timeline.missing(high, after=low)
+    if low.line != high.line:
+        missing += timeline.missing(low, after=Version(*low.line))
+    if missing and not problems:
+        problems = [f"the graph lacks the notes of {', '.join(missing)}"]
+    for problem in problems:
+        session.note(f"Cannot tell the whole answer: {problem}.")
+    return not problems

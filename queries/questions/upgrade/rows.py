@@ -1,0 +1,196 @@
+"""The changes that differ between two versions, each under its topic."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL
+from relgraph.graph.rdf.vocabulary import Iri, project_of
+from relgraph.graph.text import says_nothing
+from relgraph.graph.versions import Version, line_name
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.evidence.decision import Evidence, Verdict
+from relgraph.queries.records.advisories import Cve
+from relgraph.queries.records.changes import SURE, Change, ChangeRow, load_changes
+from relgraph.queries.records.dependencies import bumps_of
+from relgraph.queries.records.matching import matching
+from relgraph.queries.records.timeline import Timeline
+from relgraph.queries.records.turns import LIKELY
+
+DIFFERING = Query[tuple[Iri, str]](__file__, "upgrade")
+_TURNED = Query[tuple[Iri]](__file__, "reverted")
+
+LOST, ACTION, REMOVALS, DEFAULTS = "Lost", "Action required", "Removals", "Changed defaults"
+_DEPRECATED, _SECURITY = "Deprecations", "CVE fixes"
+_BY_KIND = {
+    KNOWN_ISSUE: "Known issues",
+    "api-change": "API changes",
+    "feature": "Features",
+    "bug": "Bug fixes",
+}
+_OTHER, _UNCERTAIN = "Other changes", "Possibly reverted"
+UNCONFIRMED, _LOST_EMPTY = "Not confirmed in the target", "Not in the target, with an empty note"
+_URGENT = (LOST, ACTION, REMOVALS, DEFAULTS, _DEPRECATED, _SECURITY)
+_TOPICS = (*_URGENT, *_BY_KIND.values(), _OTHER, _UNCERTAIN, UNCONFIRMED, _LOST_EMPTY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UpgradeRow(ChangeRow):
+    effect: str
+    # The release that brings it, or that had it.
+    release: str
+    # The minor version whose step brings it.
+    hop: str
+    topic: str
+    group: str
+    # A certain loss, required action, removal, changed default, deprecation or CVE fix.
+    urgent: bool
+    # For a loss, the lowest release from the target on that has it again.
+    back_in: str | None
+    cves: list[str]
+    evidence: str
+    # True for a loss that the target's line reverts, or lists only in a later patch.
+    certain: bool
+    # What it removes, or gives a new default.
+    affects: list[str]
+
+
+def candidates(
+    session: Session, timeline: Timeline, releases: Iterable[Version], filters: str
+) -> list[Change]:
+    """The changes that these releases list, and those that any release reverts or brings back."""
+    listed = session.run(DIFFERING, filters, release=timeline.iris(sorted(releases)))
+    turned = (
+        one for one in matching(session, filters, _TURNED) if project_of(one) == timeline.project
+    )
+    return load_changes(session, [*(row[0] for row in listed), *turned])
+
+
+def is_taken_back(verdict: Verdict) -> bool:
+    """Wholly, and by a revert that can hardly mean another change."""
+    revert = verdict.revert
+    return bool(revert and revert.turn.confidence >= LIKELY and not revert.turn.partial)
+
+
+def is_certain_loss(change: Change, after: Verdict, end: Version, back: Version | None) -> bool:
+    if says_nothing(change.text):
+        return False
+    if after.revert:
+        return after.revert.turn.confidence >= LIKELY
+    return bool(back and back.line == end.line)
+
+
+class Comparison:
+    def __init__(self, session: Session, evidence: Evidence, start: Version, end: Version) -> None:
+        self.session, self.evidence, self.start, self.end = session, evidence, start, end
+
+    def rows(self, filters: str, cves: list[Cve]) -> list[UpgradeRow]:
+        timeline, start, end = self.evidence.timeline, self.start, self.end
+        differing = timeline.held_by(start) ^ timeline.held_by(end)
+        # A patch that is carried forward still leaves its backports behind.
+        older = timeline.lines.get(min(start, end).line, ())
+        differing.update(v for v in older if timeline.releases[v].carried_forward)
+        changes = candidates(self.session, timeline, differing, filters)
+        before, after = (self.evidence.decide(changes, version) for version in (start, end))
+        named: dict[Iri, list[str]] = defaultdict(list)
+        for cve in cves:
+            for change in cve.changes:
+                named[change.iri].append(cve.id)
+        rows, superseded, fleeting = [], [], []
+        for change in changes:
+            had, has = before[change], after[change]
+            if (
+                had.stands
+                and not has.listing
+                and bumps_of(self.session, timeline).supersedes(end, change)
+            ):
+                superseded.append(change.label)
+            elif not had.listing and is_taken_back(has):
+                fleeting.append(change.label)
+            elif had.stands != has.stands or (has.listing and not had.listing):
+                rows.append(self._row(change, had, has, named[change.iri]))
+        if superseded:
+            self.session.note(
+                f"Not counted as lost, as {end} has these versions or higher: "
+                f"{', '.join(superseded)}."
+            )
+        if fleeting:
+            self.session.note(
+                "Not counted as gained, as they came and were reverted on the way: "
+                f"{', '.join(fleeting)}."
+            )
+        return sorted(rows, key=_order)
+
+    def _row(self, change: Change, before: Verdict, after: Verdict, cves: list[str]) -> UpgradeRow:
+        found = after if after.listing else before
+        listing = found.reland.listing if found.reland else found.listing
+        assert listing and listing.release
+        evidence = found.doubt or found.story
+        if listing.confidence < SURE:
+            evidence += f"; inferred: {listing.evidence}"
+        is_lost, back, certain = before.stands, None, False
+        if is_lost:
+            back = self.evidence.first_release_with(change, self.end)
+            is_newer = (
+                self.start > self.end
+                and bool(change.main_line)
+                and not after.listing
+                and not says_nothing(change.text)
+            )
+            certain = is_newer or is_certain_loss(change, after, self.end, back)
+            topic = LOST if certain else _LOST_EMPTY if says_nothing(change.text) else UNCONFIRMED
+            evidence += "" if after.listing else f"; no release that {self.end} holds lists it"
+        else:
+            topic = _topic(change, after)
+        # What the start had reverted comes back with the target's line.
+        is_regained = not is_lost and before.revert and not after.reland
+        hop = line_name(self.end.line if is_regained else listing.release.line)
+        return UpgradeRow(
+            **change.columns(),
+            effect="lost" if is_lost else "gained",
+            release=str(listing.release),
+            hop=hop,
+            topic=topic,
+            group=topic if is_lost else f"{topic} in {hop}",
+            urgent=topic in _URGENT,
+            back_in=back and str(back),
+            cves=cves,
+            evidence=evidence,
+            certain=certain,
+            affects=list(dict.fromkeys(map(_name, (*change.removes, *change.new_defaults)))),
+        )
+
+
+def _name(node: Iri) -> str:
+    """The name may have slashes of its own."""
+    parts = 3 if node.startswith("urn:relgraph:interface:") else 2
+    return unquote(node.split("/", parts)[parts])
+
+
+def _topic(change: Change, verdict: Verdict) -> str:
+    kinds = change.kinds
+    for applies, topic in (
+        (change.action_required, ACTION),
+        (REMOVAL in kinds, REMOVALS),
+        (DEFAULT_CHANGE in kinds, DEFAULTS),
+        ("deprecation" in kinds, _DEPRECATED),
+        (change.addresses, _SECURITY),
+        (verdict.doubt, _UNCERTAIN),
+    ):
+        if applies:
+            return topic
+    return next((topic for kind, topic in _BY_KIND.items() if kind in kinds), _OTHER)
+
+
+def hop_order(hop: str) -> list[int]:
+    return [int(part) for part in hop.split(".")]
+
+
+def _order(row: UpgradeRow) -> tuple[object, ...]:
+    """What needs a decision, by topic; the rest, by minor version; then the unconfirmed."""
+    place = _TOPICS.index(row.topic)
+    if row.effect == "lost":
+        return 0 if row.certain else 3, place, [], row.prs
+    hop = hop_order(row.hop)
+    return (1, place, hop, row.prs) if row.urgent else (2, hop, place, row.prs)
