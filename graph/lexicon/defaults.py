@@ -25,7 +25,12 @@ _CHANGED = re.compile(
             rf"{OPENING}(?:enabl|disabl|switch|turn|use|run|mak|made|set|chang|revert"
             rf"|mov)\w{{0,4}} .{{0,160}}(?:by|as(?: the)?) {_DEFAULT}",
             rf"^{_DEFAULT} .{{0,40}}no longer|\bno longer (?:\w+ ){{1,2}}{_DEFAULT}"
-            r"|^remove[sd]? defaulting",
+            r"|^remove[sd]? defaulting|\bno longer (?:\S+ ){0,3}default(?:ing|ed)\b",
+            r"\bdefaults\b.{0,70}\b(?:changed|are now|are no longer)\b|^(?:set|chang"
+            r"|updat)\w* defaults\b"
+            r"|\bremoved? .{0,40}from (?:the )?defaults?\b",
+            rf"\bby {_DEFAULT} now\b|\bnow (?:beta|GA),? and defaults to|\bbecomes the {_DEFAULT}"
+            rf"|^new {_DEFAULT} ",
             rf"\bto default-(?:off|on)\b|^by {_DEFAULT},.{{0,60}}\b(?:now|no longer)\b"
             rf"|\bto the new {_DEFAULT}",
             rf"\bdefaults? to .{{0,80}}(?:instead of|rather than)|\b(?:previous|old"
@@ -37,7 +42,7 @@ _CHANGED = re.compile(
 _SWITCHED_ON = re.compile(
     rf"(?i)\b(?:enable[sd]?|on|active|available|true|served)\b.{{0,90}}\bby {_DEFAULT}"
 )
-_SWITCHED_OFF = re.compile(rf"(?i)\b(?:not enabled|disabled|off) by {_DEFAULT}")
+_SWITCHED_OFF = re.compile(rf"(?i)\b(?:not (?:yet )?enabled|disabled|off) by {_DEFAULT}")
 _STATED = re.compile(
     rf"(?i)(?<!be set )\bby {_DEFAULT}(?! [A-Z]{{3}})|\bdefaults? to\b|^{_DEFAULT} (?:\S+ ){{1,4}}"
     rf"(?:on|off|to)\b|^use (?:an? )?{_DEFAULT}"
@@ -57,7 +62,8 @@ _ASIDE = re.compile(
     r"|but) (?:\S{1,40} ){1,6}(?:still|remains?) .*"
 )
 _NEW = re.compile(
-    r"(?i)^(?:[\w /-]{1,40}: )?(?:add(?:s|ed)?|introduc\w+|(?:a |one )?new(?! .{0,30}clusters))\b"
+    r"(?i)^(?:[\w /-]{1,40}: )?(?:add(?:s|ed)?|introduc\w+|(?:a |one )?new(?! default"
+    r"| .{0,30}clusters))\b"
     r"|\bnow (?:accepts"
     r"|supports)\b"
     r"|\bcan now\b"
@@ -94,7 +100,7 @@ def _changes(parts: list[str], index: int, context: str) -> bool:
     ):
         return True
     # The default of something new replaces none.
-    if _NEW.search(parts[0]):
+    if _NEW.search(parts[0]) and not re.search(r"\bbecomes the default", clause):
         return False
     # A note that opens with a default is news of it, unless it waits for a condition.
     is_the_news = (

@@ -27,9 +27,13 @@ _PASSIVE = re.compile(
 _NO_LONGER = re.compile(
     r"(?P<what>.+?) (?:(?:is|are) no longer (?:served|supported|available|accepted|exposed"
     r"|published|emitted|reported|recognized|included|shipped|provided)"
-    r"|can no longer be (?:specified|used|enabled)|(?<!which )no longer exists?)\b"
+    r"|can no longer be (?:specified|used|enabled|populated)|(?<!which )no longer exists?)\b"
     r"|.*?\bno longer (?:be supporting|supports?|serves?|accepts?|exposes?) (?P<object>.+)",
     re.I,
+)
+_ONLY_PLANNED = re.compile(
+    r"(?i)\bremoval of .{0,120} (?:is|was|will be) (?:deprecated|planned|scheduled|delayed)"
+    r"|^please\b|\b(?:consider|should|must|need to) .{0,80}\bremove\b"
 )
 _REPLACED = re.compile(
     r"(?i)(?P<what>\S{0,60}v\d{1,2}(?:alpha|beta)\d{1,2}(?: API)?) (?:is|was|has been) replaced\b"
@@ -53,15 +57,17 @@ _GIVES_UP = re.compile(
     r"|functions?|generators?|modes?|types?|values?)\b|^"
     r"(?:the )?kube(?:ctl|adm) \w"
 )
-# A name as code spells it, and nothing else: "Remove BindTimeoutSeconds".
-_BARE_NAME = re.compile(r"(?:the )?[A-Z]?[a-z]{1,30}(?:\.?[A-Z][a-z0-9]{0,30}){1,12}\.? ?")
+# A name as code spells it, alone or first in a list: "Remove BindTimeoutSeconds".
+_BARE_NAME = re.compile(
+    r"(?:the )?[A-Z]?[a-z]{1,30}(?:\.?[A-Z][a-z0-9]{0,30}){1,12}(?:\.? ?\Z| ?[,(]| and )"
+)
 _RUNTIME_OBJECT = re.compile(
     r"(?i)\b(?:pods?|nodes?|objects?|finalizers?|resources?|endpoints?|volumes?|members?)\W*$"
 )
 
 
 def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
-    if not _HINT.search(plain.lower()):
+    if not _HINT.search(plain.lower()) or re.match(r"(?i)revert\w* [\"“]", plain):
         return []
     parts = clauses(plain)
     found: list[Subject] = []
@@ -89,6 +95,8 @@ def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
 def _removed(clause: str) -> str | None:
     """The words for what a clause says is gone."""
     if (found := _ACTIVE.search(clause)) and not CONDITIONAL.search(clause[: found.start()]):
+        if _ONLY_PLANNED.search(clause):
+            return None
         # To stop passing a flag is not to remove it.
         is_unset = re.search(r"(?i)\bfrom (?:\w+ ){0,3}manifests?\b", found["what"])
         return None if is_unset else _END_OF_OBJECT.split(found["what"])[0]
@@ -100,7 +108,8 @@ def _removed(clause: str) -> str | None:
         if found.lastgroup == "object"
         else found["what"]
     )
-    if CONDITIONAL.search(re.sub(r"--[\w-]+", "", before)):
+    # "Objects that have been removed" tells of what a program meets.
+    if CONDITIONAL.search(re.sub(r"--[\w-]+", "", before)) or re.search(r"s that $", before):
         return None
     if found.lastgroup == "object":
         return f"support for {_END_OF_OBJECT.split(found['object'])[0]}"
@@ -124,10 +133,12 @@ def _is_interface(phrase: str, gates: Collection[str]) -> bool:
     category = category_of(phrase)
     # What stands before the noun says whether it is the thing itself: "a warning about the flag".
     lead = re.split(
-        r"(?i)--|\b(?:flags?|gates?|metrics?|fields?|options?|plugins?|v\d(?:alpha|beta)\d)\b",
+        r"(?i)--|\b(?:flags?|gates?|metrics?|fields?|labels?|options?|plugins?|providers?|v\d(?:alpha|beta)\d)\b",
         phrase,
     )[0]
-    if _NOT_AN_INTERFACE.search(lead) and not re.search(r"(?i)\b(?:log|logging|error) $", lead):
+    if _NOT_AN_INTERFACE.search(lead) and not re.search(
+        r"(?i)\b(?:log|logging|error|message) $", lead
+    ):
         return False
     named = any(subject.category in ("gate", "metric") for subject in subjects_in(phrase, gates))
-    return bool(category or named or _GIVES_UP.search(phrase) or _BARE_NAME.fullmatch(phrase))
+    return bool(category or named or _GIVES_UP.search(phrase) or _BARE_NAME.match(phrase))

@@ -54,9 +54,15 @@ def subjects_in(phrase: str, gates: Collection[str]) -> list[Subject]:
     category = category_of(phrase) or "feature"
     camel = [name for name in _CAMEL.findall(phrase) if name not in _NOT_NAMES]
     named_gates = [
-        Subject("gate", name)
+        Subject("gate", name.removesuffix("Gate") if name.removesuffix("Gate") in gates else name)
         for name in camel
-        if (category == "gate" and name[0].isupper()) or (name in gates and category == "feature")
+        if (name in gates and category in ("gate", "feature"))
+        # Not "DaemonSet" in "DaemonSet scheduling and its gate".
+        or (
+            category == "gate"
+            and name[0].isupper()
+            and not re.search(rf"{name} [a-z]+ing\b", phrase)
+        )
     ]
     flags = [
         Subject("flag", name)
