@@ -31,7 +31,8 @@ def columns(header: list[str], lines: list[Line], width: int | None, cut: str | 
     ]
     titles = Line([name.upper() for name in header])
     if width:
-        widths = _fitted([max(column) for column in sizes], width)
+        shares = [3 if name == cut else 1 for name in header]
+        widths = _fitted([max(column) for column in sizes], shares, width)
         depth = 1 if len(lines) > MANY_ROWS else 3
         lay_out = partial(
             _with_rich, widths, [depth if name == cut else None for name in header], titles
@@ -65,12 +66,13 @@ def _plain(widths: list[int], lines: list[Line]) -> str:
     )
 
 
-def _fitted(widths: list[int], room: int) -> list[int]:
+def _fitted(widths: list[int], shares: list[int], room: int) -> list[int]:
     """Shared by all groups, so that their columns line up under one header."""
-    while (excess := sum(widths) + _GAP * (len(widths) - 1) - room) > 0 and max(
-        widths
-    ) > _NARROWEST:
-        widest = widths.index(max(widths))
+    while (excess := sum(widths) + _GAP * (len(widths) - 1) - room) > 0:
+        wide = [index for index, width in enumerate(widths) if width > _NARROWEST]
+        if not wide:
+            break
+        widest = max(wide, key=lambda index: widths[index] / shares[index])
         widths[widest] = max(widths[widest] - max(excess // 4, 1), _NARROWEST)
     return widths
 
