@@ -18,6 +18,9 @@ RUNS = [
     "revert #11 ", "remove ", "FooBar feature gate ", "FooBar, ", "cherry pick of #1 ",
     "Bump a ", "CVE-2020-", ": ", "\n  ", "\n  - a", "\n```", "\n~~~\n```", "\n\n  a", "\n### a",
     "\n> ", "\n\na (#1, @a)", "\n- a",
+    "[#1](a) ", "a/b#1 ", "a.b-", "[a] ", "\n<!--", "-->", "\n## 1.0 ", "\n**A:**",
+    "::\n\n ", "`a <",
+    "1.1/", "\na (#1)", "The fix for ", "regression in 1.2 ", "default ", "is removed ",
 ]  # fmt: skip
 LAYOUTS = {
     "generated": HEAD + "- {} (#70001, @a)\n",
@@ -25,6 +28,8 @@ LAYOUTS = {
     "fragment": "a (#70001, @a)\n\n- {}\n",
     "tagged": "## 1.0.0 / 2020-01-01\n\n* [BUGFIX] a #1\n* [BUGFIX] {} #2\n",
     "keep a changelog": "## [1.0.0]\n\n### Added\n- {}\n",
+    "heading": "## 1.0.0 {}\n\n- a (#1)\n",
+    "reStructuredText": "1.0\n===\n\n.. comment\n\n- {}\n",
     "advisory": HEAD + "### CVE-2020-1000: a\n\n**Affected Versions**:\n- {}\n",
 }
 
@@ -54,6 +59,13 @@ MANY = {
     "many PRs in one note": lambda n: (
         HEAD + "- a (" + "\n".join(f"  #{70000 + i}," for i in range(n)) + " @a)"
     ),
+    "a long address, cited often": lambda n: (
+        "## [1.0.0]\n### Added\n" + "- [a]\n" * n + f"\n[a]: https://b/{'c' * 10 * n}"
+    ),
+    "a running history": lambda n: "".join(
+        f"## 1.{i // 4}.{i % 4}\n- Mends valve {i} (#{i + 1})\n" for i in range(n)
+    ),
+    "many series": lambda n: "".join(f"## p{i}-v1.0.0\n- a (#{i + 1})\n" for i in range(n // 4)),
     "many odd links": lambda n: (
         HEAD
         + "".join(

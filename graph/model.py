@@ -12,6 +12,13 @@ KUBERNETES = "kubernetes/kubernetes"
 GO = "go"
 # The status of a release of which the input has only a part.
 EXCERPT = "excerpt"
+# Whether each release follows the one before it in time, or patches are made on branches.
+RUNNING, BRANCHES = "running", "branches"
+
+
+def repository_in(project: str) -> str:
+    """A repository's further series of versions are projects of their own: `owner/repo#api`."""
+    return project.partition("#")[0]
 
 
 class Source(NamedTuple):
@@ -37,6 +44,8 @@ class PrLink(NamedTuple):
     number: int
     repository: str | None = None
     label: int | None = None
+    # Written as `owner/repo#1`, which people do for another repository more than for their own.
+    is_qualified: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -59,6 +68,8 @@ class Note:
     action_required: bool = False
     partial: bool = False
     unreleased: bool = False
+    # The PRs that it says its own PR is a backport of, where that PR may carry other notes too.
+    picked_from: tuple[int, ...] = ()
     # The project's own PRs among `links`, settled once the project is known.
     prs: tuple[int, ...] = ()
     # What the corrections file did to this note.
@@ -86,6 +97,16 @@ class Release:
     generated: bool = False
     # A patch whose changes pass into later lines without being listed there again.
     carried_forward: bool = False
+    # Names that its version does not tell: a tag with a prefix, a second version, "26.2".
+    aliases: set[str] = field(default_factory=set)
+    # Its publisher calls it a pre-release, whatever its version looks like.
+    marked_prerelease: bool = False
+    # A draft on GitHub, which the published release of the same tag replaces.
+    is_draft: bool = False
+    # What of its text was not understood, where that may have told of a change.
+    unread: str | None = None
+    # Its text gave no notes, and does not say that nothing changed.
+    is_blank: bool = False
 
 
 class DependencyChange(NamedTuple):
@@ -195,8 +216,12 @@ class Document:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # Its notes only add labels wherever another file lists the same release.
     supplementary: bool = False
-    # Each release lists only what is new since the one before it in time.
-    running: bool = False
+    # It is a whole changelog, so its folder says nothing about its project.
+    stands_alone: bool = False
+    # A file of separate releases has a document for each, and nothing of its own.
+    parts: list["Document"] = field(default_factory=list)
+    # The part of the repository that it is about, where that has versions of its own.
+    series: str = ""
     # The same note under two headings of one release is two listings, not a repeat.
     sections_repeat: bool = False
 
@@ -220,6 +245,13 @@ class Project:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     # The newest release that a file of dates knows, whether or not its notes were given.
     latest_published: Version | None = None
+    # RUNNING or BRANCHES, and what shows it.
+    history: str = ""
+    history_evidence: str = ""
+
+    @property
+    def repository(self) -> str:
+        return repository_in(self.name)
 
     def report(
         self, place: Note | Release | Advisory | KnownIssue, code: str, message: str

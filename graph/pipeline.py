@@ -20,8 +20,8 @@ from relgraph.graph.sources.checks import check_project
 from relgraph.graph.sources.inputs import find_inputs
 from relgraph.graph.sources.loading import load
 from relgraph.graph.storage.saving import check_destination, save
+from relgraph.graph.tags import parse_release
 from relgraph.graph.text import counted
-from relgraph.graph.versions import parse_version
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -61,7 +61,7 @@ class Reading:
 
 
 def read_projects(sources: Paths, release: str | None, progress: Progress) -> Reading:
-    version = parse_version(release) if release and release.count(".") > 1 else None
+    version = parse_release(release) if release and release.count(".") > 1 else None
     if release is not None and not version:
         raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
     loaded = load(find_inputs(sources), progress)

@@ -11,9 +11,20 @@ VERSION_PATTERN = (
 )
 _PARTS = re.compile(r"v?(\d+)\.(\d+)(?:\.(\d+))?(?:-?([a-z]+)[.-]?(\d*))?")
 _WHOLE = re.compile(VERSION_PATTERN, re.ASCII)
-_STAGES = ("dev", "next", "pre", "alpha", "beta", "rc")
+STAGES = ("dev", "next", "pre", "alpha", "beta", "rc")
 _FINAL = 9999
 LAST_PATCH = 99_999
+
+
+class Suffix(NamedTuple):
+    """Words after a version's numbers, which sort with `k3s9` before `k3s10`."""
+
+    key: str = ""
+    text: str = ""
+
+    @staticmethod
+    def of(text: str) -> "Suffix":
+        return Suffix(re.sub(r"\d+", lambda digits: digits[0].zfill(14), text), text)
 
 
 class Version(NamedTuple):
@@ -22,13 +33,25 @@ class Version(NamedTuple):
     major: int
     minor: int
     patch: int = 0
+    # A fourth number, and any further ones.
+    more: tuple[int, ...] = ()
+    # What makes it a later issue of the same number, as written: `+k3s2`, `.post1`.
+    build: Suffix = Suffix()
     stage: int = _FINAL
+    # A pre-release's own name, where it is none of the usual stages with a count.
+    label: Suffix = Suffix()
 
     def __str__(self) -> str:
         number = f"v{self.major}.{self.minor}.{self.patch}"
-        if not self.prerelease:
-            return number
-        return f"{number}-{_STAGES[self.stage // 1000]}.{self.stage % 1000}"
+        number += "".join(f".{part}" for part in self.more)
+        if self.prerelease:
+            number += f"-{self.label.text or f'{self.stage_name}.{self.stage % 1000}'}"
+        return number + self.build.text
+
+    @property
+    def core(self) -> "Version":
+        """Its first three numbers."""
+        return Version(self.major, self.minor, self.patch)
 
     @property
     def line(self) -> Line:
@@ -40,16 +63,16 @@ class Version(NamedTuple):
 
     @property
     def stage_name(self) -> str:
-        return _STAGES[self.stage // 1000] if self.prerelease else "final"
+        return STAGES[self.stage // 1000] if self.prerelease else "final"
 
     @property
     def on_main(self) -> bool:
         """Whether this is an x.y.0 or one of its pre-releases, which follow the main branch."""
-        return self.patch == 0
+        return self.patch == 0 and not self.more
 
     @property
     def final(self) -> "Version":
-        return Version(self.major, self.minor, self.patch)
+        return Version(self.major, self.minor, self.patch, self.more, self.build)
 
     def holds(self, release: "Version", carried_forward: bool) -> bool:
         """A version holds its own line up to itself, and the main branch up to its x.y.0."""
@@ -59,7 +82,9 @@ class Version(NamedTuple):
 
     @property
     def rank(self) -> int:
-        return ((self.major * 10**4 + self.minor) * 10**5 + self.patch) * 10**4 + self.stage
+        """Sorts as the version does, as far as its three numbers and its stage tell."""
+        major = min(self.major, LAST_PATCH)
+        return ((major * 10**4 + self.minor) * 10**5 + self.patch) * 10**4 + self.stage
 
 
 @lru_cache(maxsize=8192)
@@ -70,8 +95,8 @@ def parse_version(text: str) -> Version | None:
     if not parts:
         return None
     major, minor, patch, stage, count = parts.groups()
-    order = _STAGES.index(stage) * 1000 + int(count or 0) if stage else _FINAL
-    return Version(int(major), int(minor), int(patch or 0), order)
+    order = STAGES.index(stage) * 1000 + int(count or 0) if stage else _FINAL
+    return Version(int(major), int(minor), int(patch or 0), stage=order)
 
 
 def find_version(text: str) -> Version | None:
@@ -86,7 +111,7 @@ def line_name(line: Line) -> str:
 
 def line_start(line: Line) -> Version:
     """A bound that sorts before every release of the line, pre-releases included."""
-    return Version(*line, 0, 0)
+    return Version(*line, stage=0)
 
 
 def line_end(line: Line) -> Version:
@@ -126,4 +151,4 @@ def module_order(text: str) -> tuple[int, ...]:
 
 def last_prerelease(version: Version) -> Version:
     """A bound that sorts after every pre-release of a version, and before the version."""
-    return version._replace(stage=len(_STAGES) * 1000 - 1)
+    return version._replace(stage=len(STAGES) * 1000 - 1)

@@ -3,14 +3,16 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 
 import click
 
 from relgraph import RelgraphError
 from relgraph.api.toolkit import reason
 from relgraph.cli import asking, building, showing
-from relgraph.cli.console import prepare_streams, tell
+from relgraph.cli.console import tell
 from relgraph.cli.options import graph_option
+from relgraph.cli.streams import StreamFailed, prepare_streams
 
 _ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 
@@ -20,15 +22,16 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> object:
-        # Left to click, both of these would exit with 1, which here means "not listed".
+        # Left to click, these would exit with 1, which here means "not listed".
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
             tell("Interrupted.")
             sys.exit(_INTERRUPTED)
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(_CLOSED_PIPE)
+        except EOFError as error:
+            raise RelgraphError(f"The input ended too soon: {error}.") from error
 
 
 @click.group(
@@ -62,6 +65,21 @@ def main() -> None:
     prepare_streams()
     # Answers are made of many small objects and hardly any cycles.
     gc.set_threshold(100_000)
+    try:
+        try:
+            _run()
+        finally:
+            sys.stdout.flush()
+            sys.stderr.flush()
+    except StreamFailed as failure:
+        if not failure.is_closed_pipe:
+            with suppress(StreamFailed):
+                tell(f"relgraph: cannot write the output: {reason(failure.error)}.")
+        # A normal exit would try the stream again, and end with 120.
+        os._exit(_CLOSED_PIPE if failure.is_closed_pipe else _ERROR)
+
+
+def _run() -> None:
     try:
         relgraph(prog_name="relgraph")
     except Exception as error:

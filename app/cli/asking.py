@@ -161,7 +161,8 @@ def sparql(
     text = example(example_name).query if example_name else read_query(query, file)
     result = graph.run(text, Limits(timeout, allow_service=allow_service))
     form = console.format_of(form, output, RESULT_FORMATS)
-    console.deliver(write_result(result, form, console.width(output)), output)
+    with console.destination(output) as stream:
+        write_result(result, form, stream, console.width(output))
     if graph.is_sample:
         console.tell(SAMPLE_NOTICE)
 

@@ -3,9 +3,10 @@
 import io
 import shutil
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from relgraph.api.toolkit import clean, output_file
 
@@ -21,15 +22,6 @@ _SUFFIX_FORMATS = {
 }
 
 _spinner: "Status | None" = None
-
-
-def prepare_streams() -> None:
-    """A pipe or file gets UTF-8 in any locale. A terminal gets what it can show."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace"
-            )
 
 
 def tell(message: str) -> None:
@@ -72,14 +64,22 @@ def format_of(given: str | None, output: Path | None, formats: Collection[str]) 
 
 
 def deliver(content: str | bytes, output: Path | None) -> None:
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    with destination(output) as file:
+        file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+
+
+@contextmanager
+def destination(output: Path | None) -> Iterator[BinaryIO]:
+    """Where to write a result, in UTF-8."""
     if output and str(output) != "-":
         with output_file(output) as file:
-            file.write(data)
+            yield file
         tell(f"Wrote {output}")
-    elif sys.stdout.isatty():
-        sys.stdout.write(data.decode())
-        sys.stdout.flush()
+        return
+    if sys.stdout.isatty():
+        whole = io.BytesIO()
+        yield whole
+        sys.stdout.write(whole.getvalue().decode())
     else:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        yield sys.stdout.buffer
+    sys.stdout.flush()

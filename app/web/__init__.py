@@ -23,6 +23,8 @@ _SERVER_OPTIONS: dict[str, Any] = {
     "asyncore_use_poll": True,
     "channel_timeout": 10,
     "cleanup_interval": 2,
+    # Only a connection that is still being read shows that its client has left.
+    "channel_request_lookahead": 1,
 }
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _HEADERS = {

@@ -1,15 +1,20 @@
 """What every route needs: the graph, the limits on queries, and the page around its content."""
 
+import tempfile
 import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.parse import urlencode
 
 import flask
 import jinja2
 from werkzeug.exceptions import HTTPException
+from werkzeug.wsgi import wrap_file
 
 from relgraph import RelgraphError
 from relgraph.api.templates import environment
@@ -17,6 +22,8 @@ from relgraph.api.toolkit import LimitError, Limits, Result, UnknownNameError
 from relgraph.api.workbench import Workbench
 
 _QUERIES_AT_ONCE = 8
+
+Writer = Callable[[IO[bytes]], None]
 
 
 @dataclass
@@ -48,12 +55,28 @@ def _is_sample() -> bool:
 
 def run_query(query: str) -> Result:
     settings = _settings()
-    if not settings.query_slots.acquire(timeout=settings.limits.seconds + 5):
-        raise LimitError("Too many queries are running. Try again shortly.")
+    has_left = flask.request.environ.get("waitress.client_disconnected", bool)
+    deadline = time.monotonic() + settings.limits.seconds + 5
+    while not settings.query_slots.acquire(timeout=0.1):
+        if has_left() or time.monotonic() > deadline:
+            raise LimitError("Too many queries are running. Try again shortly.")
     try:
-        return settings.graph.run(query, settings.limits)
+        return settings.graph.run(query, settings.limits._replace(is_abandoned=has_left))
     finally:
         settings.query_slots.release()
+
+
+def spooled(write: Writer, kind: str) -> flask.Response:
+    """A response that may be too large to hold in memory."""
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(tempfile.TemporaryFile())
+        write(file)
+        length = file.tell()
+        file.seek(0)
+        unless_sent.pop_all()
+    body = wrap_file(flask.request.environ, file)
+    headers = {"Content-Length": str(length)}
+    return flask.Response(body, mimetype=kind, headers=headers, direct_passthrough=True)
 
 
 def _link_with(**changed: str | None) -> str:
@@ -103,8 +126,13 @@ def error_page(error: Exception) -> flask.Response:
     return flask.Response(page("error.html", "That did not work", error=message), status_of(error))
 
 
-def download(content: str | bytes, name: str, form: str) -> flask.Response:
+def download(content: str | Writer, name: str, form: str) -> flask.Response:
     suffix = {"markdown": "md", "turtle": "ttl", "ntriples": "nt", "table": "txt"}.get(form, form)
     kind = {"json": "application/json", "csv": "text/csv"}.get(form, "text/plain")
-    disposition = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
-    return flask.Response(content, mimetype=kind, headers=disposition)
+    response = (
+        flask.Response(content, mimetype=kind)
+        if isinstance(content, str)
+        else spooled(content, kind)
+    )
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}.{suffix}"'
+    return response

@@ -1,6 +1,7 @@
 """The explorer's pages. Each is a GET whose whole state is in its URL."""
 
 import contextlib
+from functools import partial
 from typing import Any
 
 import flask
@@ -175,7 +176,7 @@ def editor() -> Reply:
         if query.strip():
             result = run_query(query)
             if (form := args.get("format")) in RESULT_FORMATS:
-                return download(write_result(result, form), "result", str(form))
+                return download(partial(write_result, result, form), "result", str(form))
             header, rows = result.table()
             context |= {
                 "form": result.form,

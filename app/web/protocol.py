@@ -1,10 +1,12 @@
 """`/sparql`: the query operation of the SPARQL 1.1 Protocol."""
 
+from functools import partial
+
 import flask
 from werkzeug.datastructures import MIMEAccept
 
 from relgraph.api.toolkit import GRAPH, standard
-from relgraph.web.context import run_query
+from relgraph.web.context import run_query, spooled
 
 routes = flask.Blueprint("protocol", __name__)
 
@@ -38,9 +40,9 @@ def sparql() -> flask.Response:
     chosen = accepted.best_match(types) if accepted else next(iter(types))
     if not chosen:
         flask.abort(406, f"This result is available as: {', '.join(types)}.")
-    return flask.Response(
-        standard(result, types[chosen]), mimetype=chosen, headers={"Vary": "Accept"}
-    )
+    response = spooled(partial(standard, result, types[chosen]), chosen)
+    response.vary.add("Accept")
+    return response
 
 
 def _query() -> str:

@@ -4,8 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from relgraph.graph.text import clean, unlink
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
 
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]|[\t\r]")
 _MARKUP = re.compile(r"[\\|<>\[\]*&`~$]|(?<!\w)_|_(?!\w)")
@@ -56,9 +60,15 @@ def spreadsheet(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def csv_text(header: list[str], rows: Iterable[Iterable[object]]) -> str:
-    output = io.StringIO()
+def write_csv(
+    header: list[str], rows: Iterable[Iterable[object]], output: "SupportsWrite[str]"
+) -> None:
     writer = csv.writer(output)
     writer.writerow(header)
     writer.writerows(map(spreadsheet, row) for row in rows)
+
+
+def csv_text(header: list[str], rows: Iterable[Iterable[object]]) -> str:
+    output = io.StringIO()
+    write_csv(header, rows, output)
     return output.getvalue()

@@ -1,5 +1,9 @@
 """Writes the result of a SPARQL query in the W3C formats, or as a table."""
 
+import codecs
+import shutil
+from typing import IO
+
 from pyoxigraph import QueryResultsFormat, RdfFormat, serialize
 
 from relgraph.exports.tabular import cells, terminal
@@ -22,29 +26,41 @@ GRAPH_FORMATS = {
 RESULT_FORMATS = ("table", "markdown", *dict.fromkeys([*_SOLUTION_FORMATS, *GRAPH_FORMATS]))
 
 
-def standard(result: Result, form: str) -> bytes:
-    """The result exactly as its standard has it."""
+def standard(result: Result, form: str, file: IO[bytes]) -> None:
+    """Write the result exactly as its standard has it."""
     if result.form == "graph":
         layout = GRAPH_FORMATS["jsonld" if form == "json" else form]
-        return serialize(result.triples(), format=layout, prefixes=PREFIXES) or b""
-    return (
-        result.data
-        if form == "json"
-        else result.solutions().serialize(format=_SOLUTION_FORMATS[form]) or b""
-    )
+        serialize(result.triples(), file, layout, prefixes=PREFIXES)
+    elif form == "json":
+        shutil.copyfileobj(result.rewound(), file)
+    else:
+        result.solutions().serialize(file, _SOLUTION_FORMATS[form])
 
 
-def write_result(result: Result, form: str | None, width: int | None = None) -> bytes:
+def write_result(
+    result: Result, form: str | None, file: IO[bytes], width: int | None = None
+) -> None:
     form = form or ("turtle" if result.form == "graph" else "table")
-    if form in ("table", "markdown", "csv"):
-        return _tabular(result, form, width).encode()
     allowed = ("json", *GRAPH_FORMATS) if result.form == "graph" else tuple(_SOLUTION_FORMATS)
-    if form not in allowed:
+    if form == "csv":
+        cells.write_csv(*result.stream(), codecs.getwriter("utf-8")(file))
+    elif form in ("table", "markdown"):
+        file.write(_tabular(result, form, width).encode())
+    elif form in allowed:
+        import tempfile
+
+        # Through a file of its own, as pyoxigraph would turn a failed write into another error.
+        with tempfile.TemporaryFile() as whole:
+            standard(result, form, whole)
+            whole.seek(max(whole.tell() - 1, 0))
+            whole.write(b"" if whole.read() == b"\n" else b"\n")
+            whole.seek(0)
+            shutil.copyfileobj(whole, file)
+    else:
         options = ", ".join(dict.fromkeys(("table", "markdown", "csv", *allowed)))
         raise RelgraphError(
             f"This kind of query cannot be written as {form}. Use one of: {options}."
         )
-    return standard(result, form).rstrip(b"\n") + b"\n"
 
 
 def short(value: object) -> str:
@@ -57,8 +73,6 @@ def short(value: object) -> str:
 
 def _tabular(result: Result, form: str, width: int | None) -> str:
     header, rows = result.table()
-    if form == "csv":
-        return cells.csv_text(header, rows)
     if result.form == "ask":
         return f"{short(rows[0][0])}\n"
     if form == "markdown":

@@ -4,8 +4,9 @@ from relgraph.exports.html.pages import note_html
 from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Scene, SceneNode
 from relgraph.graph.rdf.vocabulary import pr_iri
+from relgraph.graph.tags import parse_release
 from relgraph.graph.text import excerpt
-from relgraph.graph.versions import Line, line_name, parse_version
+from relgraph.graph.versions import Line, line_name
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
 from relgraph.queries.questions.story import Step, all_steps, in_words, story_table
@@ -28,7 +29,7 @@ def family_scene(session: Session, change: Change) -> Scene:
         (row for row in rows if row.role == "origin"), key=lambda row: not row.first_in_line
     )
     for row in sorted(rows, key=lambda row: not row.first_in_line):
-        version = parse_version(row.release or "")
+        version = parse_release(row.release or "")
         lane = lanes.setdefault(version and version.line, []) if row.role != "origin" else None
         if lane is not None and row.pr not in (other.pr for other in lane):
             lane.append(row)

@@ -14,7 +14,7 @@ from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.lexicon.removals import removals_in
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
-from relgraph.graph.model import ModuleRange, Note
+from relgraph.graph.model import KUBERNETES, ModuleRange, Note
 from relgraph.graph.text import prose, words
 from relgraph.graph.versions import module_order
 
@@ -35,7 +35,8 @@ class ChangeReader:
         }
 
     def about(self, change: Change) -> AboutChange:
-        notes, summary = change.own_notes, change.summary
+        # Kubernetes' hand-written releases say one thing in several ways, not several things.
+        notes, summary = change.own_notes, change.summary(self.project.name != KUBERNETES)
         texts = list(dict.fromkeys(note.text for note in notes))
         is_warning = change.labels.kinds == {KNOWN_ISSUE}
         plain = "" if is_warning else prose(summary)
@@ -68,7 +69,7 @@ class ChangeReader:
             change
             for regression in regressions
             for home, number in regression.blamed
-            if home in ("", self.project.name)
+            if home in ("", self.project.repository)
             for change in self.families.of_number(number)
         }
 

@@ -72,7 +72,7 @@ def _annotate(
         entries[note] = AboutEntry(
             _with_subjects(named[note.text], [changes[change] for change in entry.changes]),
             _kinds(entry, changes),
-            _mentions(note.text, note, project.name, listed),
+            _mentions(note.text, note, project.repository, listed),
             _backporters(entry),
             _grounds(entry.links, remarks),
         )
@@ -84,7 +84,7 @@ def _annotate(
         known_issues={
             issue: AboutIssue(
                 remedy_in(issue.text, project.name, issue.release),
-                _mentions(issue.text, None, project.name, listed),
+                _mentions(issue.text, None, project.repository, listed),
             )
             for issue in project.known_issues
         },

@@ -6,24 +6,25 @@ KNOWN_ISSUE, REMOVAL, DEFAULT_CHANGE = "known-issue", "removal", "default-change
 
 _KINDS = {
     "api-change": r"api changes?",
-    "bug": r"bugs?( or regression| ?fix(es)?)?|fix(ed|es)?|regressions?",
+    "bug": r"bugs?( or regression| ?fix(es|ed)?)?|fix(ed|es)?( bugs| issues)?|regressions?",
     "build": r"build( system)?|ci|continuous integration",
     "change": r"changed?",
     "cleanup": r"other \(cleanup or flake\)|clean-?ups?|maintenance|(code )?refactor(ing)?"
     r"|(miscellaneous )?chores?",
-    "dependency": r"(external )?dependenc(y|ies)( version information| updates)?",
+    "dependency": r"(external )?dependenc(y|ies)( version information| updates)?"
+    r"|vendored libraries",
     "deprecation": r"deprecat(ed|ions?)( and removals?( warning)?)?|(new|removed) deprecations",
     "design": r"design|proposals",
-    "documentation": r"documentation|docs",
+    "documentation": r"(improved )?documentation|docs",
     "enhancement": r"enhancements?|improve(d|ments?)",
     "failing-test": r"failing tests?",
-    "feature": r"((exciting )?new |notable |experimental )?features?|feat|added",
+    "feature": r"((exciting )?new |notable |experimental )?features?|feat|added|new",
     KNOWN_ISSUE: r"known issues.{0,60}",
     "other": r"other \(bug, cleanup or flake\)",
     "performance": r"perf(ormance)?( improvements)?",
     REMOVAL: r"removed|removals?",
     "revert": r"reverts?",
-    "security": r"security",
+    "security": r"security( fixes| updates)?",
     "uncategorized": r"uncategorized",
 }
 

@@ -145,6 +145,9 @@ class _Linker:
 
     def _link_stated(self, pick: Unit) -> None:
         for note in pick.own_notes:
+            for number in note.picked_from:
+                evidence = f"the note says that it is a pick of #{number}"
+                self._add(pick, Link(self._unit(number), "stated", 1.0, evidence))
             text = unlink(note.text)
             for stated in _STATED.finditer(text):
                 if not _SAID_OF_ITSELF.search(text[max(stated.start() - 40, 0) : stated.start()]):

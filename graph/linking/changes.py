@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.linking.units import Link, Unit
 from relgraph.graph.model import Note, Project
-from relgraph.graph.text import says_nothing
+from relgraph.graph.text import says_nothing, words
 from relgraph.graph.versions import Version
 
 # An entry that lists several changes takes the first of these that it is for any of them.
 _ROLES = ("backport", "origin", "branch-only", "repeat")
+_MOST_FELLOWS = 200
 
 
 @dataclass(eq=False)
@@ -26,25 +27,38 @@ class Change:
 
     @property
     def notes(self) -> list[Note]:
-        return [note for unit in self.units for note in unit.notes]
+        return [note for unit in self.units for note in self.among(unit.notes)]
+
+    def among(self, notes: list[Note]) -> list[Note]:
+        """A pick of several changes may give each its own note."""
+        own = [note for note in notes if self.root.number in note.picked_from]
+        return own or notes
 
     @property
     def own_notes(self) -> list[Note]:
         """Its listings, less those that also speak of other changes."""
         alone = [unit for unit in self.units if len(unit.roots()) == 1 and unit.notes]
-        return [note for unit in alone or self.units for note in unit.own_notes]
+        return [note for unit in alone or self.units for note in self.among(unit.own_notes)]
 
     @property
     def has_origin(self) -> bool:
         """False for sibling picks, none of which is the original."""
         return not any(link.sibling for unit in self.units for link in unit.links)
 
-    @property
-    def summary(self) -> str:
-        return min(
-            self.own_notes,
-            key=lambda n: (n not in self.root.notes or says_nothing(n.text), _merit(n)),
-        ).text
+    def summary(self, with_fellows: bool) -> str:
+        """Its best note; `with_fellows`, also the others that its release has for the same PR."""
+        notes, of_root = self.own_notes, set(self.root.notes)
+        best = min(notes, key=lambda n: (n not in of_root or says_nothing(n.text), _merit(n)))
+        if not with_fellows or len(notes) == 1:
+            return best.text
+        shown, fellows = [set(words(best.text))], [best]
+        for note in [one for one in notes if one.release == best.release][:_MOST_FELLOWS]:
+            own = set(words(note.text))
+            if not any(own <= other for other in shown):
+                shown.append(own)
+                fellows.append(note)
+        fellows.sort(key=lambda note: (not note.action_required, note.line))
+        return "\n\n".join(note.text for note in fellows)
 
 
 @dataclass(eq=False)
@@ -117,9 +131,8 @@ def _authors(change: Change) -> list[str]:
     if change.root.notes and change.has_origin:
         candidates = sorted(change.root.own_notes, key=_merit)
     else:
-        candidates = [
-            note for unit in sorted(change.units, key=lambda u: u.number) for note in unit.own_notes
-        ]
+        units = sorted(change.units, key=lambda unit: unit.number)
+        candidates = [note for unit in units for note in change.among(unit.own_notes)]
     credited = [note.authors for note in candidates if note.authors]
     people = [logins for logins in credited if not all(map(is_bot, logins))]
     return next(iter(people or credited), [])
@@ -128,7 +141,7 @@ def _authors(change: Change) -> list[str]:
 def _assign_roles(change: Change, entries: dict[Note, Entry], project: Project) -> None:
     origin = _origin_note(change.root) if change.has_origin else None
     for unit in change.units:
-        for note in unit.notes:
+        for note in change.among(unit.notes):
             entry = entries[note]
             if change in entry.changes:
                 continue

@@ -1,4 +1,4 @@
-"""The user's corrections: of backports, reverts, misplaced notes, logins and components."""
+"""The user's corrections: of links, misplaced notes, histories, logins and components."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
@@ -32,6 +32,7 @@ class Corrections:
     reverts: list[Rule] = field(default_factory=list)
     relands: list[Rule] = field(default_factory=list)
     moves: list[Rule] = field(default_factory=list)
+    histories: dict[str, str] = field(default_factory=dict)
     logins: dict[str, str] = field(default_factory=dict)
     components: dict[str, dict[str, Definition]] = field(default_factory=dict)
 
@@ -43,6 +44,8 @@ class Corrections:
         listed = {p.name: {number for note in p.notes for number in note.prs} for p in projects}
         for name in self.components.keys() - listed.keys():
             self.fail(f"components are given for {name}, which is not in the input")
+        for name in self.histories.keys() - listed.keys():
+            self.fail(f"a history is given for {name}, which is not in the input")
         self.moves = [self._bound(rule, rule.prs[:1], listed) for rule in self.moves]
         for project in projects:
             for rule in self.of(project.name).moves:

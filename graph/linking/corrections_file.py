@@ -10,11 +10,12 @@ import msgspec
 from relgraph.graph.lexicon.components import Definition, built_in_components
 from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.linking.corrections import Corrections, Rule
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.model import BRANCHES, KUBERNETES, RUNNING
 from relgraph.graph.sources.inputs import Input
 from relgraph.graph.sources.unpacking import text_of
+from relgraph.graph.tags import parse_release
 from relgraph.graph.text import clean, excerpt, slug
-from relgraph.graph.versions import Version, parse_version
+from relgraph.graph.versions import Version
 
 # msgspec's words for a mistake, and ours.
 _PLAIN_WORDS = (
@@ -82,6 +83,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     revert: tuple[_Revert, ...] = ()
     reland: tuple[_Turn, ...] = ()
     move: tuple[_Move, ...] = ()
+    history: dict[str, str] = msgspec.field(default_factory=dict)
     logins: dict[str, str] = msgspec.field(default_factory=dict)
     components: dict[str, _Component] = msgspec.field(default_factory=dict)
 
@@ -114,6 +116,10 @@ def load_corrections(path: Path) -> Corrections:
         )
         for one in content.move
     ]
+    for project, history in content.history.items():
+        if history.lower() not in (RUNNING, BRANCHES):
+            corrections.fail(f'[history]: `{project}` must be "{RUNNING}" or "{BRANCHES}"')
+        corrections.histories[project.lower()] = history.lower()
     _read_logins(corrections, content.logins)
     _read_components(corrections, content.components)
     return corrections
@@ -138,7 +144,7 @@ def _rule(corrections: Corrections, table: _Rule, *prs: int) -> Rule:
 
 
 def _version(corrections: Corrections, written: str | None) -> Version | None:
-    version = parse_version(written) if written and written.count(".") > 1 else None
+    version = parse_release(written) if written and written.count(".") > 1 else None
     if written is not None and not version:
         corrections.fail(f"the release '{excerpt(written)}' is not a version like v1.29.7")
     return version

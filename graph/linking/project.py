@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from relgraph.graph.linking.backports import link_backports
 from relgraph.graph.linking.changes import Change, Entry, make_changes
 from relgraph.graph.linking.corrections import Corrections
+from relgraph.graph.linking.history import settle_history
 from relgraph.graph.linking.relands import corrected_relands, find_relands
 from relgraph.graph.linking.reverts import corrected_reverts, detach_own_reverts, find_reverts
 from relgraph.graph.linking.similarity import WordIndex
 from relgraph.graph.linking.turns import Families, Turn, mark_entries, report_aimless
-from relgraph.graph.linking.units import Unit, make_units
+from relgraph.graph.linking.units import Unit, detach_reused_numbers, make_units
 from relgraph.graph.model import Note, Project
 
 
@@ -26,7 +27,9 @@ class Linked:
 
 def link_project(project: Project, corrections: Corrections) -> Linked:
     rules = corrections.of(project.name)
+    settle_history(project, corrections.histories.get(project.name))
     detach_own_reverts(project)
+    detach_reused_numbers(project)
     listed = make_units(project.notes, rules.named_prs())
     index = WordIndex(listed)
     # Reverts go first, as one can read just like a pick of what it takes back.

@@ -86,7 +86,7 @@ def find_reverts(project: Project, units: list[Unit]) -> list[Revert]:
         targets = [
             Target(by_number.get(n) or Unit(str(n), (n,)), "number", 1.0, f"it names #{n}")
             for home, n in undoing.prs
-            if home in (None, project.name) and n not in own
+            if home in (None, project.repository) and n not in own
         ]
         if release and not targets:
             targets = finder.find(undoing, text, release, min(own, default=0))

@@ -111,5 +111,8 @@ def report_aimless(
             what = (
                 f"{named}, which no note lists" if named else "something that no note was found for"
             )
-            message = f"{change.root.name} takes back {what}: {excerpt(change.summary)}"
+            message = (
+                f"{change.root.name} takes back {what}: "
+                f"{excerpt(change.summary(with_fellows=False))}"
+            )
             project.report(notes[0], "revert-no-target", message)

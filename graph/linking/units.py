@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.undoing import RESTORE, undoing_in
-from relgraph.graph.model import Note
+from relgraph.graph.model import KUBERNETES, Note, PrLink, Project
 from relgraph.graph.text import digest, says_nothing, words
 from relgraph.graph.versions import Line, Version
 
@@ -109,3 +109,31 @@ def make_units(notes: list[Note], apart: set[int]) -> list[Unit]:
         together[number if number in apart else None, *listings[number]].append(number)
     numbered = [Unit(str(prs[0]), tuple(prs), listings[prs[0]]) for prs in together.values()]
     return [*(unnumbered[key] for key in sorted(unnumbered)), *numbered]
+
+
+def detach_reused_numbers(project: Project) -> None:
+    """A later note in other words is another change: its number is that of an issue they share.
+
+    Left as one, an upgrade would hide the later note. Kubernetes' numbers are always PRs.
+    """
+    first: dict[int, Note] = {}
+    numbered = [note for note in project.notes if note.release and note.prs]
+    for note in (
+        sorted(numbered, key=lambda note: note.release or ()) if project.name != KUBERNETES else ()
+    ):
+        reused = [
+            n for n in note.prs if _is_another_change(project, first.setdefault(n, note), note)
+        ]
+        note.links += map(PrLink, reused)
+        note.prs = tuple(number for number in note.prs if number not in reused)
+
+
+def _is_another_change(project: Project, earlier: Note, later: Note) -> bool:
+    assert earlier.release and later.release
+    carried = project.releases[earlier.release].carried_forward
+    if earlier.release.final == later.release.final or not later.release.holds(
+        earlier.release, carried
+    ):
+        return False
+    one, other = set(words(earlier.text)), set(words(later.text))
+    return not later.picked_from and 2 * len(one & other) < min(len(one), len(other))

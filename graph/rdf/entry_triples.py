@@ -8,7 +8,7 @@ from relgraph.graph.annotate.records import (
     Named,
 )
 from relgraph.graph.linking.changes import Change, Entry
-from relgraph.graph.model import GO, Note, Subject
+from relgraph.graph.model import GO, Note, Subject, repository_in
 from relgraph.graph.rdf.advisory_triples import write_module_range
 from relgraph.graph.rdf.vocabulary import (
     Iri,
@@ -68,7 +68,7 @@ class EntryWriter:
         return iri("change", self.project, change.root.key)
 
     def pr(self, number: int, project: str | None = None) -> Iri:
-        project = project or self.project
+        project = repository_in(project or self.project)
         home = project_iri(project) if project in self.projects else None
         return self.writer.once(pr_iri(project, number), "PullRequest", number=number, project=home)
 

@@ -63,16 +63,23 @@ def _write_releases(writer: Writer, project: Project, highest_numbers: dict[Vers
         name=project.name,
         hasRelease=[release_iri(project.name, version) for version in project.releases],
         latestPublished=project.latest_published and str(project.latest_published),
+        history=project.history,
+        evidence=project.history_evidence,
     )
-    for version, release in project.releases.items():
+    rank = -1
+    for version, release in sorted(project.releases.items()):
+        rank = max(version.rank, rank + 1)
         writer.add(
             release_iri(project.name, version),
             "Release",
             project=home,
             version=str(version),
             line=line_name(version.line),
-            rank=version.rank,
-            prerelease=version.prerelease,
+            rank=rank,
+            alias=release.aliases,
+            unread=release.unread,
+            blank=release.is_blank or None,
+            prerelease=version.prerelease or release.marked_prerelease,
             date=release.date and date.fromisoformat(release.date),
             since=release.since and str(release.since),
             status=release.status,

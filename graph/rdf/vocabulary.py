@@ -4,6 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from relgraph.graph.model import repository_in
+
 RG = "urn:relgraph:vocab:"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -39,11 +41,11 @@ def release_iri(project: str, version: object) -> Iri:
 
 
 def pr_iri(project: str, number: int) -> Iri:
-    return Iri(f"{GITHUB}{project}/pull/{number}")
+    return Iri(f"{GITHUB}{repository_in(project)}/pull/{number}")
 
 
 def issue_iri(project: str, number: int) -> Iri:
-    return Iri(f"{GITHUB}{project}/issues/{number}")
+    return Iri(f"{GITHUB}{repository_in(project)}/issues/{number}")
 
 
 @lru_cache(maxsize=2**12)
@@ -64,7 +66,7 @@ def local_name(node: str) -> str:
 
 def project_of(node: str) -> str:
     """The project in the IRI of something that belongs to one, such as a change or a release."""
-    return "/".join(node.split(":", 3)[3].split("/")[:2])
+    return unquote("/".join(node.split(":", 3)[3].split("/")[:2]))
 
 
 def literal(value: object) -> str:

@@ -17,6 +17,7 @@ from relgraph.graph.readers import (
 )
 from relgraph.graph.readers.json_text import is_json
 from relgraph.graph.readers.lines import check_line_lengths, tidy_lines
+from relgraph.graph.readers.non_notes import is_code_or_template
 
 
 class Dialect(Protocol):
@@ -45,11 +46,20 @@ def read(source: Source) -> Document:
     if dialects is TEXT_DIALECTS:
         source = source._replace(text=tidy_lines(source.text))
     scores = [dialect.recognise(source) for dialect in dialects]
+    best = dialects[scores.index(max(scores))]
     if dialects is TEXT_DIALECTS:
-        check_line_lengths(source, RelgraphError if max(scores) else NotReleaseNotesError)
+        check_line_lengths(source, RelgraphError if max(scores) > 1 else NotReleaseNotesError)
+        if best is not kubernetes and is_code_or_template(source):
+            raise NotReleaseNotesError(f"{source.name}: by its name, it is code or a template.")
     if max(scores):
-        document = dialects[scores.index(max(scores))].read(source)
+        document = best.read(source)
         found = document.notes or document.dependencies or document.advisories
-        if found or document.supplementary or (document.releases and max(scores) > 1):
+        # A list with no version over it is release notes only if it looks like them.
+        is_placed = document.releases or any(note.unreleased for note in document.notes)
+        is_sure = max(scores) > 1 and best is not keep_a_changelog
+        is_named = document.releases and not document.stands_alone
+        if (found and (is_placed or is_sure)) or (document.releases and is_sure) or is_named:
+            return document
+        if document.supplementary or document.parts:
             return document
     raise NotReleaseNotesError(f"{source.name}: no release notes found in it.")

@@ -93,7 +93,8 @@ def _is_exact(number: str) -> bool:
 def _bounds(number: str) -> tuple[Version, Version]:
     """The first and last version that a number stands for: `v1.21.?` is a whole line."""
     version = parse_version(number.rstrip(".?x*X"))
-    version = version or Version(*map(int, re.findall(r"\d+", number)[:2]))
+    major, minor = map(int, re.findall(r"\d+", number)[:2])
+    version = version or Version(major, minor)
     if _is_exact(number):
         return version, version
     return line_start(version.line), line_end(version.line)

@@ -1,51 +1,46 @@
 """What most dialects share: a heading for each release, and under it a bullet for each note."""
 
 import re
-from collections.abc import Callable
-from pathlib import PurePath
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
 
-from relgraph.graph.lexicon.kinds import kind_of
-from relgraph.graph.lexicon.people import LOGIN
-from relgraph.graph.model import Document, Note, PrLink, Source
+from relgraph.graph.lexicon.cves import cves_in
+from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, kind_of
+from relgraph.graph.model import Document, Note, Release, Source
 from relgraph.graph.readers import headings
+from relgraph.graph.readers.dates import DATE, puts_day_first
 from relgraph.graph.readers.dependencies import take_dependencies
 from relgraph.graph.readers.known_issues import take_known_issues
-from relgraph.graph.readers.nesting import group_nested
+from relgraph.graph.readers.markup import plain_markdown
+from relgraph.graph.readers.nesting import Group, group_nested
+from relgraph.graph.readers.non_notes import holds_no_notes, is_filler
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
-from relgraph.graph.readers.unread import is_furniture, report_unread
+from relgraph.graph.readers.references import (
+    ends_with_references,
+    numbers_in,
+    take_bare_numbers,
+)
+from relgraph.graph.readers.release_headings import (
+    add_release,
+    read_compare_link,
+    read_date,
+    read_remarks,
+    states_only_a_date,
+)
+from relgraph.graph.readers.release_titles import Title, release_titles, tag_of_file
+from relgraph.graph.readers.unread import is_furniture, mark_unread, report_unread
+from relgraph.graph.tags import Tag, parse_tag
 from relgraph.graph.text import excerpt
-from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, parse_version
 
-REPOSITORY_URL = r"https?://(?:www\.)?github\.com/(?P<repository>[\w.-]{1,100}/[\w.-]{1,100})"
-RELEASE_TITLE = re.compile(
-    rf"(?:[a-z][\w-]{{0,30}}:? )?\[?(?P<version>{VERSION_PATTERN})(?:\+[\w.]{{1,30}})?\]?"
-    r"(?P<rest> ?[-–—/(\[,:].*| \d.*)?",
-    re.I | re.ASCII,
+_UNRELEASED = re.compile(
+    r"(?i)(?:(?:main|master|next) ?[/(-] ?)?\[?(?:unreleased|upcoming|in development)"
+    r"|(?:main|master|head|next(?: release| version)?)\Z"
 )
-
-_COMPARE = re.compile(rf"{REPOSITORY_URL}/compare/(?P<since>\S{{1,80}}?)\.\.", re.ASCII)
-_REFERENCE = re.compile(
-    r"\[(?:(?:PR ?)?#|PR ?|GH-)(?P<label>\d{1,9})\]"
-    rf"(?:\({REPOSITORY_URL}/(?:pull|issues)/(?P<number>\d{{1,9}})[^\s()]{{0,60}}\))?"
-    r"|(?<![\w&])(?<![^\d]/)#(?P<plain>\d{1,9})\b"
-    rf"|{REPOSITORY_URL.replace('repository', 'bare_repository')}/pull/(?P<bare>\d{{1,9}})"
-    rf"|\[@(?P<linked>{LOGIN})\](?:\([^\s()]{{1,200}}\))?|(?<![\w/])@(?P<login>{LOGIN})",
-    re.ASCII,
-)
-_BETWEEN_REFERENCES = re.compile(r"(?:[\s,;./()\[\]]|and|by|in|thanks|to){0,12}")
-_CITED = re.compile(
-    r"\b(?:see|also|(?:as|\w+ed|regression|bug) (?:in|by)|of|from|fix(?:es|ed)?|clos(?:es|ed)"
-    r"|resolves|issue|reverts?):? \(?\Z",
-    re.I,
-)
-_SCOPE = re.compile(r"[^\w`\[(]{0,4}([A-Za-z][\w./ -]{0,30}): +(?=\S)")
-_CONVENTIONAL = re.compile(
-    r"(?i)[^\w`\[(]{0,4}(feat|fix|chore|docs|perf|refactor|revert|style|(?:build|ci|test)(?=[(!]))"
-    r"(?:\(([^()\n]{1,60})\))?(!)?: "
-)
-_UNRELEASED = re.compile(r"(?i)(?:(?:main|master|next) ?[/(-] ?)?\[?unreleased")
-_POINTS_AT_RELEASE = re.compile(rf"\[{VERSION_PATTERN}\]\(\S+/releases/tag/")
-_MOST_OPENING_PRS = 20
+_REFERENCE_LINK = re.compile(r"\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,100})\])?(?![(\[])")
+_PACKAGE = re.compile(r"@[\w.-]{1,60}/[\w.-]{1,100}")
+_NAMES_PR = re.compile(r"#\d|/pull/\d|GH-\d")
 
 Refine = Callable[[Note], None]
 
@@ -54,170 +49,192 @@ def read_bulleted(
     source: Source,
     refine: Refine,
     *,
-    release: Version | None = None,
-    skip: re.Pattern[str] | None = None,
-    names_pr: re.Pattern[str] = re.compile(r"#\d|/pull/\d"),
+    tag: Tag | None = None,
+    names_pr: re.Pattern[str] = _NAMES_PR,
     prose_note: re.Pattern[str] | None = None,
 ) -> Document:
     """Read a text, and let the dialect's `refine` take each note apart.
 
-    `release` is for a text that is all one release. Sections whose title matches `skip` hold no
-    notes, and a paragraph that matches `prose_note` is one.
+    `tag` is for a text that is all one release. A paragraph that matches `prose_note` is a note.
     """
-    document = Document(source, sections_repeat=True)
-    one_release = release is not None
-    if release:
-        document.release(release, 1)
-    unreleased, level = False, 0
-    sections = outline(source)
-    headed = not one_release and any(RELEASE_TITLE.fullmatch(part.title) for part in sections)
-    for section in sections:
-        if _UNRELEASED.match(section.title):
-            release, unreleased, level = None, True, section.level
-        elif headed and (version := _read_release_heading(document, section)):
-            release, unreleased, level = version, False, section.level
-        elif headed and _leaves_release(section, level):
-            release, unreleased = None, False
-            message = f"not read as a version: {excerpt(section.title)}"
-            document.report(section.line, "unread-versions", message)
+    return _Reader(source, refine, names_pr, prose_note).read(tag)
+
+
+class _Reader:
+    def __init__(
+        self,
+        source: Source,
+        refine: Refine,
+        names_pr: re.Pattern[str],
+        prose_note: re.Pattern[str] | None,
+    ) -> None:
+        self.refine, self.names_pr, self.prose_note = refine, names_pr, prose_note
+        self.plain = plain_markdown(source)
+        self.document = Document(source, sections_repeat=True)
+        # One for each prefix that the headings' versions have. `document` is the one being read.
+        self.series = {"": self.document}
+        self.sections = outline(self.plain.source, fences=self.plain.fences)
+        self.day_first = puts_day_first(section.title for section in self.sections)
+        # Several, under a heading such as "1.9.3, 1.8.5".
+        self.releases: list[Release] = []
+        self.unreleased, self.level = False, 0
+        self.release_headings: set[str] = set()
+        self.left: dict[int, list[str]] = defaultdict(list)
+
+    def read(self, tag: Tag | None) -> Document:
+        whole = self.document
+        titles = self._titles(tag)
+        whole.stands_alone = bool(titles)
+        for section in self.sections:
+            if _UNRELEASED.match(section.title):
+                self.releases, self.unreleased, self.level = [], True, section.level
+            elif section.line in titles and section.level:
+                self._start_release(section, titles[section.line])
+            elif titles and _leaves_release(section, self.level):
+                self.releases, self.unreleased = [], False
+                message = f"not read as a version: {excerpt(section.title)}"
+                whole.report(section.line, "unread-versions", message)
+            self._read_blocks(section, is_preamble=bool(titles) and not self.level)
+        for name, url in self.plain.addresses.items():
+            own = self.series.get(named.series) if (named := parse_tag(name)) else None
+            if own and named and named.version in own.releases:
+                read_compare_link(own, named.version, url)
+        for line, text in self.plain.hidden.items():
+            if numbers_in(text):
+                whole.report(line, "unread", f"inside an HTML comment: {excerpt(text, 60)}")
+        for document in self.series.values():
+            take_bare_numbers(document.notes)
+            mark_unread(document, self.left)
+        package = next(
+            filter(None, (_PACKAGE.fullmatch(one.title) for one in self.sections[:2])), None
+        )
+        whole.series = whole.series or (package[0] if package else "")
+        if len(self.series) == 1:
+            return whole
+        for document in self.series.values():
+            document.project = next(filter(None, (d.project for d in self.series.values())), None)
+        return Document(whole.source, parts=list(self.series.values()))
+
+    def _titles(self, given: Tag | None) -> dict[int, Title]:
+        """None, if the file is all one release."""
+        titles = release_titles(self.sections)
+        tag = given or tag_of_file(self.document.source, self.plain.front_matter)
+        plain = [title for title in titles.values() if title.is_plain and not title.lead]
+        own = [title for title in titles.values() if tag and title.tags[0].version == tag.version]
+        if not tag or (not given and titles and (tag.parts < 3 or len(plain) > min(len(own), 1))):
+            return titles
+        release = add_release(self.document, tag, 1)
+        self.releases, self.document.series = [release], tag.series
+        read_date(self.document, release, self.plain.front_matter.get("date", ""), None)
+        for section in self.sections:
+            if (title := titles.get(section.line)) in own and title:
+                self.release_headings.add(section.title)
+                read_remarks(self.document, release, title.rest, self.day_first)
+                read_compare_link(self.document, release.version, section.heading)
+        return {}
+
+    def _start_release(self, section: Section, title: Title) -> None:
+        series, source = title.tags[0].series, self.document.source
+        self.document = self.series.setdefault(
+            series, Document(source, sections_repeat=True, stands_alone=True, series=series)
+        )
+        self.releases = [add_release(self.document, tag, section.line) for tag in title.tags]
+        self.unreleased, self.level = False, section.level
+        self.release_headings.add(section.title)
+        for release in self.releases:
+            release.aliases.update(tag.text for tag in title.aliases)
+            read_remarks(self.document, release, title.rest, self.day_first)
+            read_compare_link(self.document, release.version, section.heading)
+
+    def _read_blocks(self, section: Section, is_preamble: bool) -> None:
+        document = self.document
+        version = self.releases[0].version if self.releases else None
         blocks = [block for block in section.blocks if not is_furniture(block)]
-        blocks = take_dependencies(document, blocks, section.title, release)
-        blocks = take_known_issues(document, section, blocks, release)
-        path = tuple(title for title in section.path if _is_topic(title))
-        is_preamble = headed and not level
-        skipped = is_preamble or (skip and skip.fullmatch(section.title))
-        for group in group_nested(blocks, lambda block: bool(names_pr.search(block.text))):
-            if skipped or not _is_note(group.blocks[0], prose_note):
+        if self.releases and blocks and states_only_a_date(blocks[0]):
+            date_line = blocks.pop(0).text
+            for release in self.releases:
+                read_date(document, release, date_line, self.day_first)
+        blocks = take_dependencies(document, blocks, section.title, version)
+        issues = len(document.known_issues)
+        blocks = take_known_issues(document, section, blocks, version)
+        path = tuple(title for title in section.path if self._is_topic(title))
+        # Under such a heading, bullets that give their PRs are notes all the same.
+        aside = is_preamble or holds_no_notes(section.title)
+        takes_prose = len(document.known_issues) == issues and self._is_all_prose(section, blocks)
+        for group in self._groups(blocks):
+            text = join_blocks(group.blocks)
+            is_credited = not is_preamble and group.blocks[0].marker and ends_with_references(text)
+            if is_filler(text) or (aside and not is_credited):
                 report_unread(document, group.blocks)
-                continue
-            note = Note(join_blocks(group.blocks), source.name, group.blocks[0].line, release)
-            note.section, note.unreleased = (*path, *group.context), unreleased
-            note.kinds = set(filter(None, map(kind_of, path)))
-            urgent = any(map(headings.is_urgent, path))
-            note.action_required = urgent or headings.says_action_required(note.text)
-            refine(note)
-            document.notes.append(note)
-    return document
+                self._leave(text if is_filler(text) else "")
+            elif group.blocks[0].marker or self._is_prose_note(group.blocks[0], takes_prose):
+                self._add_note(text, group.blocks[0].line, (*path, *group.context))
+            else:
+                report_unread(document, group.blocks)
+                self._leave("" if group.blocks[0].text.startswith(("```", "~~~")) else text)
+
+    def _leave(self, text: str) -> None:
+        for release in self.releases if text else ():
+            self.left[release.line].append(text)
+
+    def _groups(self, blocks: list[Block]) -> Iterator[Group]:
+        parts = [part for block in blocks for part in _one_note_to_a_line(block)]
+        return group_nested(parts, lambda block: bool(self.names_pr.search(block.text)))
+
+    def _is_all_prose(self, section: Section, blocks: list[Block]) -> bool:
+        """Under "Fixed" or "Breaking changes", with no list, the paragraphs are the notes."""
+        kind = kind_of(section.title)
+        is_telling = headings.is_breaking(section.title) or kind not in (None, KNOWN_ISSUE)
+        return is_telling and not any(block.marker for block in blocks)
+
+    def _is_prose_note(self, block: Block, takes_prose: bool) -> bool:
+        text = block.text
+        if text.lstrip().startswith(("```", "~~~", "|", "<")):
+            return False
+        if self.prose_note and self.prose_note.match(text):
+            return True
+        is_placed = bool(self.releases or self.unreleased)
+        return is_placed and (takes_prose or bool(cves_in(text)) or headings.says_breaking(text))
+
+    def _add_note(self, text: str, line: int, path: tuple[str, ...]) -> None:
+        if self.plain.addresses:
+            text = _REFERENCE_LINK.sub(self._inline, text)
+        note = Note(text, self.document.source.name, line, section=path, unreleased=self.unreleased)
+        note.kinds = set(filter(None, map(kind_of, path)))
+        self.refine(note)
+        note.action_required |= any(map(self._is_breaking, path)) or headings.says_breaking(text)
+        note.release = self.releases[0].version if self.releases else None
+        others = (replace(deepcopy(note), release=one.version) for one in self.releases[1:])
+        self.document.notes += [note, *others]
+
+    def _is_breaking(self, title: str) -> bool:
+        # Changesets' word for it. In a minor release, it only means "big".
+        if title.lower() == "major changes":
+            return any(one.version.minor == one.version.patch == 0 for one in self.releases)
+        return headings.is_breaking(title)
+
+    def _inline(self, link: re.Match[str]) -> str:
+        url = self.plain.addresses.get((link[2] or link[1]).lower())
+        return f"[{link[1]}]({url})" if url else link[0]
+
+    def _is_topic(self, title: str) -> bool:
+        general = re.match(r"\[?(change ?log|changes since|release notes)", title, re.I)
+        return not (general or _UNRELEASED.match(title) or title in self.release_headings)
+
+
+def _one_note_to_a_line(block: Block) -> list[Block]:
+    """Lines with no bullets, of which each gives its PR, are a list."""
+    if block.marker or block.indent or block.fenced or block.text.startswith("|"):
+        return [block]
+    if all(map(ends_with_references, block.lines)):
+        return [Block(n, 0, "- ", False, [line]) for n, line in enumerate(block.lines, block.line)]
+    return [block]
 
 
 def _leaves_release(section: Section, level: int) -> bool:
     """Whether a heading that is no version we can read starts something else than this release."""
     title = section.title
     names_other = re.search(r"(?i)\d\.\d|\b(?:older|earlier|previous|past|prior)\b", title)
-    if headings.since_version(title) or not names_other:
+    if headings.since_version(title) or not (names_other or DATE.match(title.lstrip("["))):
         return False
     return section.level <= level or (section.level < 3 and bool(re.match(r"\W*v?\d+\.\d", title)))
-
-
-def _is_note(block: Block, prose_note: re.Pattern[str] | None) -> bool:
-    if _POINTS_AT_RELEASE.match(block.text):
-        return False
-    return bool(block.marker or (prose_note and prose_note.match(block.text)))
-
-
-def _is_topic(title: str) -> bool:
-    general = re.match(r"\[?(change ?log|changes since|release notes)", title, re.I)
-    return not (general or _UNRELEASED.match(title) or RELEASE_TITLE.fullmatch(title))
-
-
-def _read_release_heading(document: Document, section: Section) -> Version | None:
-    found = RELEASE_TITLE.fullmatch(section.title)
-    version = parse_version(found["version"]) if found else None
-    if not found or not version:
-        return None
-    rest = (found["rest"] or "").lower()
-    # "1.2.0-nightly.5" must not pass for the final 1.2.0.
-    if re.match(r"-[a-z0-9]", rest):
-        return None
-    release = document.release(version, section.line)
-    release.date = headings.find_date(found["rest"] or "")
-    if "yanked" in rest:
-        release.status = "yanked"
-    elif re.search(r"\b(tbc|tbd|unreleased)\b", rest):
-        release.status, release.date = "unreleased", None
-    read_compare_link(document, version, section.heading)
-    return version
-
-
-def read_compare_link(document: Document, version: Version, text: str) -> None:
-    """A release's `compare/v1...v2` link names the project, and the release before."""
-    if link := _COMPARE.search(text):
-        document.project = document.project or link["repository"].lower()
-        since = find_version(link["since"])
-        if since and since < version:
-            document.releases[version].since = since
-
-
-def version_in_name(source: Source) -> Version | None:
-    """The version of a file that holds one release. `CHANGELOG-3.5.md` names a line instead."""
-    name = PurePath(source.path).name
-    return find_version(name) if re.search(r"\d\.\d+\.\d", name) else None
-
-
-def take_references(note: Note, issue_links: bool = False) -> None:
-    """Move the PRs and authors out of a note's text: those that end it, its first line, or open it.
-
-    With `issue_links`, a link to an issue counts too, as some generators link every number so.
-    """
-    first, newline, rest = note.text.partition("\n")
-    for head, tail in ((note.text, ""), (first, newline + rest)):
-        start, references = len(head), []
-        for found in reversed(list(_REFERENCE.finditer(head))):
-            if not _BETWEEN_REFERENCES.fullmatch(head, found.end(), start):
-                break
-            start = found.start()
-            references.append(found)
-        # "as in #12 (#34)" cites #12.
-        while references and _is_cited(head, references[-1]):
-            references.pop()
-        own = [found for found in references if issue_links or "/issues/" not in found[0]]
-        links = [link for found in reversed(own) if (link := _link(found))]
-        if links:
-            note.links += links
-            logins = (found["linked"] or found["login"] for found in reversed(references))
-            note.authors += filter(None, logins)
-            # A bare address may be another repository's, and then belongs to the sentence.
-            if len(own) == len(references) and not any(found["bare"] for found in own):
-                text = head[: references[-1].start()].rstrip(" \n([,")
-                note.text = text.removesuffix(" by") + tail
-            return
-    _take_opening_references(note, issue_links)
-
-
-def _take_opening_references(note: Note, issue_links: bool) -> None:
-    while (found := _REFERENCE.match(note.text)) and (link := _link(found)):
-        if len(note.links) > _MOST_OPENING_PRS or ("/issues/" in found[0] and not issue_links):
-            return
-        note.links.append(link)
-        note.text = note.text[found.end() :].lstrip(" ,:-")
-
-
-def _is_cited(text: str, found: re.Match[str]) -> bool:
-    before = text[max(found.start() - 20, 0) : found.start()]
-    is_author = found["linked"] or found["login"]
-    return not is_author and not before.endswith("(") and bool(_CITED.search(before))
-
-
-def _link(found: re.Match[str]) -> PrLink | None:
-    number = found["number"] or found["label"] or found["plain"] or found["bare"]
-    repository = found["repository"] or found["bare_repository"]
-    return PrLink(int(number), repository and repository.lower()) if number else None
-
-
-def read_conventional_prefix(note: Note) -> bool:
-    """`fix(cli)!: …` gives a kind, a component and a breaking change."""
-    prefix = _CONVENTIONAL.match(note.text)
-    if prefix:
-        note.kinds.update(filter(None, [kind_of(prefix[1])]))
-        note.scopes.update(filter(None, [prefix[2]]))
-        note.action_required |= bool(prefix[3])
-    return bool(prefix)
-
-
-def read_scope(note: Note) -> None:
-    """`TSDB: …` and `KCP/MachineSet: …` name components. The words stay in the text."""
-    if read_conventional_prefix(note):
-        return
-    found = _SCOPE.match(note.text)
-    if found and len(found[1].split()) <= 3 and not re.match(r"(?i)note|warning|break", found[1]):
-        note.scopes.update(part.strip() for part in found[1].split("/"))

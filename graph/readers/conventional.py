@@ -8,7 +8,9 @@
 import re
 
 from relgraph.graph.model import Document, Note, Source
-from relgraph.graph.readers.bulleted import read_bulleted, read_conventional_prefix, take_references
+from relgraph.graph.readers.bulleted import read_bulleted
+from relgraph.graph.readers.prefixes import read_conventional_prefix
+from relgraph.graph.readers.references import take_references
 
 _COMMIT = re.compile(r" ?\(\[([0-9a-f]{7,40})\]\([^\s()]{1,300}\)\)")
 _SCOPE = re.compile(r"\*\*([^*\n]{1,60}):\*\* ")
@@ -19,9 +21,7 @@ def recognise(source: Source) -> int:
 
 
 def read(source: Source) -> Document:
-    document = read_bulleted(source, _refine)
-    document.running = True
-    return document
+    return read_bulleted(source, _refine)
 
 
 def _refine(note: Note) -> None:
@@ -33,5 +33,5 @@ def _refine(note: Note) -> None:
         note.scopes = {name.strip() for name in scope[1].split(",")}
         note.text = f"{scope[1]}: {note.text[scope.end() :]}"
     read_conventional_prefix(note)
-    take_references(note, issue_links=True)
+    take_references(note)
     note.text += closes

@@ -24,6 +24,8 @@ def take_dependencies(
     others = []
     for block in blocks:
         found = [_LINE.fullmatch(line.strip()) for line in block.lines]
+        if not all(found) and (wrapped := _LINE.fullmatch("".join(map(str.strip, block.lines)))):
+            found = [wrapped]
         if not all(found):
             if block.text.strip("_*. ").lower() != "nothing has changed":
                 others.append(block)

@@ -7,18 +7,16 @@
 """
 
 import re
+from urllib.parse import unquote
 
 from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.model import Document, Note, PrLink, Source
-from relgraph.graph.readers.bulleted import (
-    REPOSITORY_URL,
-    read_bulleted,
-    read_compare_link,
-    read_conventional_prefix,
-    take_references,
-    version_in_name,
-)
-from relgraph.graph.versions import Version, find_version
+from relgraph.graph.readers.bulleted import read_bulleted
+from relgraph.graph.readers.prefixes import read_conventional_prefix
+from relgraph.graph.readers.references import REPOSITORY_URL, take_references
+from relgraph.graph.readers.release_headings import read_compare_link
+from relgraph.graph.readers.release_titles import tag_of_file
+from relgraph.graph.tags import Tag, parse_tag
 
 _CREDIT = re.compile(
     rf" by @(?P<login>{LOGIN})(?: with @{LOGIN})? in "
@@ -26,7 +24,6 @@ _CREDIT = re.compile(
     re.ASCII,
 )
 _FULL_CHANGELOG = re.compile(r"Full Changelog\W{1,5}(http\S{1,300}(?:\.\.\.|/commits/)(\S{1,80}))")
-_NO_NOTES = re.compile(r"(new )?contributors", re.I)
 
 
 def recognise(source: Source) -> int:
@@ -36,16 +33,15 @@ def recognise(source: Source) -> int:
 def read(source: Source) -> Document:
     links = _FULL_CHANGELOG.findall(source.text)
     headed = re.search(r"^#{1,3} \[?v?\d+\.\d", source.text, re.M)
-    linked = find_version(links[0][1]) if len(links) == 1 else None
-    return read_release(source, None if headed else version_in_name(source) or linked)
+    linked = parse_tag(unquote(links[0][1])) if len(links) == 1 else None
+    return read_release(source, None if headed or tag_of_file(source, {}) else linked)
 
 
-def read_release(source: Source, release: Version | None) -> Document:
-    document = read_bulleted(source, _refine, release=release, skip=_NO_NOTES)
-    document.running = True
-    for url, tag in _FULL_CHANGELOG.findall(source.text):
-        if (version := find_version(tag)) and version in document.releases:
-            read_compare_link(document, version, url)
+def read_release(source: Source, tag: Tag | None) -> Document:
+    document = read_bulleted(source, _refine, tag=tag)
+    for url, written in _FULL_CHANGELOG.findall(source.text):
+        if (end := parse_tag(unquote(written))) and end.version in document.releases:
+            read_compare_link(document, end.version, unquote(url))
     return document
 
 

@@ -1,8 +1,6 @@
 """What headings say about the notes under them: their kind, and whether action is required."""
 
-import contextlib
 import re
-from datetime import datetime
 
 from relgraph.graph.versions import VERSION_PATTERN, Version, parse_version
 
@@ -16,11 +14,16 @@ _SAYS_URGENT = re.compile(
     re.M,
 )
 _SINCE = re.compile(rf"change(?:log|s) since ({VERSION_PATTERN})", re.I)
-_DATES = (
-    (r"(?<![\d.])(\d\d?)\.(\d\d?)\.(\d{4})", "%d %m %Y"),
-    (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", "%Y %m %d"),
-    (r"([A-Z][a-z]{2,8})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})", "%b %d %Y"),
-    (r"(\d\d?) ([A-Z][a-z]{2,8}),? (\d{4})", "%d %b %Y"),
+_INCOMPATIBLE = r"(?:backwards?[ -]?(?:in|not )compatib|non.backwards?.compatib|incompatib)\w+"
+_BREAKING_TITLE = re.compile(
+    rf"(?i)(?<!non-)(?<!non )(?<!no )(?:\bbreaking\b(?! \w+ polic)|\b{_INCOMPATIBLE})|\bbc.breaks?"
+)
+_SAYS_BREAKING = re.compile(
+    rf"(?:^|: |[\[(*_])\W{{0,3}}(?:(?:api|potentially|possibly) )?(?:breaking|{_INCOMPATIBLE})"
+    r"(?: (?:api )?changes?)?(?: ?(?::warning:|⚠️?))?(?:[\]):!*_]| -| if |\Z)"
+    r"|(?<!not )(?:\b(?:this|it|which) is an?|\bthese are) (?:\w+ )?(?<!not )(?<!non-)"
+    rf"(?:breaking|{_INCOMPATIBLE}) (?:\w+ )?changes?\b|^\W{{0,3}}(?:💥|:boom:)",
+    re.I | re.M,
 )
 
 
@@ -39,11 +42,10 @@ def since_version(title: str) -> Version | None:
     return parse_version(found[1]) if found else None
 
 
-def find_date(text: str) -> str | None:
-    """The first date in a text as YYYY-MM-DD. Forms like 01/02/2024 are ambiguous, and not read."""
-    for pattern, layout in _DATES:
-        if found := re.search(pattern, text):
-            parts = [part[:3] if part.isalpha() else part for part in found.groups()]
-            with contextlib.suppress(ValueError):
-                return datetime.strptime(" ".join(parts), layout).date().isoformat()
-    return None
+def is_breaking(title: str) -> bool:
+    """For any project. Kubernetes marks urgency in fewer ways, and `is_urgent` knows those."""
+    return is_urgent(title) or (len(title.split()) < 8 and bool(_BREAKING_TITLE.search(title)))
+
+
+def says_breaking(text: str) -> bool:
+    return says_action_required(text) or bool(_SAYS_BREAKING.search(text))

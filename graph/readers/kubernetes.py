@@ -16,12 +16,13 @@ from relgraph.graph.model import EXCERPT, KUBERNETES, Document, Note, Source
 from relgraph.graph.readers import headings
 from relgraph.graph.readers.advisories import CVE_HEADING, read_advisory
 from relgraph.graph.readers.attribution import ends_note, without
-from relgraph.graph.readers.bulleted import version_in_name
+from relgraph.graph.readers.dates import find_date
 from relgraph.graph.readers.dependencies import ACTIONS, take_dependencies
 from relgraph.graph.readers.known_issues import take_known_issues
 from relgraph.graph.readers.kubernetes_notes import Attributions, Run, group_runs
 from relgraph.graph.readers.nesting import group_nested
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
+from relgraph.graph.readers.release_titles import version_in_name
 from relgraph.graph.readers.unread import is_furniture, report_unread
 from relgraph.graph.text import excerpt, slug
 from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, parse_version
@@ -32,8 +33,10 @@ _GENERATOR_HEADING = re.compile(
     r"(?:Changes by Kind|Downloads for v|Changelog since v?\d|Important Security Information)",
     re.M | re.I,
 )
+_OTHER_LAYOUT = re.compile(r"^#{2,3} v?\d+\.\d+\.\d|^\*\*[\w ]{3,30}:\*\*$|Upstream PR", re.M)
 _MARKED_RELEASE = re.compile(r"^#{1,2} +v\d+\.\d+\.\d+\S*$", re.M | re.I)
 _OTHER_RELEASE_HEADING = re.compile(r"^#{1,2} (?:\[v?\d+\.\d|v?\d+\.\d\S{0,30} .{0,5}\d{4})", re.M)
+_OTHER_LAYOUT = re.compile(r"^#{2,3} v?\d+\.\d+\.\d|^\*\*[\w ]{3,30}:\*\*$|Upstream PR", re.M)
 _RELEASE = re.compile(
     r"(?:subject: )?(?:(?:re|fwd?): )*(?:\[[\w -]{1,30}\] )?"
     rf"(?:(?P<other>release notes for )|kubernetes (?:[-–] )?)?(?P<version>{VERSION_PATTERN})"
@@ -41,6 +44,8 @@ _RELEASE = re.compile(
     re.I,
 )
 _DOWNLOADS = re.compile(r"downloads( for \S+)?|source code|(client|server|node) binaries", re.I)
+# Only one that opens its line: some notes have a piece of the PR template inside them.
+_COMMENT = re.compile(r"^<!--(?:(?!<!--).){0,5000}?-->$", re.M | re.S)
 _SECURITY = "important security information"
 _BY_KIND = "changes by kind"
 _TOP_HEADINGS = (_SECURITY, _BY_KIND, "urgent upgrade notes", "dependencies", "known issues")
@@ -49,13 +54,21 @@ _SHORTEST_FRAGMENT_WORDS = 4
 
 def recognise(source: Source) -> int:
     own_headings = len(_GENERATOR_HEADING.findall(source.text))
-    if not own_headings and _OTHER_RELEASE_HEADING.search(source.text):
+    is_foreign = "[SIG " not in source.text and KUBERNETES not in source.text
+    if not own_headings and (
+        _OTHER_RELEASE_HEADING.search(source.text)
+        or (is_foreign and _OTHER_LAYOUT.search(source.text))
+    ):
         return 0
     return 5 * len(_ATTRIBUTED.findall(source.text)) + 20 * own_headings
 
 
 def read(source: Source) -> Document:
     return _Reader(source).read()
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def _release_in(title: str) -> Version | None:
@@ -84,6 +97,8 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.document = Document(source, default_project=KUBERNETES)
         self.plain = not _MARKED_RELEASE.search(source.text)
+        if "\n<!--" in source.text:
+            source = source._replace(text=_COMMENT.sub(_blank, source.text))
         self.sections = outline(source, _bare_heading if self.plain else None, ends_note)
         self.attributions = Attributions()
         self.release: Version | None = None
@@ -148,7 +163,7 @@ class _Reader:
         title = section.title.lower()
         if section.level < 3 and (version := _release_in(title)):
             self.release = version
-            self.document.release(version, section.line).date = headings.find_date(title)
+            self.document.release(version, section.line).date = find_date(title)
             if title.startswith("release notes for"):
                 self.document.default_project = None
         elif section.level < 3 and re.match(r"(release notes for )?v\d+\.\d+\.\d", title):

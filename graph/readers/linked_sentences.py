@@ -9,8 +9,9 @@ import re
 
 from relgraph.graph.lexicon.kinds import kind_of
 from relgraph.graph.model import Document, Note, PrLink, Source
-from relgraph.graph.readers.bulleted import REPOSITORY_URL, read_bulleted
+from relgraph.graph.readers.bulleted import read_bulleted
 from relgraph.graph.readers.headings import is_urgent
+from relgraph.graph.readers.references import REPOSITORY_URL, take_references
 
 _PR_LINK = re.compile(rf"{REPOSITORY_URL}/pull/(?P<number>\d{{1,9}})", re.ASCII)
 _CITED = re.compile(
@@ -23,7 +24,8 @@ _VERB_KINDS = {"fix": "bug", "add": "feature", "deprecat": "deprecation", "remov
 def recognise(source: Source) -> int:
     # A link whose label is words, not the PR's number.
     labels = re.findall(r"\[([^\[\]\n]{1,300})\]\(https?://\S{1,120}/pull/\d", source.text)
-    return sum(not label.lstrip("#").isdecimal() for label in labels)
+    numbers = sum(bool(re.fullmatch(r"(?:\S*#|GH-|PR ?#?)?\d*", label)) for label in labels)
+    return max(len(labels) - 2 * numbers, 0)
 
 
 def read(source: Source) -> Document:
@@ -41,6 +43,8 @@ def _refine(note: Note) -> None:
     if not own and len(links) == 1 and re.search(r"(?i)\bsee\b", note.text):
         own = links
     note.links = [PrLink(int(link["number"]), link["repository"].lower()) for link in own]
+    if not links:
+        take_references(note)
     topic = note.section[0] if note.section else "other"
     if not (kind_of(topic) or is_urgent(topic) or topic.lower().startswith("other")):
         note.scopes.add(re.sub(r"(?i)^package | v\d$", "", topic))

@@ -1,7 +1,7 @@
 """Finds headings, bullets and paragraphs in one pass over the lines.
 
-Changelogs are not clean CommonMark (fences are left open, bullets are indented at random), and a
-full parser is sixty times slower than this scan.
+Changelogs are not clean CommonMark: bullets are indented at random, and paragraphs run on from
+them. For Kubernetes' large files a full parser is also sixty times slower than this scan.
 """
 
 import re
@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.model import Source
+from relgraph.graph.readers.fences import FENCE, closing_fence
 from relgraph.graph.text import unlink
 
 MAX_NESTING = 32
@@ -17,7 +18,6 @@ MAX_NESTING = 32
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _BULLET = re.compile(r" *(?:[-*+–—] +|[•◦‣▪▫●○■·∙⁃\uf0b7] *|\d{1,3}[.)] +)(?=\S)")
 _RULE = re.compile(r" *(?:[-*]|-{3,}|={3,}|\*{3,}|_{3,}|</?(?:details|hr|br) ?/?>|<summary>.*)")
-_FENCE = re.compile(r" *(?:[-*] +)?(```|~~~)[^`]*")
 _DECORATION = re.compile(
     r"</?small>|\*\*|^\*|\*$|[`\\]|:[a-z_]{2,40}:|[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
 )
@@ -65,11 +65,13 @@ def outline(
     source: Source,
     bare_heading: Callable[[str], int | None] | None = None,
     ends_note: Callable[[str], object] | None = None,
+    fences: dict[int, int] | None = None,
 ) -> list[Section]:
     """Split a text into sections.
 
     `bare_heading` gives the level of a line that is a heading without any markup. `ends_note` knows
     a line that closes a note, so that neither a stray fence nor a following line swallows it.
+    `fences` are the code blocks, where they are known already.
     """
     lines = source.text.split("\n")
     sections = [Section()]
@@ -103,9 +105,11 @@ def outline(
                 _check_depth(indents, source, index + 1)
         else:
             block.lines.append(line)
-        if ("```" in line or "~~~" in line) and (fence := _FENCE.fullmatch(line)):
-            fence_end = _closing_fence(lines, index, fence[1], ends_note)
-            block.fenced |= fence_end > index
+        if fences is not None:
+            fence_end = fences.get(index, -1)
+        elif ("```" in line or "~~~" in line) and (fence := FENCE.fullmatch(line)):
+            fence_end = closing_fence(lines, index, fence[1], ends_note)
+        block.fenced |= fence_end > index
     return sections
 
 
@@ -122,6 +126,8 @@ def _heading(
     line = lines[index]
     if line[0] == "#" and (marked := _HEADING.fullmatch(line)):
         return len(marked[1]), marked[2]
+    if line.startswith(("```", "~~~")):
+        return None
     if line[0] in " -*•" and not line.startswith("**"):
         return None
     if bare and len(line) < 200 and (level := bare(plain_title(line))):
@@ -130,18 +136,6 @@ def _heading(
     if len(underline) > 2 and len(line) < 100 and set(underline) in ({"="}, {"-"}):
         return 1 if underline[0] == "=" else 2, line
     return None
-
-
-def _closing_fence(
-    lines: list[str], opening: int, mark: str, ends_note: Callable[[str], object] | None
-) -> int:
-    """The index of the line that closes a fence, or of the opening line if none does."""
-    for index in range(opening + 1, len(lines)):
-        if mark in lines[index]:
-            return index
-        if ends_note and ends_note(lines[index]):
-            break
-    return opening
 
 
 def join_blocks(blocks: list[Block], texts: list[str] | None = None) -> str:

@@ -7,31 +7,21 @@
 import re
 
 from relgraph.graph.model import Document, Note, PrLink, Source
-from relgraph.graph.readers.bulleted import (
-    read_bulleted,
-    read_scope,
-    take_references,
-    version_in_name,
-)
+from relgraph.graph.readers.bulleted import read_bulleted
+from relgraph.graph.readers.prefixes import read_scope
+from relgraph.graph.readers.references import take_references
+from relgraph.graph.readers.release_titles import version_in_name
 
-_NO_NOTES = re.compile(r"overview|.{0,30}version support", re.I)
 _DOCUMENTATION = re.compile(r"(?::book:|📖) Additionally")
 
 
 def recognise(source: Source) -> int:
     numbered = len(re.findall(r"\(#\d{1,9}\) ?$", source.text, re.M))
-    has_notes = re.search(r"^[-*•] ", source.text, re.M)
-    return numbered + bool(has_notes and version_in_name(source))
+    return numbered + bool(version_in_name(source))
 
 
 def read(source: Source) -> Document:
-    return read_bulleted(
-        source,
-        _refine,
-        release=version_in_name(source),
-        skip=_NO_NOTES,
-        prose_note=_DOCUMENTATION,
-    )
+    return read_bulleted(source, _refine, prose_note=_DOCUMENTATION)
 
 
 def _refine(note: Note) -> None:
@@ -41,8 +31,6 @@ def _refine(note: Note) -> None:
         note.kinds = {"documentation"}
         return
     take_references(note)
-    if not note.links:
-        note.links = [PrLink(int(number)) for number in re.findall(r"\(#(\d{1,9})\)", note.text)]
     if "Others" in note.section:
         note.kinds.add("other")
     read_scope(note)

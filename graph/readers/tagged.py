@@ -9,7 +9,9 @@ import re
 
 from relgraph.graph.lexicon.kinds import kind_of
 from relgraph.graph.model import Document, Note, Source
-from relgraph.graph.readers.bulleted import read_bulleted, read_scope, take_references
+from relgraph.graph.readers.bulleted import read_bulleted
+from relgraph.graph.readers.prefixes import read_scope
+from relgraph.graph.readers.references import take_references
 from relgraph.graph.text import slug
 
 _TAG = r"\[([A-Z][A-Z/ ]{2,30})\](?![(\[:])"
@@ -21,11 +23,9 @@ def recognise(source: Source) -> int:
 
 
 def read(source: Source) -> Document:
-    document = read_bulleted(
+    return read_bulleted(
         source, _refine, names_pr=re.compile(rf"#\d|/pull/\d|^{_TAG}"), prose_note=re.compile(_TAG)
     )
-    document.running = True
-    return document
 
 
 def _refine(note: Note) -> None:

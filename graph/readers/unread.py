@@ -1,11 +1,19 @@
 """Accounts for text that became no note, so that nothing is dropped in silence."""
 
 import re
+from collections import defaultdict
 
 from relgraph.graph.model import Document
+from relgraph.graph.readers.non_notes import is_filler, says_nothing_changed
 from relgraph.graph.readers.outline import Block
+from relgraph.graph.readers.references import numbers_in
 from relgraph.graph.text import counted, excerpt
+from relgraph.graph.versions import Version
 
+_RISK = re.compile(
+    r"(?i)(?<!be )\b(?:remove[sd]|drop(?:s|ped)|rename[sd]|no longer|revert(?:s|ed)|you must)\b"
+)
+_WITHDRAWN = re.compile(r"(?i)\b(?:yanked|redacted|retracted|withdrawn)\b")
 _PR_URL = re.compile(r"/pull/(\d{1,9})")
 # Contents lists, link definitions and comments are a page's furniture.
 _FURNITURE = re.compile(
@@ -29,3 +37,35 @@ def report_unread(document: Document, blocks: list[Block], what: str = "text") -
     for number, line in lines:
         for pr in dict.fromkeys(_PR_URL.findall(line)):
             document.report(number, "stray-pr", f"#{pr} is linked outside any note")
+
+
+def mark_unread(document: Document, left: dict[int, list[str]]) -> None:
+    """Mark the releases that were not understood. `left` is their other text, by their line."""
+    listed: dict[Version | None, set[int]] = defaultdict(set)
+    for note in document.notes:
+        listed[note.release].update(numbers_in(note.text), (link.number for link in note.links))
+    told = {*listed, *(one.release for one in document.dependencies)}
+    told.update(issue.release for issue in document.known_issues)
+    # A final may be its last pre-release under a new name.
+    promoted = {version.final for version in told if version and version.prerelease}
+    for version, release in document.releases.items():
+        texts = left.get(release.line, [])
+        telling = [text for text in texts if _may_state_a_change(text, listed[version])]
+        if version not in told and any(map(_WITHDRAWN.search, texts)):
+            release.status = "yanked"
+            continue
+        is_excused = any(map(says_nothing_changed, texts)) or (version in promoted and not texts)
+        if version not in told and (telling or not is_excused):
+            release.is_blank = True
+            quote = f', only "{excerpt((telling or texts)[0], 160)}"' if texts else ""
+            release.unread = f"{version} has no notes{quote}"
+        elif telling:
+            release.unread = f'{version} has text that is no note, "{excerpt(telling[0], 160)}"'
+
+
+def _may_state_a_change(text: str, listed: set[int]) -> bool:
+    if is_filler(text) or text.endswith(":"):
+        return False
+    return bool(re.match(r"\||<(?:ul|ol|table|li)\b", text)) or bool(
+        numbers_in(text) - listed or _RISK.search(text)
+    )

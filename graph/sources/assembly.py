@@ -3,6 +3,7 @@
 from collections import defaultdict
 from statistics import median
 
+from relgraph.graph.errors import RelgraphError
 from relgraph.graph.model import (
     EXCERPT,
     Advisory,
@@ -14,12 +15,16 @@ from relgraph.graph.model import (
     PrLink,
     Project,
     Record,
+    Release,
     ReleaseDate,
 )
 from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.projects import credited_repository
 from relgraph.graph.text import counted, words
 from relgraph.graph.versions import Version
+
+# Each row of a family repeats all its PRs.
+MAX_PRS_OF_A_NOTE = 300
 
 
 def assemble(
@@ -40,7 +45,6 @@ def assemble(
     offer([project], advisories)
     for record in records:
         _add_record(project, record)
-    _mark_carried_forward(project, {v for d in documents if d.running for v in d.releases})
     return project
 
 
@@ -56,7 +60,8 @@ def _add_record(project: Project, record: Record) -> None:
 
 def _authority(document: Document) -> tuple[bool, bool, bool, str]:
     """Markdown before plain text, published JSON before drafts."""
-    incomplete = any(release.status in ("draft", EXCERPT) for release in document.releases.values())
+    statuses = {release.status for release in document.releases.values()}
+    incomplete = bool(statuses & {"draft", EXCERPT}) or statuses == {"unreleased"}
     plain = not any(link.repository for note in document.notes for link in note.links)
     return document.supplementary, incomplete, plain, document.source.name
 
@@ -77,21 +82,6 @@ def _assume_release(document: Document, version: Version) -> None:
     document.dependencies = [
         change._replace(release=change.release or version) for change in document.dependencies
     ]
-
-
-def _mark_carried_forward(project: Project, running: set[Version]) -> None:
-    """In a running changelog, a patch that precedes the next line in time is part of it."""
-    following = None
-    for version in sorted(running, reverse=True):
-        release = project.releases[version]
-        if version.on_main:
-            following = release if not version.prerelease else following
-        elif following and following.since and following.since.line == version.line:
-            release.carried_forward = version <= following.since
-        elif following and following.date and release.date:
-            release.carried_forward = release.date <= following.date
-        else:
-            release.carried_forward = following is None or following.file == release.file
 
 
 def _settle_prs(project: Project, documents: list[Document]) -> None:
@@ -118,18 +108,26 @@ def _settle_prs(project: Project, documents: list[Document]) -> None:
 
     for document in documents:
         # A repository keeps its notes when it moves to another owner, or is given another name.
-        own = {
-            name.partition("/")[2] for name in (project.name, credited_repository(document) or "/")
-        }
+        homes = {project.repository, document.project or credited_repository(document) or "/"}
+        own = {name.partition("/")[2] for name in homes}
         for note in document.notes:
             note.links = list(dict.fromkeys(note.links))
+            if len(note.links) > MAX_PRS_OF_A_NOTE:
+                raise RelgraphError(
+                    f"{note.file}:{note.line}: the note has {len(note.links):,} PRs; "
+                    f"the limit is {MAX_PRS_OF_A_NOTE}."
+                )
             ours = [
                 link
                 for link in note.links
-                if not link.repository or link.repository.partition("/")[2] in own
+                if not link.repository
+                or link.repository in homes | own
+                or (not link.is_qualified and link.repository.partition("/")[2] in own)
             ]
             note.prs = tuple(dict.fromkeys(choose(note, link) for link in ours))
-            note.links = [link for link in note.links if link not in ours]
+            # `tsdb#12` does not say whose that is.
+            others = (link for link in note.links if "/" in (link.repository or ""))
+            note.links = [link for link in others if link not in ours]
 
 
 def _merge_primary(project: Project, documents: list[Document]) -> None:
@@ -137,9 +135,8 @@ def _merge_primary(project: Project, documents: list[Document]) -> None:
     dependencies: dict[tuple[object, ...], DependencyChange] = {}
     issues: dict[tuple[object, ...], KnownIssue] = {}
     for document in documents:
-        for version, release in document.releases.items():
-            project.releases.setdefault(version, release)
-        for note in document.notes:
+        superseded = {v for v, one in document.releases.items() if _merge_release(project, one)}
+        for note in (note for note in document.notes if note.release not in superseded):
             place = note.section if document.sections_repeat else ()
             wording = words(note.text) or note.text
             first = notes.setdefault(
@@ -160,6 +157,24 @@ def _merge_primary(project: Project, documents: list[Document]) -> None:
     project.notes = list(notes.values())
     project.known_issues = list(issues.values())
     project.dependencies = list(dependencies.values())
+
+
+def _merge_release(project: Project, release: Release) -> bool:
+    """True for a draft of a release that is out, whose notes then do not count."""
+    known = project.releases.setdefault(release.version, release)
+    if known is release:
+        return False
+    if release.status == "unreleased" != known.status and release.is_draft:
+        project.report(release, "unread", f"a draft of {release.version}, which is published")
+        return True
+    if known.status == "unreleased" and not release.status and release.date:
+        known.status = None
+    known.date, known.since = known.date or release.date, known.since or release.since
+    known.aliases |= release.aliases
+    known.marked_prerelease |= release.marked_prerelease
+    if known.is_blank:
+        known.unread, known.is_blank = release.unread, release.is_blank
+    return False
 
 
 def _merge_repeat(project: Project, first: Note, repeat: Note) -> None:

@@ -17,6 +17,10 @@ def check_project(project: Project) -> None:
     _check_repeats(project)
     _check_advisories(project)
     _check_missing_releases(project)
+    _check_dates(project)
+    for release in project.releases.values():
+        if release.unread:
+            project.report(release, "unread-release", release.unread)
     for note in project.notes:
         if note.partial:
             project.report(note, "partial", "the note is cut off; what is there was kept")
@@ -64,6 +68,14 @@ def _check_advisories(project: Project) -> None:
                 if last and (first or fixed) <= fixed <= last:
                     message = f"{advisory.identifier}: {fixed} is listed as both affected and fixed"
                     project.report(advisory, "cve-conflict", message)
+
+
+def _check_dates(project: Project) -> None:
+    dated = [release for _, release in sorted(project.releases.items()) if release.date]
+    for earlier, later in pairwise(dated):
+        if earlier.version.line == later.version.line and str(earlier.date) > str(later.date):
+            message = f"{earlier.version} is dated after {later.version}, which then cannot hold it"
+            project.report(earlier, "date-order", message)
 
 
 def _check_missing_releases(project: Project) -> None:

@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,10 +16,10 @@ from relgraph.graph.lexicon.modules import repository_of
 from relgraph.graph.model import KUBERNETES
 from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
-from relgraph.graph.versions import parse_version
+from relgraph.graph.versions import loose_order, parse_version
 
 _GITHUB = "https://raw.githubusercontent.com"
-_DRAFT, _FIRST_DRAFT = "release-notes-draft.json", 21
+_DRAFT, _FIRST_DRAFT = "release-notes-draft.json", 20
 
 
 class Addresses(NamedTuple):
@@ -40,7 +40,7 @@ def fetch(
             try:
                 _fetch_all(downloader, Addresses(*(url.rstrip("/") for url in addresses)))
             finally:
-                downloader.save_validators()
+                downloader.save_state()
             return downloader.summary
     except DownloadError as error:
         raise RelgraphError(f"{error} The cache in {folder} is kept.") from error
@@ -51,13 +51,7 @@ def fetch(
 def _fetch_all(downloader: Downloader, addresses: Addresses) -> None:
     minors = _changelogs(downloader, addresses.changelogs)
     downloader.get_optional({"release-dates.json": addresses.dates})
-    lines = [f"release-1.{minor}" for minor in minors if minor >= _FIRST_DRAFT]
-    downloader.get_optional(
-        {
-            f"drafts/{line}/{_DRAFT}": f"{addresses.drafts}/{line}/release-notes/{_DRAFT}"
-            for line in lines
-        }
-    )
+    downloader.get_optional(dict(_drafts(minors, addresses.drafts)))
     downloader.get_optional(_json_files(downloader, addresses.downloads))
     downloader.get_optional(_vulndb_files(downloader, addresses.vulndb))
     _cve_feed(downloader, addresses.cve_feed)
@@ -65,17 +59,25 @@ def _fetch_all(downloader: Downloader, addresses: Addresses) -> None:
 
 def _changelogs(downloader: Downloader, base: str) -> list[int]:
     listing = downloader.get(f"{base}/README.md", ".README.md").decode("utf-8", "replace")
-    minors = sorted({int(minor) for minor in re.findall(r"CHANGELOG-1\.(\d{1,3})\.md", listing)})
+    minors = sorted(set(map(int, re.findall(r"CHANGELOG-1\.(\d{1,3})\.md", listing))))
     if not minors:
         raise DownloadError(f"{base}/README.md lists no changelogs.")
-    for minor in minors:
-        downloader.get(f"{base}/CHANGELOG-1.{minor}.md", f"CHANGELOG/CHANGELOG-1.{minor}.md")
+    files = {f"CHANGELOG/CHANGELOG-1.{n}.md": f"{base}/CHANGELOG-1.{n}.md" for n in minors[::-1]}
+    for name, url in downloader.missing_first(files).items():
+        downloader.get(url, name)
     # A new line's file can appear before the README lists it.
     with contextlib.suppress(DownloadError):
         for minor in range(minors[-1] + 1, minors[-1] + 4):
             downloader.get(f"{base}/CHANGELOG-1.{minor}.md", f"CHANGELOG/CHANGELOG-1.{minor}.md")
             minors.append(minor)
     return minors
+
+
+def _drafts(minors: list[int], base: str) -> Iterator[tuple[str, str]]:
+    for minor in range(max(minors), max(min(minors), _FIRST_DRAFT) - 1, -1):
+        # The first one lies a folder higher.
+        folder = f"release-1.{minor}" + "/release-notes" * (minor > _FIRST_DRAFT)
+        yield f"drafts/release-1.{minor}/{_DRAFT}", f"{base}/{folder}/{_DRAFT}"
 
 
 def _json_files(downloader: Downloader, base: str) -> dict[str, str]:
@@ -89,7 +91,7 @@ def _json_files(downloader: Downloader, base: str) -> dict[str, str]:
         downloader.summary.warnings.append(f"{url}: not a JSON index of releases.")
         return {}
     files = {}
-    for name, address in index.items():
+    for name, address in sorted(index.items(), key=lambda pair: loose_order(pair[0]), reverse=True):
         # The index says which files there are. It never chooses the host, or the local name.
         path = re.fullmatch(r"(?:gs|https?)://[^/]+/(?:[\w-]+/)?(release/[\w./+-]+)", str(address))
         version = parse_version(str(name))

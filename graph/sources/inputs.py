@@ -15,6 +15,7 @@ from relgraph.graph.text import clean
 
 PROJECT_PATTERN = r"[A-Za-z0-9][\w.-]{0,99}/[\w.-]{1,100}"
 _STDIN = "stdin"
+_OTHERS_CODE = ("node_modules", "vendor", "third_party", "site-packages", "bower_components")
 
 
 class Input(NamedTuple):
@@ -88,8 +89,14 @@ def _walk(folder: Path) -> Iterator[Path]:
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not _is_foreign(Path(parent, name)))
         yield from (Path(parent, name) for name in files if not name.startswith("."))
+
+
+def _is_foreign(folder: Path) -> bool:
+    """Hidden, other people's code, or a stored graph. One that is named is still read."""
+    is_graph = any(folder.glob("graph-*.nt.gz"))
+    return folder.name.startswith(".") or folder.name.lower() in _OTHERS_CODE or is_graph
 
 
 def fingerprint(text: str) -> str:

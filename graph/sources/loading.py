@@ -9,6 +9,7 @@ from relgraph.graph.readers.json_text import is_json
 from relgraph.graph.sources.formats import read_source
 from relgraph.graph.sources.inputs import Input, fingerprint, short_names
 from relgraph.graph.sources.projects import by_project
+from relgraph.graph.sources.series import by_series
 from relgraph.graph.sources.unpacking import text_of
 
 SAMPLE_MARK = "<!-- relgraph sample"
@@ -56,11 +57,11 @@ def load(inputs: list[Input], progress: Progress) -> Loaded:
         if isinstance(content, Batch):
             loaded.add(Batch(item.project or content.project, content.records))
         else:
-            documents.append((item, content))
+            documents += [(item, part) for part in content.parts or [content]]
     if not any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents):
         causes = [*loaded.skipped, *without_notes][:10]
         raise RelgraphError(" ".join(["No release notes found.", *causes]))
-    loaded.documents = by_project(documents)
+    loaded.documents = by_series(by_project(documents))
     return loaded
 
 

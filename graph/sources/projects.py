@@ -20,13 +20,13 @@ def by_project(documents: list[tuple[Input, Document]]) -> dict[str, list[Docume
     told = [item.project or d.project or credited_repository(d) for item, d in documents]
     neighbours: dict[PurePath, list[tuple[Document, str | None]]] = defaultdict(list)
     for (item, document), project in zip(documents, told, strict=True):
-        if not item.project and not document.default_project and not document.running:
+        if not item.project and not document.default_project and not document.stands_alone:
             neighbours[PurePath(document.source.path).parent].append((document, project))
     of_folder = {folder: _folder_project(members) for folder, members in neighbours.items()}
     projects: dict[str, list[Document]] = defaultdict(list)
     for (item, document), project in zip(documents, told, strict=True):
         project = project or document.default_project
-        if not project and document.running:
+        if not project and document.stands_alone:
             project = _linked_project([document])
         elif not project:
             project = of_folder[PurePath(document.source.path).parent]
@@ -49,7 +49,7 @@ def _majority(votes: Counter[str], fewest: int) -> str | None:
 
 def credited_repository(document: Document) -> str | None:
     """The repository of the notes' own PRs, if most of them are links."""
-    links = [link for note in document.notes for link in note.links]
+    links = [link for note in document.notes for link in note.links if not link.is_qualified]
     votes = Counter(link.repository for link in links if link.repository)
     return _majority(votes, 1) if 2 * votes.total() > len(links) else None
 

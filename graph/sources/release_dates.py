@@ -9,7 +9,7 @@ from relgraph.graph.model import (
     ReleaseDate,
     Source,
 )
-from relgraph.graph.readers.headings import find_date
+from relgraph.graph.readers.dates import find_date
 from relgraph.graph.readers.json_text import is_json, lines_of, load_json
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import parse_version

@@ -14,7 +14,7 @@ from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.files import TEMPORARY, locked, replacing
 from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage import index
-from relgraph.graph.storage.store import MANIFEST, Stored, open_stored
+from relgraph.graph.storage.store import MANIFEST, Stored, check_own_folder, open_stored
 
 _OWN_FILE = re.compile(rf"graph-[0-9a-f]{{16}}\.nt\.gz|{re.escape(TEMPORARY)}[0-9a-f]{{12}}")
 
@@ -23,14 +23,7 @@ def check_destination(folder: Path) -> None:
     """Refuse, before any work, a place where saving would destroy something else."""
     if folder.exists() and not folder.is_dir():
         raise RelgraphError(f"{folder} is a file; a graph is stored in a folder.")
-    if (folder / MANIFEST).exists() and not any(folder.glob("graph-*.nt.gz")):
-        try:
-            open_stored(folder)
-        except RelgraphError:
-            raise RelgraphError(
-                f"{folder / MANIFEST} is not a graph that this relgraph wrote. "
-                "Choose another folder with --graph."
-            ) from None
+    check_own_folder(folder)
 
 
 def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> None:

@@ -74,4 +74,22 @@ def open_stored(folder: Path) -> Stored:
     except OSError as error:
         raise RelgraphError(f"{path}: {reason(error)}.") from error
     except (ValueError, KeyError, TypeError) as error:
+        check_own_folder(folder)
         raise RelgraphError(f"{path} is damaged. Run `relgraph build` again.") from error
+
+
+def check_own_folder(folder: Path) -> None:
+    """Refuse a folder whose manifest is another program's. An empty or cut-off one is ours."""
+    path = folder / MANIFEST
+    if not path.exists() or any(folder.glob("graph-*.nt.gz")):
+        return
+    try:
+        opening = b"".join(path.read_bytes()[:100].strip(b"\0").split())
+    except OSError as error:
+        raise RelgraphError(f"{path}: {reason(error)}.") from error
+    if not (
+        b'{"format":'.startswith(opening) or re.match(rb'\{"format":\d+(?:,"d|,?"?\Z)', opening)
+    ):
+        raise RelgraphError(
+            f"{path} is not a graph that this relgraph wrote. Choose another folder with --graph."
+        )

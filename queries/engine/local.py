@@ -26,7 +26,7 @@ class LocalBackend:
         return self._memories.setdefault(self.index.stored.sha256, {})
 
     def is_current(self) -> bool:
-        return open_stored(self.folder) == self.index.stored
+        return open_stored(self.folder) == self.index.stored and self.index.is_untouched()
 
     def repair(self) -> None:
         self.index = Index(self.folder, damaged=self.is_current())

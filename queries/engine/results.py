@@ -1,11 +1,14 @@
 """What a user's own query may cost, and what comes of it."""
 
-from typing import NamedTuple
+import io
+import weakref
+from collections.abc import Callable, Iterable
+from typing import IO, NamedTuple
 
 import pyoxigraph
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.queries.engine.rows import Row, json_table, triple_rows
+from relgraph.queries.engine.rows import Row, json_table, row_of, triple_rows
 
 
 class QueryError(RelgraphError):
@@ -25,19 +28,31 @@ class Limits(NamedTuple):
     memory_mb: int = 2048
     result_mb: int = 256
     allow_service: bool = False
+    # Whether the one who asked has gone, so that the query may stop.
+    is_abandoned: Callable[[], bool] = bool
 
 
-class Result(NamedTuple):
-    """`form` is "select", "ask" or "graph". `data` is W3C JSON, or N-Triples for a graph."""
+class Result:
+    """`form` is "select", "ask" or "graph". The file has W3C JSON, or N-Triples for a graph."""
 
-    form: str
-    data: bytes
+    def __init__(self, form: str, content: bytes | IO[bytes]) -> None:
+        self.form = form
+        self._file = io.BytesIO(content) if isinstance(content, bytes) else content
+        weakref.finalize(self, self._file.close)
+
+    def rewound(self) -> IO[bytes]:
+        self._file.seek(0)
+        return self._file
+
+    @property
+    def data(self) -> bytes:
+        return self.rewound().read()
 
     def solutions(self) -> pyoxigraph.QuerySolutions | pyoxigraph.QueryBoolean:
-        return pyoxigraph.parse_query_results(self.data, pyoxigraph.QueryResultsFormat.JSON)
+        return pyoxigraph.parse_query_results(self.rewound(), pyoxigraph.QueryResultsFormat.JSON)
 
     def triples(self) -> list[pyoxigraph.Triple]:
-        quads = pyoxigraph.parse(self.data, pyoxigraph.RdfFormat.N_TRIPLES)
+        quads = pyoxigraph.parse(self.rewound(), pyoxigraph.RdfFormat.N_TRIPLES)
         return sorted({quad.triple for quad in quads}, key=str)
 
     def table(self) -> tuple[list[str], list[Row]]:
@@ -45,3 +60,10 @@ class Result(NamedTuple):
         if self.form == "graph":
             return ["subject", "predicate", "object"], triple_rows(self.triples())
         return json_table(self.data)
+
+    def stream(self) -> tuple[list[str], Iterable[Row]]:
+        """Like `table`, but the rows of a SELECT are read one at a time."""
+        solutions = self.solutions() if self.form == "select" else None
+        if not isinstance(solutions, pyoxigraph.QuerySolutions):
+            return self.table()
+        return [name.value for name in solutions.variables], map(row_of, solutions)

@@ -51,8 +51,14 @@ def json_table(data: bytes) -> tuple[list[str], list[Row]]:
 def _term_value(term: object) -> Value:
     if isinstance(term, Literal):
         return _python_value(term.value, term.datatype.value)
-    return Iri(term.value) if isinstance(term, NamedNode) else str(term)
+    if isinstance(term, NamedNode):
+        return Iri(term.value)
+    return None if term is None else str(term)
+
+
+def row_of(terms: Iterable[object]) -> Row:
+    return tuple(map(_term_value, terms))
 
 
 def triple_rows(triples: Iterable[Triple]) -> list[Row]:
-    return [tuple(map(_term_value, triple)) for triple in triples]
+    return list(map(row_of, triples))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, suppress
 from typing import IO
 
 from relgraph.graph.errors import RelgraphError
@@ -25,20 +26,27 @@ def in_worker(index: str | None, query: str, limits: Limits) -> Result:
     if not query.strip():
         raise QueryError("The query is empty.")
     job = {"index": index, "query": query, "prefixes": PREFIXES, **limits._asdict()}
-    with (
-        tempfile.TemporaryFile() as request,
-        tempfile.TemporaryFile() as output,
-        tempfile.TemporaryFile() as verdict,
-    ):
-        request.write(json.dumps(job).encode())
-        request.seek(0)
+    del job["is_abandoned"]
+    with tempfile.TemporaryFile() as verdict, ExitStack() as unless_done:
+        output = unless_done.enter_context(tempfile.TemporaryFile())
         command = [sys.executable, "-P", worker.__file__]
-        with subprocess.Popen(command, stdin=request, stdout=output, stderr=verdict) as process:
-            try:
-                _supervise(process, limits)
-            finally:
-                process.kill()
-        return _read_outcome(query, verdict, output, limits)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=verdict)
+        assert process.stdin
+        try:
+            # If the worker died at once, its verdict tells why.
+            with suppress(OSError):
+                process.stdin.write(json.dumps(job).encode() + b"\n")
+                process.stdin.flush()
+            _supervise(process, limits)
+        finally:
+            # Behind a launcher, the worker outlives this kill, and ends as its input closes.
+            process.kill()
+            with suppress(OSError):
+                process.stdin.close()
+            process.wait()
+        form = _read_outcome(query, verdict, limits)
+        unless_done.pop_all()
+        return Result(form, output)
 
 
 def _supervise(process: "subprocess.Popen[bytes]", limits: Limits) -> None:
@@ -52,13 +60,24 @@ def _supervise(process: "subprocess.Popen[bytes]", limits: Limits) -> None:
             patience = _POLL_SECONDS
         if time.monotonic() > deadline:
             raise LimitError(f"The query was stopped at the time limit of {limits.seconds:g} s.")
-        import psutil
-
-        if psutil.Process(process.pid).memory_info().rss > limits.memory_mb * 2**20:
+        if limits.is_abandoned():
+            raise LimitError("The query was stopped, as its client has left.")
+        if _memory(process.pid) > limits.memory_mb * 2**20:
             raise LimitError(f"The query was stopped at the memory limit of {limits.memory_mb} MB.")
 
 
-def _read_outcome(query: str, verdict: IO[bytes], output: IO[bytes], limits: Limits) -> Result:
+def _memory(pid: int) -> int:
+    import psutil
+
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        # On Windows, a virtual environment's Python is a launcher, and the worker is its child.
+        children = process.children(recursive=True) if sys.platform == "win32" else []
+        return sum(member.memory_info().rss for member in (process, *children))
+    return 0
+
+
+def _read_outcome(query: str, verdict: IO[bytes], limits: Limits) -> str:
     verdict.seek(0)
     try:
         outcome, detail = json.loads(verdict.read().splitlines()[-1])
@@ -74,8 +93,7 @@ def _read_outcome(query: str, verdict: IO[bytes], output: IO[bytes], limits: Lim
         raise IndexUnreadableError(f"The index cannot be read: {detail}")
     if outcome == worker.FAILED:
         raise QueryError(detail)
-    output.seek(0)
-    return Result(outcome, output.read())
+    return str(outcome)
 
 
 def _syntax_error(query: str, message: str) -> QueryError:

@@ -8,7 +8,6 @@ import os
 import re
 import sys
 import threading
-import time
 from typing import Any
 
 import pyoxigraph
@@ -97,15 +96,15 @@ def _run(job: dict[str, Any]) -> str:
     return _form(results)
 
 
-def _die_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
+def _die_with_parent() -> None:
+    """The parent holds the pipe open. On Windows, its process id would not show that it died."""
+    os.read(0, 1)
     os._exit(1)
 
 
 def main() -> None:
-    job = json.load(sys.stdin)
-    threading.Thread(target=_die_with_parent, args=(os.getppid(),), daemon=True).start()
+    job = json.loads(sys.stdin.buffer.readline())
+    threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
         _finish(_run(job))
     except SyntaxError as error:

@@ -145,7 +145,8 @@ class Evidence:
         first = None
         for candidate in self.timeline.releases:
             if candidate >= version and self.decide([change], candidate)[change].stands:
-                if self.timeline.is_published(candidate):
+                # Someone on a pre-release can take the next one.
+                if self.timeline.is_published(candidate) or candidate.final == version.final:
                     return candidate
                 first = first or candidate
         return first

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.versions import Line, Version
+from relgraph.graph.versions import Line, Version, line_start
 from relgraph.queries.engine.session import Session
 from relgraph.queries.evidence.findings import (
     Blind,
@@ -116,11 +116,22 @@ class NotesProvider:
         """Why the lack of a listing may mean nothing."""
         if not change.releases:
             return "the release that lists it is not known"
+        timeline = self._timeline
+        if late := next(
+            (one for one in change.releases if timeline.is_misdated(version, one)), None
+        ):
+            return f"it is listed in {late}, which comes before it by number and after it by date"
+        if version in timeline.blank:
+            return timeline.unread[version]
         # If its own line lists it later on, nothing that is missing before that can matter.
         if any(release.line == version.line for release in change.releases):
             return None
         if missing := self._missing(version, change.left_behind(version)):
             return f"the graph lacks the notes of {', '.join(missing)}"
+        since = change.left_behind(version) or line_start(version.line)
+        unread = (one for one in timeline.unread if one > since and timeline.holds(version, one))
+        if latest := max(unread, default=None):
+            return timeline.unread[latest]
         if len(change.releases) < len(change.listings):
             return "one of its listings has no known release"
         return None

@@ -215,7 +215,7 @@ def later_releases(timeline: Timeline, cves: Iterable[Cve], version: Version) ->
     return [
         one
         for one in sorted({*timeline.releases, *named})
-        if one > version and timeline.is_published(one)
+        if one > version and (timeline.is_published(one) or one.final == version.final)
     ]
 
 

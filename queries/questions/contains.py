@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from relgraph.graph.model import KUBERNETES, repository_in
 from relgraph.graph.rdf.vocabulary import Iri, pr_iri
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Query, Session
@@ -15,7 +16,7 @@ from relgraph.queries.questions.story import Step, note_old_format, steps_in, st
 from relgraph.queries.records.advisories import CVES, load_cves
 from relgraph.queries.records.changes import SURE, Change, Listing, changes_of_pr, sources
 from relgraph.queries.records.filters import MinConfidence, ProjectName, check_confidence
-from relgraph.queries.records.names import VULNERABILITY, UnknownNameError, find, find_prs
+from relgraph.queries.records.names import VULNERABILITY, Entity, UnknownNameError, find, find_prs
 from relgraph.queries.records.timeline import Timeline
 from relgraph.queries.records.turns import load_turns
 from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
@@ -74,10 +75,11 @@ def contains(
         subject = f"a fix for {str(pr).strip().upper()}"
     else:
         options = {thing.project or "": thing for thing in find_prs(session, str(pr), project)}
-        timeline = timeline_for(session, [typed], None, among=list(options))
-        asked, wanted = options[timeline.project], one_version(session, typed, timeline)
-        evidence = Evidence(session, timeline)
-        verdicts = evidence.decide(changes_of_pr(session, asked, _LISTED), wanted)
+        series = [name for name in session.projects if repository_in(name) in options]
+        timeline = timeline_for(session, [typed], project if series[1:] else None, among=series)
+        asked = options[repository_in(timeline.project)]
+        wanted, evidence = one_version(session, typed, timeline), Evidence(session, timeline)
+        verdicts = evidence.decide(_own_changes(session, asked, timeline.project), wanted)
         rows = [
             _change_row(session, evidence, change, verdict, int(asked.name), wanted, min_confidence)
             for change, verdict in verdicts.items()
@@ -90,6 +92,15 @@ def contains(
     worst = max(rows, key=lambda row: (YES, UNSURE, NO).index(row.answer))
     tables = {"story": story_table(session, timeline.project, steps)}
     return Answer(rows, _headline(worst, subject), _STATUS[worst.answer], tables)
+
+
+def _own_changes(session: Session, pr: Entity, project: str) -> list[Change]:
+    changes = changes_of_pr(session, pr, _LISTED)
+    if own := [change for change in changes if change.project == project]:
+        return own
+    raise UnknownNameError(
+        f"Only {changes[0].project} lists {pr.label}, and its versions are not those of {project}."
+    )
 
 
 def _note_other_reverts(session: Session, verdicts: dict[Change, Verdict]) -> None:
@@ -107,7 +118,7 @@ def _headline(row: ContainsRow, subject: str) -> str:
     if row.answer == UNSURE:
         back = (
             f" The nearest release that has it is {row.nearest}."
-            if row.nearest and row.release
+            if row.nearest and (row.release or not row.url)
             else ""
         )
         return f"Cannot tell whether {row.version} has {subject}: {row.evidence}.{back}"
@@ -192,7 +203,7 @@ def _change_row(
             f"This takes the changelog for one running history, in which {version} follows "
             f"{listing.release}."
         )
-    if source.partition(":")[0].endswith(".json"):
+    if change.project == KUBERNETES and source.partition(":")[0].endswith(".json"):
         session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")
     return replace(row, answer=YES, evidence=evidence)
 
@@ -239,9 +250,8 @@ def _absent(session: Session, row: ContainsRow, change: Change, version: Version
             "No main-branch listing of it is known. Fixes usually land there first, so this "
             "version may have it under another number or with no note."
         )
-    session.note(
-        "Not listed does not mean not fixed: notes go missing, those of picks most of all."
-    )
+    picks = ", those of picks most of all" if change.project == KUBERNETES else ""
+    session.note(f"Not listed does not mean not fixed: notes go missing{picks}.")
     return replace(
         row, answer=NO, evidence=f"it is listed in {', '.join(map(str, change.first_releases))}"
     )

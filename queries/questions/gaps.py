@@ -1,5 +1,7 @@
 """Fixes that skipped a line."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Unpack
@@ -83,10 +85,14 @@ def _gaps(
         for change in changes
         if change.project == timeline.project
     }
-    for line in [wanted] if wanted else timeline.lines:
+    lines = [wanted] if wanted else list(timeline.lines)
+    due: dict[Line, list[Change]] = defaultdict(list)
+    for change, patch in patches.items():
+        for line in _lines_due(timeline, lines, change, patch):
+            due[line].append(change)
+    for line in sorted(due):
         newest = timeline.lines[line][-1]
-        due = [c for c, patch in patches.items() if _was_due(timeline, c, patch, newest)]
-        for change, verdict in evidence.decide(due, newest).items():
+        for change, verdict in evidence.decide(due[line], newest).items():
             if verdict.listing or bumps.supersedes(newest, change):
                 continue
             if verdict.holding is Holding.UNKNOWN:
@@ -99,12 +105,19 @@ def _gaps(
             yield line, change, f"listed in {patches[change]} and {origin}, but not up to {newest}"
 
 
-def _was_due(timeline: Timeline, change: Change, patch: Version, newest: Version) -> bool:
-    """Whether the line of `newest` needed a pick of its own, and had a release to put it in."""
-    if newest.line <= patch.line:
-        return False
-    if change.main_line:
-        cut_before = newest.line <= change.main_line
-    else:
-        cut_before = timeline.came_by(Version(*newest.line), patch)
-    return cut_before and timeline.came_by(patch, newest, min(change.prs, default=0))
+def _lines_due(
+    timeline: Timeline, lines: list[Line], change: Change, patch: Version
+) -> Iterator[Line]:
+    """The later lines that needed a pick of their own, and had a release to put it in."""
+    for index in range(bisect_right(lines, patch.line), len(lines)):
+        line, opening = lines[index], Version(*lines[index])
+        if not change.main_line and opening not in timeline.releases:
+            continue
+        cut_before = (
+            line <= change.main_line if change.main_line else timeline.came_by(opening, patch)
+        )
+        if not cut_before:
+            # Lines are cut in order.
+            return
+        if timeline.came_by(patch, timeline.lines[line][-1], min(change.prs, default=0)):
+            yield line

@@ -75,8 +75,11 @@ def regressions(
         "they are."
     )
     missing = timeline.missing(wanted, after=Version(*wanted.line))
-    if reason := timeline.why_unknown(wanted) or (
-        missing and f"the graph lacks the notes of {', '.join(missing)}"
+    unread = timeline.not_understood(wanted, Version(*wanted.line))
+    if (
+        reason := timeline.why_unknown(wanted)
+        or next(iter(unread), None)
+        or (missing and f"the graph lacks the notes of {', '.join(missing)}")
     ):
         session.note(f"Cannot tell the whole answer: {reason}.")
         return Answer(rows, f"Incomplete answer. {headline}", CANNOT_TELL)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+from relgraph.graph.model import KUBERNETES, RUNNING
 from relgraph.graph.rdf.vocabulary import project_iri
+from relgraph.graph.text import counted
 from relgraph.graph.versions import line_name
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import Answer, Table
@@ -15,6 +17,7 @@ from relgraph.queries.records.timeline import Timeline, timeline_of, version_of
 from relgraph.queries.records.typed_versions import find_project
 
 _COUNTS = Query[tuple[str, int]](__file__, "stats")
+_HISTORY = Query[tuple[str, str]](__file__, "project_history")
 _LATEST = Query[tuple[str]](__file__, "latest_published")
 
 
@@ -35,6 +38,11 @@ class StatsRow:
     dependency_changes: int
     cves: int
     diagnostics: int
+    # running or branches. None for a graph of format 1.
+    history: str | None
+    history_evidence: str | None
+    # Those whose text was not understood, wholly or in part.
+    unread_releases: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +56,7 @@ class LineRow:
 
 @question(
     StatsRow,
-    "project releases oldest newest latest_date entries changes backported authors cves",
+    "project releases oldest newest latest_date history entries changes backported authors cves",
     tables=("lines",),
     explain=(_COUNTS,),
 )
@@ -65,6 +73,9 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
         counts = Counter(
             {row[0]: row[1] for row in session.run(_COUNTS, project=[project_iri(name)])}
         )
+        history, evidence = next(
+            iter(session.run(_HISTORY, project=[project_iri(name)])), (None, None)
+        )
         dates = [facts.date for facts in timeline.releases.values() if facts.date]
         rows.append(
             StatsRow(
@@ -73,7 +84,10 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
                 oldest=str(min(timeline.releases)) if timeline.releases else None,
                 newest=str(max(timeline.releases)) if timeline.releases else None,
                 latest_date=max(dates, default=None),
-                **{measure: counts[measure] for measure in list(StatsRow.__annotations__)[5:]},
+                **{measure: counts[measure] for measure in list(StatsRow.__annotations__)[5:-3]},
+                history=history,
+                history_evidence=evidence,
+                unread_releases=len(timeline.unread),
             )
         )
         lines += [
@@ -91,6 +105,13 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
 
 
 def _note_freshness(session: Session, timeline: Timeline, row: StatsRow) -> None:
+    if row.history and row.project != KUBERNETES:
+        taken = "one running history" if row.history == RUNNING else "release branches"
+        session.note(f"{row.project}: read as {taken} ({row.history_evidence}).")
+    if row.unread_releases:
+        session.note(
+            f"{row.project}: {counted(row.unread_releases, 'release')} could not be read in full."
+        )
     if row.latest_date:
         age = (date.today() - date.fromisoformat(row.latest_date)).days
         session.note(f"{row.project}: the latest dated release is {age:,} days old.")

@@ -1,17 +1,22 @@
 """The filters that every list of changes takes. They combine with AND."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, TypedDict
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
 from relgraph.graph.text import excerpt, slug
-from relgraph.graph.versions import Version, line_end, line_start
+from relgraph.graph.versions import Line, Version, line_end, line_start
 from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.records.names import find
 from relgraph.queries.records.timeline import Timeline
-from relgraph.queries.records.typed_versions import find_project, require_version, timeline_for
+from relgraph.queries.records.typed_versions import (
+    TypedVersion,
+    find_project,
+    require_version,
+    timeline_for,
+)
 
 ProjectName = Annotated[str | None, "The project, as OWNER/REPO or REPO."]
 MinConfidence = Annotated[float, "Distrust backport links below this confidence, from 0 to 1."]
@@ -119,13 +124,20 @@ def version_range(
     )
     given = [typed for typed in (since, until) if typed]
     timeline = timeline_for(session, given, project)
-    first = since and (line_start(since.version.line) if since.whole_line else since.version)
-    last = until and (line_end(until.version.line) if until.whole_line else until.version)
+
+    def bound(typed: TypedVersion, of_line: Callable[[Line], Version]) -> Version:
+        if typed.whole_line:
+            return of_line(typed.version.line)
+        return typed.named_in(timeline) or typed.version
+
+    first, last = since and bound(since, line_start), until and bound(until, line_end)
     if first and last and first > last:
         raise RelgraphError("The version range is the wrong way round: --since is after --until.")
     for typed in given:
         in_graph = typed.whole_line and typed.version.line in timeline.lines
-        if not in_graph and (reason := timeline.why_unknown(typed.version)):
+        if not in_graph and (
+            reason := timeline.why_unknown(typed.named_in(timeline) or typed.version)
+        ):
             session.note(f"The range reaches past what is known: {reason}.")
     return timeline, [v for v in timeline.releases if (first or v) <= v <= (last or v)]
 

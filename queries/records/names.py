@@ -5,11 +5,14 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.model import repository_in
 from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, release_iri, term
 from relgraph.graph.text import excerpt, name_key
 from relgraph.graph.versions import line_name
 from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.timeline import timeline_of
 from relgraph.queries.records.typed_versions import (
+    TypedVersion,
     find_project,
     one_version,
     timeline_for,
@@ -97,7 +100,9 @@ def find(
             return found[node]
     if "PullRequest" in kinds and (_PR.fullmatch(text) or len(kinds) == 1):
         return single_match(find_prs(session, text, project), text)
-    if "Release" in kinds and (version := typed_version(text)):
+    version = typed_version(text) if "Release" in kinds else None
+    # A module such as gopkg.in/yaml.v2 looks like a tag with a prefix.
+    if version and re.search(r"\d\.\d|^v\d", text.lower()) and not _is_other_name(session, version):
         timeline = timeline_for(session, [version], project)
         release = one_version(session, version, timeline)
         if reason := timeline.why_unknown(release):
@@ -108,6 +113,11 @@ def find(
     return _find_named(session, text, [kind for kind in NAMED_KINDS if kind in kinds], project)
 
 
+def _is_other_name(session: Session, typed: TypedVersion) -> bool:
+    timelines = (timeline_of(session, project) for project in session.projects)
+    return bool(typed.tag and typed.tag.series) and not any(map(typed.named_in, timelines))
+
+
 def find_prs(session: Session, text: str, project: str | None) -> list[Entity]:
     """The PR of that number in each project that has one."""
     typed = _PR.fullmatch(str(text).strip())
@@ -116,14 +126,16 @@ def find_prs(session: Session, text: str, project: str | None) -> list[Entity]:
     linked, chosen = (
         find_project(session, name) for name in (typed["linked"] or typed["named"], project)
     )
-    if linked and chosen and linked != chosen:
+    if linked and chosen and linked != repository_in(chosen):
         raise RelgraphError(f"That PR is in {linked}, but --project says {chosen}.")
     number = int(typed["number"])
     found = [
         Entity("PullRequest", node, str(number), f"#{number}", home.removeprefix(GITHUB))
         for node, home in sorted(session.run(_PULL_REQUEST, number=[number]))
     ]
-    found = [entity for entity in found if (linked or chosen) in (None, entity.project)]
+    found = [
+        entity for entity in found if repository_in(linked or chosen or "") in ("", entity.project)
+    ]
     if not found:
         raise UnknownNameError(
             f"No note in the graph lists #{number}. Many PRs have no release note, so this does "

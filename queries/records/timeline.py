@@ -5,14 +5,17 @@ from typing import NamedTuple, cast
 
 from relgraph.graph.model import EXCERPT
 from relgraph.graph.rdf.vocabulary import Iri, local_name, project_iri, release_iri
-from relgraph.graph.versions import Line, Version, line_name, parse_version
+from relgraph.graph.tags import parse_release
+from relgraph.graph.versions import Line, Version, line_name
 from relgraph.queries.engine.session import Query, Session
 
-_RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None]](
+_RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None, bool]](
     __file__, "releases"
 )
+_REMARKS = Query[tuple[Iri, str, str]](__file__, "release_remarks")
 
-
+# From this major version on, it is a year, and no number is skipped.
+_CALENDAR = 1900
 # A branch is cut some weeks before its x.y.0.
 _DAYS_FROM_CUT_TO_RELEASE = 30
 
@@ -23,11 +26,12 @@ class ReleaseFacts(NamedTuple):
     status: str | None
     carried_forward: bool
     highest_number: int | None
+    prerelease: bool
 
 
 def version_of(release: str) -> Version:
     """The version that a release's IRI, or a version in the graph, names."""
-    return cast(Version, parse_version(local_name(release)))
+    return cast(Version, parse_release(local_name(release)))
 
 
 class Timeline:
@@ -38,14 +42,31 @@ class Timeline:
         rows = session.run(_RELEASES, project=[project_iri(project)])
         releases = {
             version_of(release): ReleaseFacts(
-                date, parse_version(since) if since else None, status, bool(carried), highest
+                date, parse_release(since) if since else None, status, bool(carried), highest, early
             )
-            for release, date, since, status, carried, highest in rows
+            for release, date, since, status, carried, highest, early in rows
         }
         self.releases = dict(sorted(releases.items()))
         self.lines: dict[Line, list[Version]] = {}
         for version in self.releases:
             self.lines.setdefault(version.line, []).append(version)
+        # Other names of releases, each without its "v".
+        self.aliases: dict[str, Version] = {}
+        # What of a release's text was not understood, and the releases that gave no notes at all.
+        self.unread: dict[Version, str] = {}
+        self.blank: set[Version] = set()
+        for release, relation, value in session.run(_REMARKS, project=[project_iri(project)]):
+            if relation == "alias":
+                self.aliases[value.removeprefix("v")] = version_of(release)
+            elif relation == "unread":
+                self.unread[version_of(release)] = value
+            else:
+                self.blank.add(version_of(release))
+        self._whole = {
+            v.core: v
+            for v, facts in self.releases.items()
+            if facts.status != EXCERPT and not v.prerelease
+        }
 
     def iris(self, versions: list[Version]) -> list[Iri]:
         return [release_iri(self.project, version) for version in versions]
@@ -55,8 +76,10 @@ class Timeline:
 
     def is_published(self, version: Version) -> bool:
         """Whether someone could install it: final, and neither yanked nor still to come."""
-        status = self.releases[version].status if version in self.releases else None
-        return not version.prerelease and status not in ("unreleased", "yanked")
+        facts = self.releases.get(version)
+        if not facts:
+            return not version.prerelease
+        return not facts.prerelease and facts.status not in ("unreleased", "yanked")
 
     def newest(self, line: Line) -> Version:
         return max(self.lines[line], key=lambda version: (self.is_published(version), version))
@@ -68,7 +91,31 @@ class Timeline:
 
     def holds(self, version: Version, release: Version) -> bool:
         facts = self.releases.get(release)
-        return version.holds(release, bool(facts and facts.carried_forward))
+        if not version.holds(release, bool(facts and facts.carried_forward)):
+            return False
+        own = self.releases.get(version)
+        if not (facts and own):
+            return True
+        if facts.date and own.date:
+            # A line of an old major version may go on after the next major version has begun.
+            fork = self.date(Version(version.major, 0)) if release.major < version.major else None
+            return facts.date <= min(own.date, fork or own.date)
+        # A patch that the final took in may have come after this pre-release of it.
+        is_open = version.prerelease and version.line != release.line and not release.on_main
+        return not is_open or self.came_by(release, version)
+
+    def is_misdated(self, version: Version, release: Version) -> bool:
+        """Whether the numbers say that a version holds a release, and the dates that it cannot."""
+        by_number = version.major == release.major and version.holds(release, False)
+        return by_number and not self.holds(version, release)
+
+    def not_understood(self, version: Version, after: Version | None = None) -> list[str]:
+        """Of the releases that `version` holds and `after` does not, what was left unread."""
+        return [
+            self.unread[release]
+            for release in sorted(self.unread, reverse=True)
+            if self.holds(version, release) and not (after and self.holds(after, release))
+        ]
 
     def came_before_cut(self, release: Version, line: Line) -> bool:
         """Whether a release is shown to have come out before a later line left the main branch."""
@@ -128,21 +175,25 @@ class Timeline:
 
     def missing(self, version: Version, after: Version | None = None) -> list[str]:
         """What `version` holds, and `after` does not, but the graph has no whole notes for."""
-        gaps = []
+        gaps: list[str] = []
+        if version.major >= _CALENDAR:
+            return gaps
         if after and after.line < version.line:
             # Across a major version there is no telling how many lines there were.
             first = after.minor + 1 if after.major == version.major else 0
             lines = [(version.major, minor) for minor in range(first, version.minor)]
             gaps = [
-                f"line {line_name(line)}" for line in lines if not self._is_whole(Version(*line))
+                f"line {line_name(line)}" for line in lines if Version(*line) not in self._whole
             ]
         floor = after.patch + 1 if after and after.line == version.line else 0
+        # No project has a v0.0.0.
+        floor = max(floor, version.line == (0, 0))
         patch = version.patch - version.prerelease
         absent = []
         while patch >= floor:
             release = Version(*version.line, patch)
-            since = self.releases[release].since if self._is_whole(release) else None
-            if not self._is_whole(release):
+            since = self.releases[self._whole[release]].since if release in self._whole else None
+            if release not in self._whole:
                 absent.append(release)
             # Notes "since v1.4.9" cover a v1.4.10 that has none of its own.
             skips = since and since.line == version.line and not since.prerelease
@@ -150,9 +201,6 @@ class Timeline:
         if len(absent) > 3:
             return [*gaps, f"{len(absent)} releases from {absent[-1]} to {absent[0]}"]
         return [*gaps, *map(str, reversed(absent))]
-
-    def _is_whole(self, version: Version) -> bool:
-        return version in self.releases and self.releases[version].status != EXCERPT
 
 
 def timeline_of(session: Session, project: str) -> Timeline:

@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.model import KUBERNETES
 from relgraph.graph.rdf.vocabulary import GITHUB
+from relgraph.graph.tags import Tag, parse_tag, says_prerelease
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import VERSION_PATTERN, Version, line_name, parse_version
 from relgraph.queries.engine.session import Session
@@ -21,15 +23,25 @@ class TypedVersion(NamedTuple):
     # "1.29" rather than "1.29.7".
     whole_line: bool
     vendor: str | None
+    # All of it as a release's name, in which a suffix is no vendor's.
+    tag: Tag | None = None
+
+    def named_in(self, timeline: Timeline) -> Version | None:
+        """The release that has just this name."""
+        if not self.tag:
+            return None
+        is_own = self.tag.version in timeline.releases and not (self.whole_line or self.tag.series)
+        return self.tag.version if is_own else timeline.aliases.get(self.tag.text.removeprefix("v"))
 
 
 def typed_version(text: str) -> TypedVersion | None:
-    found = _TYPED.fullmatch(text.strip().lower())
+    found, tag = _TYPED.fullmatch(text.strip().lower()), parse_tag(text)
     version = parse_version(found["line"] or found["full"]) if found else None
     if not found or not version:
-        return None
+        is_tag = tag and (tag.parts > 1 or not tag.series)
+        return TypedVersion(tag.version, False, None, tag) if tag and is_tag else None
     whole_line = (found["line"] or found["full"]).count(".") == 1 and not version.prerelease
-    return TypedVersion(version, whole_line, found["vendor"])
+    return TypedVersion(version, whole_line and not found["vendor"], found["vendor"], tag)
 
 
 def require_version(text: str) -> TypedVersion:
@@ -59,11 +71,13 @@ def projects_with(session: Session, versions: list[TypedVersion], among: list[st
     if len(among) == 1:
         return among
 
-    def fit(project: str) -> tuple[int, int]:
+    def fit(project: str) -> tuple[int, ...]:
         timeline = timeline_of(session, project)
         lines = [typed for typed in versions if typed.version.line in timeline.lines]
         exact = [typed for typed in lines if typed.whole_line or typed.version in timeline.releases]
-        return len(lines), len(exact)
+        named = sum(bool(typed.named_in(timeline)) for typed in versions if not typed.whole_line)
+        # A version with no prefix means a repository's main series, if that has it.
+        return named, len(lines), len(exact), "#" not in project
 
     fits = {project: fit(project) for project in among}
     return [project for project in among if fits[project] == max(fits.values())]
@@ -93,19 +107,58 @@ def timeline_for(
 def one_version(session: Session, typed: TypedVersion, timeline: Timeline) -> Version:
     """The release that was meant, with a note on how it was read."""
     version = typed.version
-    if typed.whole_line and version.line in timeline.lines:
+    if named := typed.named_in(timeline):
+        if typed.tag and named != typed.tag.version:
+            session.note(f"{typed.tag.text} is another name of {named}.")
+        version = named
+    elif typed.tag and typed.tag.series:
+        _check_series(typed.tag, timeline)
+    elif typed.whole_line and version.line in timeline.lines:
         version = timeline.newest(version.line)
         session.note(
             f"Read {line_name(version.line)} as {version}, the newest of that line in the graph. "
             "Give the patch number for an exact answer."
         )
-    if typed.vendor:
-        session.note(
-            f"Read {version}{typed.vendor} as {version}. Vendors add patches of their own, "
-            "which these notes do not show."
-        )
+    else:
+        version = _without_vendor(session, typed, timeline)
     if version in timeline.releases and (status := timeline.releases[version].status):
         session.note(f"{version} {_STATUS_NOTES[status]}.")
+    return version
+
+
+def _check_series(tag: Tag, timeline: Timeline) -> None:
+    """A prefix may be left out of a changelog's headings, but it may not be another one."""
+    known = {own.series for own in map(parse_tag, timeline.aliases) if own and own.series}
+    if known and tag.series not in known:
+        raise RelgraphError(
+            f"The graph has no tag '{excerpt(tag.text)}'. Those of {timeline.project} begin with "
+            f"{' or '.join(sorted(known))}."
+        )
+
+
+def _without_vendor(session: Session, typed: TypedVersion, timeline: Timeline) -> Version:
+    version = typed.version
+    builds = [
+        one
+        for one in timeline.lines.get(version.line, ())
+        if one.build.text.startswith("+") and one._replace(build=version.build) == version
+    ]
+    if not typed.vendor:
+        if builds and version not in timeline.releases:
+            session.note(f"Read {version} as {builds[0]}, its first build.")
+            return builds[0]
+        return version
+    if typed.tag and timeline.project != KUBERNETES:
+        has_free_names = any(one.label.text for one in timeline.releases)
+        is_early = typed.tag.version.prerelease and (
+            has_free_names or says_prerelease(typed.vendor)
+        )
+        if builds or is_early:
+            return typed.tag.version
+    session.note(
+        f"Read {version}{typed.vendor} as {version}. Vendors add patches of their own, "
+        "which these notes do not show."
+    )
     return version
 
 

@@ -30,6 +30,8 @@ from relgraph.queries.records.regressions import load_regressions
 from relgraph.queries.records.timeline import Timeline
 from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
 
+_MOST_QUOTED = 5
+
 
 @question(
     UpgradeRow,
@@ -183,6 +185,16 @@ def _note_limits(session: Session, timeline: Timeline, start: Version, end: Vers
         missing += timeline.missing(low, after=Version(*low.line))
     if missing and not problems:
         problems = [f"the graph lacks the notes of {', '.join(missing)}"]
+    problems += [
+        f"{release} comes before {version} by number, but is dated after it"
+        for version in (start, end)
+        for release in timeline.releases
+        if timeline.is_misdated(version, release)
+    ][:_MOST_QUOTED]
+    unread = timeline.not_understood(high, low) + timeline.not_understood(low, high)
+    problems += unread[:_MOST_QUOTED]
+    if more := unread[_MOST_QUOTED:]:
+        problems.append(f"{counted(len(more), 'more release')} could not be read in full")
     for problem in problems:
         session.note(f"Cannot tell the whole answer: {problem}.")
     return not problems

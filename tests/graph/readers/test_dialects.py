@@ -194,7 +194,7 @@ def test_a_pr_that_opens_a_note_and_an_issue_that_ends_one(build):
     built = build(
         f"## [1.0.0] - 2024-01-01\n\n### Fixed\n- [#12]({URL}/pull/12) A leak\n- A stall ([#66]({URL}/issues/66))\n"
     )
-    assert (built.of(12, "rg:text"), built.of(66, "rg:text")) == ({"A leak"}, set())
+    assert (built.of(12, "rg:text"), built.of(66, "rg:text")) == ({"A leak"}, {"A stall"})
 
 
 def test_a_conventional_type_inside_a_bullet_is_no_component(build):

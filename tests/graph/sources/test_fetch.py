@@ -33,6 +33,7 @@ def mirror(httpserver):
     state = SimpleNamespace(
         files=files, faults={}, log=[], hosts=set(), url=httpserver.url_for("")[:-1]
     )
+    state.allowed, state.wait = 10**6, "0"
     finished = threading.Event()
 
     def reply(request):
@@ -49,13 +50,16 @@ def mirror(httpserver):
             else 200
         )
         status = fault if isinstance(fault, int) else status
+        status = 429 if len(state.log) >= state.allowed else status
         state.log.append((path, status))
         state.hosts.add(request.host_url)
         if fault == "silent":
             finished.wait()
         body = body if status == 200 else b""
         length = len(body) + 50 * (fault == "cut")
-        return Response([body], status, {"ETag": tag, "Retry-After": "0", "Content-Length": length})
+        return Response(
+            [body], status, {"ETag": tag, "Retry-After": state.wait, "Content-Length": length}
+        )
 
     httpserver.expect_request(re.compile("")).respond_with_handler(reply)
     yield state
@@ -164,3 +168,29 @@ def test_fetch_gets_both_feeds_and_only_what_is_about_kubernetes(mirror, tmp_pat
     again = fetch(mirror.url)
     assert again.returncode == 0 and "not a whole zip" in again.stderr
     assert (tmp_path / "cache/kubernetes/advisories/cve-feed-osv/CVE-2030-1002.json").exists()
+
+
+def test_under_a_rate_limit_the_newest_come_first_and_reruns_get_through(mirror, tmp_path):
+    minors = range(19, 24)
+    mirror.files["/log/README.md"] = " ".join(f"CHANGELOG-1.{n}.md" for n in minors)
+    for n in minors:
+        mirror.files[f"/log/CHANGELOG-1.{n}.md"] = release(f"v1.{n}.0", note("Adds a dial.", n))
+    draft = mirror.files["/dl/release/v1.30.1/release-notes.json"]
+    mirror.files["/drafts/release-1.20/release-notes-draft.json"] = draft
+    mirror.allowed, mirror.wait = 3, "600"
+    result = fetch(mirror.url)
+    assert result.returncode == 2 and "again in 10 min" in result.stderr
+    assert sorted(path.name for path in cached(tmp_path)) == [
+        "CHANGELOG-1.22.md",
+        "CHANGELOG-1.23.md",
+    ]
+    for _ in range(6):
+        assert [status for _, status in mirror.log].count(429) <= 1
+        mirror.log.clear()
+        if "429" not in fetch(mirror.url).stderr:
+            break
+    assert 429 not in dict(mirror.log).values() and len(cached(tmp_path)) == 5
+    assert list((tmp_path / "cache").rglob("release-1.20/*.json"))
+    mirror.allowed = 10**6
+    fetch(mirror.url)
+    assert ("/log/CHANGELOG-1.23.md", 304) in mirror.log
