@@ -1,10 +1,9 @@
-"""Scores a graph against reference tables, and counts how many notes become entries.
+"""Scores a graph against reference tables.
 
 python benchmarks/accuracy.py backports GRAPH cherry-picks.tsv
 python benchmarks/accuracy.py gates GRAPH feature-gates.tsv
 python benchmarks/accuracy.py reverts GRAPH
 python benchmarks/accuracy.py kinds GRAPH
-python benchmarks/accuracy.py notes OWNER__REPO...
 python benchmarks/accuracy.py components GRAPH
 """
 
@@ -13,7 +12,6 @@ import itertools
 import random
 import re
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -133,40 +131,6 @@ def score_kind(graph: relgraph.Graph, kind: str, part: str) -> Score:
     return Score(right, sum(labels.values()), right, len(given))
 
 
-def count_notes(folder: Path) -> tuple[int, int, int]:
-    """Notes, those that became entries, and those that became diagnostics.
-
-    A note here is a bullet at the margin that is no dependency line, statistic, support statement,
-    pointer to a release or label of a sublist, and repeats no earlier one under the same headings.
-    """
-    notes = set()
-    for path in folder.iterdir():
-        seen, release, heading = set(), "", ""
-        for number, line in enumerate(path.read_text("utf-8").split("\n"), 1):
-            heading = line if line.startswith("#") else heading
-            release = line if re.match(r"#+ (Release notes for )?\[?v?\d", line) else release
-            is_dependency = re.match(r"- [\w.-]+\.\S+: \[?(v\d|[0-9a-f]{7})", line)
-            is_pointer = re.match(r"- \[v\d\S+/releases/tag/", line)
-            is_aside = is_pointer or re.search("Overview|version support", heading)
-            if re.match(r" ?[-*] +(?!(\w+ ){0,3}\w+:$)\S", line) and not (
-                is_dependency or is_aside or (release, heading, line) in seen
-            ):
-                seen.add((release, heading, line))
-                notes.add((path.name, number))
-    with tempfile.TemporaryDirectory() as scratch:
-        relgraph.build(f"{folder.name.replace('__', '/')}={folder}", scratch)
-        entries, diagnostics = (
-            set(
-                rows(
-                    relgraph.open(scratch),
-                    f"SELECT ?f ?l {{ [] a rg:{kind} ; rg:sourceFile ?f ; rg:sourceLine ?l }}",
-                )
-            )
-            for kind in ("Entry", "Diagnostic")
-        )
-    return len(notes), len(notes & entries), len((notes - entries) & diagnostics)
-
-
 def print_component_sample(graph: relgraph.Graph) -> None:
     """The share of changes with a component, and a seeded sample of matches and misses to judge."""
     changes = sorted(graph.search(project="kubernetes"), key=lambda row: row.change)
@@ -200,11 +164,6 @@ def main(task: str = "", *paths: str) -> None:
     elif task == "kinds":
         for kind, part in itertools.product(("removal", "default-change"), ("tuning", "held-out")):
             print(f"{kind}, {part}:", score_kind(relgraph.open(paths[0]), kind, part))
-    elif task == "notes":
-        for folder in map(Path, paths):
-            print(
-                "{}: {} notes, {} entries, {} diagnostics".format(folder.name, *count_notes(folder))
-            )
     elif task == "components":
         print_component_sample(relgraph.open(paths[0]))
     else:

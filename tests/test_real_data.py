@@ -4,6 +4,7 @@ import re
 
 import accuracy
 import pytest
+import reading
 from support import Built
 
 STANDARD = re.compile(r"\(\[#(\d+)\]\(\S+/kubernetes/pull/\1\), \[@([^\]]+)\]\(")
@@ -168,12 +169,12 @@ def test_upgrade_cves_and_history(real):
     }
 
 
-def test_other_projects_notes_become_entries_or_diagnostics(corpus):
-    folders = sorted((corpus / "other").iterdir())
+def test_other_projects_releases_dates_and_notes_are_read(corpus):
+    folders = sorted([*corpus.glob("other/*"), *corpus.glob("more/*")])
     assert folders
     for folder in folders:
-        notes, entries, reported = accuracy.count_notes(folder)
-        assert entries >= 0.99 * notes and entries + reported == notes, folder.name
+        for count in reading.counts(folder):
+            assert count.read >= 0.99 * count.present, folder.name
 
 
 @pytest.mark.parametrize(

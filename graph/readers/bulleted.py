@@ -39,6 +39,7 @@ _UNRELEASED = re.compile(
     r"|(?:main|master|head|next(?: release| version)?)\Z"
 )
 _REFERENCE_LINK = re.compile(r"\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,100})\])?(?![(\[])")
+_SENTENCE = re.compile(r"(?i)(?:updat|upgrad|bump|add|remov|fix|drop)(?:e|e?[sd]|ped)? \S|.*\.\Z")
 _PACKAGE = re.compile(r"@[\w.-]{1,60}/[\w.-]{1,100}")
 _NAMES_PR = re.compile(r"#\d|/pull/\d|GH-\d")
 
@@ -125,6 +126,10 @@ class _Reader:
             return titles
         release = add_release(self.document, tag, 1)
         self.releases, self.document.series = [release], tag.series
+        stated = parse_tag(self.plain.front_matter.get("release", ""))
+        if stated and stated.version != tag.version:
+            message = f"its front matter says {stated.version}; read as {tag.version}, by its name"
+            self.document.report(1, "unread-versions", message)
         read_date(self.document, release, self.plain.front_matter.get("date", ""), None)
         for section in self.sections:
             if (title := titles.get(section.line)) in own and title:
@@ -179,7 +184,9 @@ class _Reader:
 
     def _groups(self, blocks: list[Block]) -> Iterator[Group]:
         parts = [part for block in blocks for part in _one_note_to_a_line(block)]
-        return group_nested(parts, lambda block: bool(self.names_pr.search(block.text)))
+        return group_nested(
+            parts, lambda block: bool(self.names_pr.search(block.text)), _SENTENCE.match
+        )
 
     def _is_all_prose(self, section: Section, blocks: list[Block]) -> bool:
         """Under "Fixed" or "Breaking changes", with no list, the paragraphs are the notes."""

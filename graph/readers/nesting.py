@@ -27,10 +27,15 @@ class _Item:
         return sorted(self.blocks + nested, key=lambda block: block.line)
 
 
-def group_nested(blocks: list[Block], credited: Credited) -> Iterator[Group]:
-    """Group blocks into notes. `credited` tells whether a block names its PR."""
+def group_nested(
+    blocks: list[Block], credited: Credited, is_sentence: Callable[[str], object] = lambda _: False
+) -> Iterator[Group]:
+    """Group blocks into notes. `credited` tells whether a block names its PR.
+
+    A few words over a list are its label, unless `is_sentence` takes them for a note.
+    """
     for item in _tree(blocks, credited):
-        yield from _split(item, credited, ())
+        yield from _split(item, credited, is_sentence, ())
 
 
 def _tree(blocks: list[Block], credited: Credited) -> list[_Item]:
@@ -70,7 +75,9 @@ def _paragraphs_ending_in_credit(blocks: list[Block], credited: Credited) -> set
     return found
 
 
-def _split(item: _Item, credited: Credited, context: tuple[str, ...]) -> Iterator[Group]:
+def _split(
+    item: _Item, credited: Credited, is_sentence: Callable[[str], object], context: tuple[str, ...]
+) -> Iterator[Group]:
     if not item.children:
         yield Group(item.blocks, context)
         return
@@ -81,9 +88,11 @@ def _split(item: _Item, credited: Credited, context: tuple[str, ...]) -> Iterato
         details = [child for child in item.children if not any(map(credited, child.everything()))]
         yield Group(_Item(item.blocks, details).everything(), context)
         for child in own_notes:
-            yield from _split(child, credited, context)
+            yield from _split(child, credited, is_sentence, context)
         return
-    is_label = len(title.split()) <= _LABEL_WORDS and len(item.blocks) == 1
+    is_label = (
+        len(title.split()) <= _LABEL_WORDS and len(item.blocks) == 1 and not is_sentence(title)
+    )
     closed_at_end = [block for block in everything if credited(block)] == everything[-1:]
     if not is_label and (not own_notes or closed_at_end):
         yield Group(everything, context)
@@ -91,4 +100,4 @@ def _split(item: _Item, credited: Credited, context: tuple[str, ...]) -> Iterato
     if not is_label:
         yield Group(item.blocks, context)
     for child in item.children:
-        yield from _split(child, credited, (*context, title) if is_label else context)
+        yield from _split(child, credited, is_sentence, (*context, title) if is_label else context)

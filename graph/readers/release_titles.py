@@ -140,10 +140,16 @@ def tag_of_file(source: Source, front_matter: dict[str, str]) -> Tag | None:
     name = _ENDING.sub("", path.name.removesuffix(".gz")).replace(" ", "-")
     stated = (front_matter.get(key, "") for key in ("release", "version", "tag"))
     named = parse_tag(name)
-    if tag := next(filter(None, map(parse_tag, stated)), None):
-        return named if named and named.version == tag.version and named.parts > 1 else tag
+    # Front matter is copied from the release before, and not always brought up to date.
+    if not (named and named.parts > 2) and (
+        tag := next(filter(None, map(parse_tag, stated)), None)
+    ):
+        return tag
     titled = _title_in(front_matter.get("title", ""))
-    options = [titled and titled.tags[0], named, parse_tag(path.parent.name)]
-    # A name can have more around the version than a tag has.
-    options.insert(2, parse_tag(str(version_in_name(source))))
+    options = [
+        named,
+        parse_tag(str(version_in_name(source))),
+        titled and titled.tags[0],
+        parse_tag(path.parent.name),
+    ]
     return next((tag for tag in options if tag and tag.parts > 1), None)

@@ -111,6 +111,7 @@ def test_a_two_part_version_is_that_release_and_not_its_line(pump):
     [
         ("pump-1.3.0.md", "Main points:\n"),
         ("1.3.0/README.md", ""),
+        ("pump-1.3.0.md", '+++\nrelease = "1.2.9"\n+++\n'),
         ("release-1.3.md", "# Notes\n"),
         ("post.md", '+++\nrelease = "1.3.0"\ndate = 2030-06-30T10:00:00Z\n+++\n'),
         ("post.md", "---\ntitle: Pump 1.3.0 is out\ndate: June 30, 2030\n---\n"),
@@ -167,6 +168,14 @@ def test_bare_numbers_count_only_where_they_are_the_habit(pump):
         ("v1.0.0", 13),
     }
     assert listings(pump(f"## 1.0.0\n- Gives a code (404)\n{OLDER}")) == {("v0.0.1", 1)}
+
+
+def test_a_short_sentence_over_a_list_is_a_note_and_no_label(pump):
+    built = pump("## 1.0.0\n- Upgrade hose to 2.1.\n  - It bends.\n- Valves\n  - A leak (#12)\n")
+    assert {row.text for row in built.graph.search()} == {
+        "Upgrade hose to 2.1.\n- It bends.",
+        "A leak",
+    }
 
 
 def test_one_backport_of_two_changes(pump):
