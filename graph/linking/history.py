@@ -21,6 +21,7 @@ _TELLING_SHARE = 0.3
 _LINES_OF_AN_ERA = 3
 # With this many patches and no sign of a branch, a high PR number in one is chance.
 _ENOUGH_PATCHES = 5
+_MOST_COPIES = 12
 _SAYS_BACKPORT = re.compile(r"(?i)[(\[](?:back-?port|cherry.pick|release-\d)|^automated cherry")
 
 
@@ -63,10 +64,11 @@ class _Patches:
         for version in sorted(self.releases):
             if not version.on_main and version.line in next_line:
                 self.following[version] = self.releases[opening[next_line[version.line]]]
-        self.listed: dict[object, set[Version]] = defaultdict(set)
+        self.listed: dict[object, list[tuple[Version, Note]]] = defaultdict(list)
         for version, notes in self.notes.items() if project.name != KUBERNETES else ():
-            for key in (key for note in notes for key in _keys(note)):
-                self.listed[key].add(version)
+            for note in notes:
+                for key in _keys(note):
+                    self.listed[key].append((version, note))
         self.of_one_line = any(
             one.generated or _is_for_a_line(one) for one in self.releases.values()
         )
@@ -78,7 +80,7 @@ class _Patches:
             return "came out after the next line"
         if any(note.picked_from or _SAYS_BACKPORT.search(note.text) for note in notes):
             return "state backports"
-        repeated = sum(self._is_repeated(note, following.version.line) for note in notes)
+        repeated = sum(self._is_repeated(note, patch, following.version.line) for note in notes)
         if repeated and repeated >= _TELLING_SHARE * len(notes):
             return "are listed again in the next line"
         since = following.since
@@ -86,10 +88,17 @@ class _Patches:
             return "are passed over by the next line's notes"
         return "are in a file for their line" if _is_for_a_line(release) else None
 
-    def _is_repeated(self, note: Note, line: Line) -> bool:
-        """Words that many releases have are a formula."""
-        listings = (self.listed.get(key, ()) for key in _keys(note))
-        return any(len(found) < 9 and any(v.line == line for v in found) for found in listings)
+    def _is_repeated(self, note: Note, patch: Version, line: Line) -> bool:
+        """A number in other words is a follow-up; words that came before are a formula."""
+        own = set(words(note.text))
+        for key in _keys(note):
+            listings = self.listed[key]
+            if len(listings) > _MOST_COPIES or any(v.on_main and v < patch for v, _ in listings):
+                continue
+            again = (set(words(other.text)) for version, other in listings if version.line == line)
+            if any(2 * len(own & other) > min(len(own), len(other)) for other in again):
+                return True
+        return False
 
     def came_in_time(self, patch: Version, is_settled: bool) -> bool:
         """Whether it came before the next line did: by its notes' start, dates or PR numbers."""

@@ -24,12 +24,15 @@ from relgraph.graph.readers.references import (
 )
 from relgraph.graph.readers.release_headings import (
     add_release,
+    date_field,
     read_compare_link,
     read_date,
     read_remarks,
+    read_table_of_dates,
     states_only_a_date,
 )
 from relgraph.graph.readers.release_titles import Title, release_titles, tag_of_file
+from relgraph.graph.readers.unbulleted import as_bullets
 from relgraph.graph.readers.unread import is_furniture, mark_unread, report_unread
 from relgraph.graph.tags import Tag, parse_tag
 from relgraph.graph.text import excerpt
@@ -91,6 +94,8 @@ class _Reader:
                 self.releases, self.unreleased, self.level = [], True, section.level
             elif section.line in titles and section.level:
                 self._start_release(section, titles[section.line])
+            elif section.level > self.level and self._takes_date(section.title):
+                self.release_headings.add(section.title)
             elif titles and _leaves_release(section, self.level):
                 self.releases, self.unreleased = [], False
                 message = f"not read as a version: {excerpt(section.title)}"
@@ -105,6 +110,7 @@ class _Reader:
                 whole.report(line, "unread", f"inside an HTML comment: {excerpt(text, 60)}")
         for document in self.series.values():
             take_bare_numbers(document.notes)
+            read_table_of_dates(document, self.plain.source.text)
             mark_unread(document, self.left)
         package = next(
             filter(None, (_PACKAGE.fullmatch(one.title) for one in self.sections[:2])), None
@@ -130,7 +136,7 @@ class _Reader:
         if stated and stated.version != tag.version:
             message = f"its front matter says {stated.version}; read as {tag.version}, by its name"
             self.document.report(1, "unread-versions", message)
-        read_date(self.document, release, self.plain.front_matter.get("date", ""), None)
+        read_date(self.document, release, date_field(self.plain.front_matter), None)
         for section in self.sections:
             if (title := titles.get(section.line)) in own and title:
                 self.release_headings.add(section.title)
@@ -155,10 +161,8 @@ class _Reader:
         document = self.document
         version = self.releases[0].version if self.releases else None
         blocks = [block for block in section.blocks if not is_furniture(block)]
-        if self.releases and blocks and states_only_a_date(blocks[0]):
-            date_line = blocks.pop(0).text
-            for release in self.releases:
-                read_date(document, release, date_line, self.day_first)
+        if blocks and self._takes_date(blocks[0].text):
+            del blocks[0]
         blocks = take_dependencies(document, blocks, section.title, version)
         issues = len(document.known_issues)
         blocks = take_known_issues(document, section, blocks, version)
@@ -178,12 +182,19 @@ class _Reader:
                 report_unread(document, group.blocks)
                 self._leave("" if group.blocks[0].text.startswith(("```", "~~~")) else text)
 
+    def _takes_date(self, text: str) -> bool:
+        if not (self.releases and states_only_a_date(text)):
+            return False
+        for release in self.releases:
+            read_date(self.document, release, text, self.day_first)
+        return True
+
     def _leave(self, text: str) -> None:
         for release in self.releases if text else ():
             self.left[release.line].append(text)
 
     def _groups(self, blocks: list[Block]) -> Iterator[Group]:
-        parts = [part for block in blocks for part in _one_note_to_a_line(block)]
+        parts = [part for block in blocks for part in as_bullets(block)]
         return group_nested(
             parts, lambda block: bool(self.names_pr.search(block.text)), _SENTENCE.match
         )
@@ -208,7 +219,9 @@ class _Reader:
             text = _REFERENCE_LINK.sub(self._inline, text)
         note = Note(text, self.document.source.name, line, section=path, unreleased=self.unreleased)
         note.kinds = set(filter(None, map(kind_of, path)))
-        self.refine(note)
+        # A known issue's number is that of the problem, or of a later fix.
+        if KNOWN_ISSUE not in note.kinds:
+            self.refine(note)
         note.action_required |= any(map(self._is_breaking, path)) or headings.says_breaking(text)
         note.release = self.releases[0].version if self.releases else None
         others = (replace(deepcopy(note), release=one.version) for one in self.releases[1:])
@@ -227,15 +240,6 @@ class _Reader:
     def _is_topic(self, title: str) -> bool:
         general = re.match(r"\[?(change ?log|changes since|release notes)", title, re.I)
         return not (general or _UNRELEASED.match(title) or title in self.release_headings)
-
-
-def _one_note_to_a_line(block: Block) -> list[Block]:
-    """Lines with no bullets, of which each gives its PR, are a list."""
-    if block.marker or block.indent or block.fenced or block.text.startswith("|"):
-        return [block]
-    if all(map(ends_with_references, block.lines)):
-        return [Block(n, 0, "- ", False, [line]) for n, line in enumerate(block.lines, block.line)]
-    return [block]
 
 
 def _leaves_release(section: Section, level: int) -> bool:

@@ -16,13 +16,15 @@ _SAYS_URGENT = re.compile(
 _SINCE = re.compile(rf"change(?:log|s) since ({VERSION_PATTERN})", re.I)
 _INCOMPATIBLE = r"(?:backwards?[ -]?(?:in|not )compatib|non.backwards?.compatib|incompatib)\w+"
 _BREAKING_TITLE = re.compile(
-    rf"(?i)(?<!non-)(?<!non )(?<!no )(?:\bbreaking\b(?! \w+ polic)|\b{_INCOMPATIBLE})|\bbc.breaks?"
+    r"(?i)(?<!non-)(?<!non )(?<!no )(?:(?:^\W{0,3}|\b(?:api|and|&) )breaking\b(?! \w+ polic)"
+    rf"|\bbreaking (?:\w+ )?changes?\b(?! polic)|\b{_INCOMPATIBLE})|\bbc.breaks?|^upgrade notes"
 )
 _SAYS_BREAKING = re.compile(
     rf"(?:^|: |[\[(*_])\W{{0,3}}(?:(?:api|potentially|possibly) )?(?:breaking|{_INCOMPATIBLE})"
     r"(?: (?:api )?changes?)?(?: ?(?::warning:|⚠️?))?(?:[\]):!*_]| -| if |\Z)"
     r"|(?<!not )(?:\b(?:this|it|which) is an?|\bthese are) (?:\w+ )?(?<!not )(?<!non-)"
-    rf"(?:breaking|{_INCOMPATIBLE}) (?:\w+ )?changes?\b|^\W{{0,3}}(?:💥|:boom:)",
+    rf"(?:breaking|{_INCOMPATIBLE}) (?:\w+ )?changes?\b|^\W{{0,3}}(?:💥|:boom:)"
+    r"|\(SEMVER-MAJOR\)|^(?:[0-9a-f]{7,40}:? )?[\w/ -]{1,30}(?:\([^()\n]{1,60}\))?!: ",
     re.I | re.M,
 )
 

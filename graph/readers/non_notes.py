@@ -8,7 +8,8 @@ from relgraph.graph.versions import VERSION_PATTERN
 _TITLES = re.compile(
     r"(?i)(?:new |all )?contributors?|(?:special )?thanks(?: to.*)?|thank you.*|brought to you by"
     r"|credits|acknowledge?ments|authors|overview|.{0,30}version support|(?:table of )?contents"
-    r"|downloads?(?: .*)?|assets|(?:how to )?install(?:ation|ing)?(?: instructions)?"
+    r"|downloads?(?: .*)?|assets|(?:how to )?install(?:ation|ing)?(?: instructions| and upgrading)?"
+    r"|what(?:'s| is| to do) next\W?|next steps|community|feedback|(?:useful )?links|images"
     r"|(?:sha\d* )?checksums?|(?:docker|container) (?:images?|manifests)|verif(?:y|ying"
     r"|ication)\b.*"
     r"|.*\b(?:which|picking|choosing)\b.*\b(?:file|archive|binary|download)\b.*"
@@ -19,6 +20,9 @@ _PLACEHOLDER = re.compile(
     r"(?: in this release)?)\W{0,4}(?:#X+.*)?"
 )
 _BOILERPLATE = re.compile(
+    r"`?\S{1,200}@sha256:\S*\Z|(?:Join (?:us|the discussion)|Follow us|Hang out)\b"
+    r"|(?i:(?:please )?(?:see|read|refer to|check(?: out)?) (?:the |our )?(?:full )?\[?"
+    r"(?:change ?log|release notes|documentation))[^\n#]{0,200}(?:#\S{1,80})?\Z|"
     rf"\[{VERSION_PATTERN}\]\(\S+/releases/tag/|\W{{0,3}}(?:Full Changelog|Full [Dd]iff)\b"
     r"|@\S{1,50} made their first contribution|.{0,80}(?:\{\{[ -]?\.[A-Z]|\{% )"
 )

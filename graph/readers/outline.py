@@ -17,7 +17,7 @@ MAX_NESTING = 32
 
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
 _BULLET = re.compile(r" *(?:[-*+–—] +|[•◦‣▪▫●○■·∙⁃\uf0b7] *|\d{1,3}[.)] +)(?=\S)")
-_RULE = re.compile(r" *(?:[-*]|-{3,}|={3,}|\*{3,}|_{3,}|</?(?:details|hr|br) ?/?>|<summary>.*)")
+_RULE = re.compile(r" *(?:[-*]|-{3,}|={3,}|\*{3,}|_{3,}|</?(?:details|hr|br|p) ?/?>|<summary>.*)")
 _DECORATION = re.compile(
     r"</?small>|\*\*|^\*|\*$|[`\\]|:[a-z_]{2,40}:|[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
 )

@@ -8,7 +8,7 @@ from relgraph.graph.model import Note, PrLink
 REPOSITORY_URL = r"https?://(?:www\.)?github\.com/(?P<repository>[\w.-]{1,100}/[\w.-]{1,100})"
 
 _OWNER = r"(?:[\w.-]{1,39}/)?[A-Za-z][\w.-]{0,100}"
-_NUMBER_SIGN = r"(?:(?:PR|pr|[Pp]ull [Rr]equest) ?#?|#|GH[- ]|gh-)"
+_NUMBER_SIGN = r"(?:(?:PR|pr|[Pp]ull [Rr]equest) ?#?|#|GH[- ]|gh-(?:issue-)?)"
 _ADDRESS = r"\((?P<{}>[^\s()]{{1,300}})\)"
 _REFERENCE = re.compile(
     rf"(?:(?<![\w./-])(?P<before>{_OWNER})(?=\[#))?"
@@ -17,7 +17,8 @@ _REFERENCE = re.compile(
     rf"|(?<![\w&])(?<![^\d]/){_NUMBER_SIGN}(?P<plain>\d{{1,9}})\b"
     rf"|(?<![\w./-])(?P<owner>{_OWNER})#(?P<qualified>\d{{1,9}})\b"
     r"|<?(?P<bare>https?://(?:www\.)?github\.com/[\w./-]{1,200}/(?:pull|issues)/\d{1,9})(?:/\w*)?>?"
-    rf"|\[@(?P<linked>{LOGIN})\](?:\([^\s()]{{1,200}}\))?|(?<![\w/`])@(?P<login>{LOGIN})(?![\w/])"
+    rf"|\[(?:`?@|(?=[\w-]{{1,39}}\]\(https://github\.com/[\w-]{{1,39}}\)))"
+    rf"(?P<linked>{LOGIN})`?\](?:\([^\s()]{{1,200}}\))?|(?<![\w/`])@(?P<login>{LOGIN})(?![\w/])"
     r"|\[`?(?P<commit>[0-9a-f]{7,40})`?\]\([^\s()]{1,300}\)",
     re.ASCII,
 )
@@ -30,17 +31,20 @@ _BETWEEN = re.compile(
 # What may follow the references: "[breaking]", ":tada:", a short hash.
 _TAGS = re.compile(
     r"(?: ?(?:\*{0,2}\[[A-Za-z][\w /,-]{0,40}\]\*{0,2}|:[a-z_]{2,30}:|[\u2600-\U0001faff]{1,3}"
-    r"|\((?:[A-Za-z][\w .-]{0,30}|[0-9a-f]{7,12})\))){1,4}\.?\Z"
+    r"|\((?:[A-Za-z][\w .-]{0,30}|[0-9a-f]{7,12})\)|[0-9a-f]{40})){1,4}\.?\Z"
 )
 _CITED = re.compile(
     r"\b(?:see|also|(?:as|\w+ed|regression|bug) (?:in|by)|of|from|fix(?:es|ed)?|clos(?:es|ed)"
-    r"|resolves|issue|reverts?|to|refs?|for):? \(?\Z",
+    r"|resolves|issue|reverts?|to|refs?|for|PKCS|RFC|colou?r|number|step):? \(?\Z"
+    # "(runc PR #9)" is that project's.
+    r"|\((?!backport|upstream|original|via|in\b|github|PR|pull)[\w.-]{1,22} \Z",
     re.I,
 )
 _ORIGIN = re.compile(
     r"(?i)\b(?:(?:upstream|original)(?: PR)?|(?:back-?port|cherry.pick)(?:ed|s)? (?:of|from)):? \Z"
 )
 _BEFORE_REFERENCES = re.compile(r"(?i)(?: by|[(\[](?:backport|upstream)(?: PR)?)?[\s(\[,]{0,40}\Z")
+_OPENING_HASH = re.compile(r"((?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}):? (?=\S)")
 _BARE_NUMBERS = re.compile(r" ?\((\d{1,7}(?:, \d{1,7}){0,9})\)\.?$", re.M)
 _MOST_OPENING = 20
 
@@ -51,6 +55,9 @@ def take_references(note: Note) -> None:
     """Move the PRs and authors out of a note's text: those that open it, or end it or a line."""
     if not re.search(r"[#@\d]", note.text):
         return
+    if hashed := _OPENING_HASH.match(note.text):
+        note.commits.add(hashed[1])
+        note.text = note.text[hashed.end() :]
     if _take_opening(note):
         return
     first_line, paragraph = (len(note.text.split(end)[0]) for end in ("\n", "\n\n"))
@@ -81,7 +88,7 @@ def take_bare_numbers(notes: list[Note]) -> None:
 
 def _take_opening(note: Note) -> bool:
     run: list[Reference] = []
-    position = int(note.text[:2] in ("[[", "(#", "(["))
+    position = 2 if note.text[:2] == "\\[" else int(note.text[:2] in ("[[", "(#", "(["))
     while len(run) < _MOST_OPENING and (found := _REFERENCE.match(note.text, position)):
         run.append(found)
         gap = re.match(r"(?:[ ,:/!\])-]|Thanks |and (?=\[)){0,9}", note.text[found.end() :][:40])

@@ -4,12 +4,13 @@ import re
 
 from relgraph.graph.model import Document, Release
 from relgraph.graph.readers.dates import DATE, find_date
-from relgraph.graph.readers.outline import Block, plain_title
+from relgraph.graph.readers.outline import plain_title
 from relgraph.graph.readers.references import REPOSITORY_URL
 from relgraph.graph.tags import Tag, parse_release
 from relgraph.graph.versions import Version, find_version
 
 _COMPARE = re.compile(rf"{REPOSITORY_URL}/compare/(?P<since>\S{{1,80}}?)\.\.", re.ASCII)
+_DATE_FIELDS = ("date", "publishdate", "release_date", "releasedate", "released", "published")
 _AROUND_A_DATE = re.compile(
     r"(?i)(?:\W|_|released?|published|date|on|at|(?:mon|tues|wednes|thurs|fri|satur|sun)day){0,20}"
 )
@@ -41,10 +42,23 @@ def read_date(document: Document, release: Release, text: str, day_first: bool |
         document.report(release.line, "unread-date", f"{written[0]} is {cause}")
 
 
-def states_only_a_date(block: Block) -> bool:
+def states_only_a_date(written: str) -> bool:
     """Such as "**Release date:** 2024-05-20"."""
-    text = plain_title(block.text) if len(block.lines) == 1 else ""
+    text = plain_title(written) if len(written) < 80 else ""
     return bool(DATE.search(text) and _AROUND_A_DATE.fullmatch(DATE.sub("", text, 1)))
+
+
+def date_field(front_matter: dict[str, str]) -> str:
+    named = (front_matter[key] for key in _DATE_FIELDS if key in front_matter)
+    return next(named, "")
+
+
+def read_table_of_dates(document: Document, text: str) -> None:
+    """Rows that open with a version, and go on with its date."""
+    for name, rest in re.findall(r"^\|([^|\n]{1,300})\|(.{1,300})", text, re.M):
+        version = parse_release(plain_title(name))
+        if version and (release := document.releases.get(version)):
+            release.date = release.date or find_date(rest)
 
 
 def read_compare_link(document: Document, version: Version, text: str) -> None:

@@ -19,7 +19,10 @@ _GENERAL_LEAD = re.compile(
     r"(?i)(?:(?:version|release|ver\.?|tag|changes|change ?log|notes|new|what[’']?s|in|for|of"
     r"|stable|patch|minor|major):? (?:- )?)*"
 )
-_NO_NAME = re.compile(r"(?i)\b(?:since|from|to|before|after|with|upgrad\w+|migrat\w+|drop\w*)\b")
+_NO_NAME = re.compile(
+    r"(?i)\b(?:since|from|to|before|after|with|upgrad\w+|migrat\w+|drop\w*"
+    r"|breaking|incompatible|deprecat\w+|removed|features|known)\b"
+)
 _SPACED_STAGE = re.compile(
     r"(?i) (alpha|beta|rc|preview|release candidate) ?(\d{1,3})\b(?![-/.]\d)"
 )

@@ -11,6 +11,8 @@ _CODE = re.compile(r" *\.\. (?:code|code-block|sourcecode)::.*|(?! *\.\. ).*::")
 _ADMONITION = re.compile(r" *\.\. (note|warning|important|attention|caution|deprecated):: ?(.*)")
 _INLINE = (
     (re.compile(r"`([^`<>]{1,300}?)\s{1,40}<([^`<>\s]{1,500})>`__?"), r"[\1](\2)"),
+    # Beside a PR, an issue is only mentioned.
+    (re.compile(r":issue:`#?(\d{1,9})`(?=[^\n]{0,80}:(?:pr|pull):)"), r"issue #\1"),
     (re.compile(r":(?:issue|pr|pull|gh|ghpull|ghissue|github|bug):`#?(\d{1,9})`"), r"#\1"),
     (re.compile(r":(?:user|ghuser):`(?:[^`<]{0,80}<)?@?([\w-]{1,39})>?`"), r"@\1"),
     (re.compile(r":cve:`(?:CVE-)?([\d-]{6,14})`"), r"CVE-\1"),

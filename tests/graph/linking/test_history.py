@@ -31,6 +31,7 @@ def pump(build):
     ("releases", "history", "status", "evidence"),
     [
         (three(), "running", 0, "0 of 1"),
+        (three(minor="- Oils the hinge too (#20, #30)"), "running", 0, "0 of 1"),
         (three("2030-04-01"), "branches", 1, "came out after"),
         (three(patch=f"- {LEAK} (backport of #15) (#20)"), "branches", 1, "state backports"),
         (three(patch="- A leak (#20)\n- A dial (#30)"), "branches", 1, "listed again"),
@@ -88,6 +89,7 @@ def test_dates_and_numbers_that_disagree_cannot_tell(pump):
     ("body", "status"),
     [
         (None, 2),
+        ("- See the [changelog](https://example.invalid/CHANGELOG.md#101)", 2),
         ("See [the changelog](https://example.invalid/CHANGELOG.md).", 2),
         ("**Full Changelog**: https://github.com/acme/pump/compare/v1.0.0...v1.0.1", 2),
         ("- A leak (#20)\n\n| Change | PR |\n|---|---|\n| A dial | 30 |", 2),

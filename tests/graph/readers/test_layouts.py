@@ -35,6 +35,8 @@ def listings(built):
         ("## 2030-06-30: Pump 1.0 RC1", "v1.0.0-rc.1", "2030-06-30"),
         ("##[1.0.1]-2030-06-30", "v1.0.1", "2030-06-30"),
         ("<h2>v1.0.1</h2>\n\n**Release date:** June 30, 2030", "v1.0.1", "2030-06-30"),
+        ("## 1.0.1\n### June 30, 2030", "v1.0.1", "2030-06-30"),
+        ("| Version | Out |\n|--|--|\n| 1.0.1 | Jun 30 2030 |\n\n## 1.0.1", "v1.0.1", "2030-06-30"),
         ("## v0.6.0 Beta", "v0.6.0", None),
         ("## 20300630", None, None),
         ("## 2030.06.30", "v2030.6.30", None),
@@ -114,7 +116,7 @@ def test_a_two_part_version_is_that_release_and_not_its_line(pump):
         ("pump-1.3.0.md", '+++\nrelease = "1.2.9"\n+++\n'),
         ("release-1.3.md", "# Notes\n"),
         ("post.md", '+++\nrelease = "1.3.0"\ndate = 2030-06-30T10:00:00Z\n+++\n'),
-        ("post.md", "---\ntitle: Pump 1.3.0 is out\ndate: June 30, 2030\n---\n"),
+        ("post.md", "---\ntitle: Pump 1.3.0 is out\npublishdate: June 30, 2030\n---\n"),
     ],
 )
 def test_a_file_that_is_one_release_with_or_without_bullets(pump, name, top):
@@ -155,6 +157,12 @@ def test_restructuredtext(pump):
         ("A leak. hose#12", [], []),
         (f"A leak (acme/hose[#12]({URL}/issues/12))", [], []),
         ("A leak, see #12", [], []),
+        ("A leak (hose PR #12)", [], []),
+        ("A leak in PKCS #11", [], []),
+        ("ab12cd3: A leak (#12) by [test-ann](https://github.com/test-ann)", [12], ["test-ann"]),
+        ("A leak (#12, [`@test-ann`](https://github.com/test-ann))", [12], ["test-ann"]),
+        ("A dial\n\n| Type | What |\n|--|--|\n| fix | A leak (#12) |", [12], []),
+        ("A dial\n### Known issues\n- A leak, to be fixed (#12)", [], []),
     ],
 )
 def test_attributions(pump, text, prs, authors):
@@ -172,7 +180,7 @@ def test_bare_numbers_count_only_where_they_are_the_habit(pump):
 
 def test_a_short_sentence_over_a_list_is_a_note_and_no_label(pump):
     built = pump("## 1.0.0\n- Upgrade hose to 2.1.\n  - It bends.\n- Valves\n  - A leak (#12)\n")
-    assert {row.text for row in built.graph.search()} == {
+    assert {row.text for row in built.graph.search(since="1.0")} == {
         "Upgrade hose to 2.1.\n- It bends.",
         "A leak",
     }
@@ -204,6 +212,10 @@ def test_one_backport_of_two_changes(pump):
         ("- Brass is gone (#12) [**breaking**]", "1.1.0", True),
         ("- Brass is gone. This is a breaking change. (#12)", "1.1.0", True),
         ("- feat(hose)!: brass is gone (#12)", "1.1.0", True),
+        ("- ab12cd3: **(SEMVER-MAJOR)** Brass is gone (#12)", "1.1.0", True),
+        ("UPGRADE NOTES:\n- Brass is gone (#12)", "1.1.0", True),
+        ("### Incompatible changes in 1.1\n- Brass is gone (#12)", "1.1.0", True),
+        ("### Circuit breaking\n- A fuse (#12)", "1.1.0", False),
         ("### Major Changes\n- Brass is gone (#12)", "2.0.0", True),
         ("### Major Changes\n- Brass is back (#12)", "1.1.0", False),
         ("### Non-breaking changes\n- Brass is back (#12)", "1.1.0", False),
@@ -236,6 +248,7 @@ def test_every_note_of_a_number_is_shown(pump):
         "<!--\n- Held back (#99)\n-->",
         "- A clamp <!-- (#99) -->",
         "```",
+        "- Join the discussion in [chat](https://example.invalid)\n- `a.io/pump@sha256:ab12`",
         f"### New Contributors\n* @test-ann made their first contribution in {URL}/pull/99\n### Fixed",
         "### Which file should I download?\n* `pump.tar.gz`: the usual one\n### Fixed",
     ],
