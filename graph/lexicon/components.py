@@ -1,6 +1,7 @@
 """Finds the components that a note is about, by a table of names."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
@@ -59,17 +60,17 @@ class Components:
             own = () if name in definition.prefixes else (name,)
             self._names.update({name_key(alias): name for alias in (*own, *definition.aliases)})
             self._prefixes.update({name_key(prefix): name for prefix in definition.prefixes})
+        # Most texts are listed several times.
+        self._read = cache(self._in_note)
         self._beginnings = {key[:end] for key in self._names for end in range(1, len(key) + 1)}
 
     def of(self, note: Note) -> set[str]:
         """The note's components and their ancestors."""
         found = {self._scope(scope) for scope in sorted(note.scopes) if slug(scope)}
         if self._names:
-            subject = prose(note.text.partition("```")[0])[:_SUBJECT_CHARACTERS]
-            text = _NOT_A_NAME.sub(". ", subject.lower())
-            found |= self._in_text(text)
-            opening = _OPENING.match(text)
-            for title in (*note.section[-2:], *([opening[1]] if opening else [])):
+            named, opening = self._read(note.text)
+            found |= named
+            for title in (*note.section[-2:], *opening):
                 key = name_key(title)
                 found.add(self._prefixes.get(key) or self._names.get(key, _IGNORED))
         found.discard(_IGNORED)
@@ -77,6 +78,13 @@ class Components:
             while parent := self.definitions[name].parent:
                 found.add(name := parent)
         return found
+
+    def _in_note(self, written: str) -> tuple[set[str], list[str]]:
+        """The components that a text names, and the words that open it, if they are a prefix."""
+        subject = prose(written.partition("```")[0])[:_SUBJECT_CHARACTERS]
+        text = _NOT_A_NAME.sub(". ", subject.lower())
+        opening = _OPENING.match(text)
+        return self._in_text(text), [opening[1]] if opening else []
 
     def _scope(self, scope: str) -> str:
         name = self._prefixes.setdefault(

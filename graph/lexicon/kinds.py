@@ -1,6 +1,7 @@
 """The kinds of change, and the headings that stand for each."""
 
 import re
+from functools import lru_cache
 
 KNOWN_ISSUE, REMOVAL, DEFAULT_CHANGE = "known-issue", "removal", "default-change"
 
@@ -31,6 +32,7 @@ _KINDS = {
 _KIND = re.compile("|".join(f"(?P<k{n}>{names})" for n, names in enumerate(_KINDS.values())), re.I)
 
 
+@lru_cache(maxsize=4096)
 def kind_of(title: str) -> str | None:
     found = _KIND.fullmatch(title.partition(":")[0])
     return list(_KINDS)[int(found.lastgroup[1:])] if found and found.lastgroup else None

@@ -30,7 +30,6 @@ _MOST_RIVALS = 2
 # The confidence of a match among the notes of a release that the revert names.
 IN_A_NAMED_RELEASE = 0.85
 _VERSION = re.compile(r"(?<![\w.])v?(\d{1,5}\.\d{1,4}\.\d{1,5}(?:-[a-z]{2,5}\.\d{1,3})?)")
-_JOINERS = str.maketrans("", "", " -_/.")
 IGNORED = frozenset(map(stem, [*table("wording")["stop"], *table("wording")["of_undoing"]]))
 
 
@@ -49,7 +48,7 @@ class Candidate:
     def __init__(self, unit: Unit, text: str) -> None:
         self.unit, self.text = unit, text
         self.words = frozenset(words(text))
-        self.letters = text.lower().translate(_JOINERS)
+        self.letters = text.lower().encode().translate(None, b" -_/.").decode()
 
     @cached_property
     def releases(self) -> set[Version]:

@@ -93,7 +93,7 @@ class WordIndex:
             posting = self._postings[key]
             place = bisect_left(posting, unit.number, key=attrgetter("number"))
             found.update(posting[max(place - below, 0) : place + above + 1])
-        return sorted(found - {unit}, key=lambda other: (other.number, other.key))
+        return sorted(found - {unit}, key=attrgetter("number", "key"))
 
     def overlap(self, pick: Unit, origin: Unit) -> Overlap:
         """The best match between any wording of the one and any of the other."""

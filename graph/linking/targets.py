@@ -5,6 +5,7 @@ import sys
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cache, lru_cache
+from operator import attrgetter
 
 from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.lexicon.undoing import RESTORE, REVERT, Undoing
@@ -38,6 +39,7 @@ class TargetFinder:
             for version in {note.release for note in unit.notes if note.release}:
                 self._listed[version].append(unit)
         self._candidate = cache(_candidate)
+        self._taken_away = cache(_taken_away)
         self._held_by = lru_cache(maxsize=64)(self._newest_held)
 
     def find(self, undoing: Undoing, text: str, release: Version, below: int) -> list[Target]:
@@ -50,7 +52,7 @@ class TargetFinder:
             return quoted
         held = [one for one in held if not one.unit.is_revert]
         if undoing.manner == RESTORE:
-            taken = list(filter(None, map(_taken_away, held)))
+            taken = list(filter(None, map(self._taken_away, held)))
             return by_rare_words(undoing.subject, plain, taken, release)
         # "Reverts to …" and "… to match …" describe the old behaviour, not the change.
         if re.search(r"(?i)^(?:back )?to ", undoing.subject):
@@ -69,7 +71,7 @@ class TargetFinder:
                 units.update(dict.fromkeys(self._listed[release]))
             if len(units) >= _MOST_CANDIDATES:
                 break
-        newest = sorted(units, key=lambda unit: -unit.number)[:_MOST_CANDIDATES]
+        newest = sorted(units, key=attrgetter("number"), reverse=True)[:_MOST_CANDIDATES]
         return [self._candidate(unit) for unit in newest if unit.wordings]
 
 
@@ -89,7 +91,7 @@ def _by_quote(undoing: Undoing, held: list[Candidate]) -> list[Target]:
     """`Revert "X"` or `Revert X`, where X is the whole of another note."""
     wordings = {words(text) for text in (undoing.quote, undoing.subject) if text}
     telling = set(filter(is_distinctive, wordings))
-    for candidate in held:
+    for candidate in held if telling else ():
         if not telling.isdisjoint(candidate.unit.wordings):
             return [Target(candidate.unit, "quote", 0.95, "it quotes that note")]
     return []

@@ -12,7 +12,7 @@ from relgraph.graph.readers.bulleted import read_bulleted
 from relgraph.graph.readers.prefixes import read_conventional_prefix
 from relgraph.graph.readers.references import take_references
 
-_COMMIT = re.compile(r" ?\(\[([0-9a-f]{7,40})\]\([^\s()]{1,300}\)\)")
+_COMMIT = re.compile(r"\(\[([0-9a-f]{7,40})\]\([^\s()]{1,300}\)\)")
 _SCOPE = re.compile(r"\*\*([^*\n]{1,60}):\*\* ")
 
 
@@ -28,7 +28,7 @@ def _refine(note: Note) -> None:
     closes = ""
     if commit := _COMMIT.search(note.text):
         note.commits = {commit[1]}
-        note.text, closes = note.text[: commit.start()], note.text[commit.end() :]
+        note.text, closes = note.text[: commit.start()].removesuffix(" "), note.text[commit.end() :]
     if scope := _SCOPE.match(note.text):
         note.scopes = {name.strip() for name in scope[1].split(",")}
         note.text = f"{scope[1]}: {note.text[scope.end() :]}"

@@ -12,7 +12,7 @@ _NUMBER_SIGN = r"(?:(?:PR|pr|[Pp]ull [Rr]equest) ?#?|#|GH[- ]|gh-(?:issue-)?)"
 _ADDRESS = r"\((?P<{}>[^\s()]{{1,300}})\)"
 _REFERENCE = re.compile(
     rf"(?:(?<![\w./-])(?P<before>{_OWNER})(?=\[#))?"
-    rf"\[(?:{_NUMBER_SIGN}|(?P<within>{_OWNER})#|(?=\d{{1,9}}\]\(\S{{1,200}}/(?:pull|issues)/))(?P<label>\d{{0,9}})X{{0,5}}\]"
+    rf"\[`?(?:{_NUMBER_SIGN}|(?P<within>{_OWNER})#|(?=\d{{1,9}}\]\(\S{{1,200}}/(?:pull|issues)/))(?P<label>\d{{0,9}})X{{0,5}}`?\]"
     rf"(?:{_ADDRESS.format('address')})?"
     rf"|(?<![\w&])(?<![^\d]/){_NUMBER_SIGN}(?P<plain>\d{{1,9}})\b"
     rf"|(?<![\w./-])(?P<owner>{_OWNER})#(?P<qualified>\d{{1,9}})\b"
@@ -143,7 +143,9 @@ def _take_bracketed(note: Note) -> None:
     for found in _REFERENCE.finditer(prose):
         gap = prose[run[-1].end() : found.start()] if run else "x"
         if prose[: found.start()][-1:] in ("(", "[") or gap in (", ", " "):
-            run += [found] if _link(found) and not found["bare"] else []
+            run += (
+                [found] if _link(found) and not (found["bare"] and _kind(found) == "issues") else []
+            )
     if not re.match(r"(?i)\W*(?:[\w/-]{1,30}: +)?revert", note.text):
         _credit(note, [one for one in run if not _is_qualified(one)])
 

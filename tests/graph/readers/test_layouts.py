@@ -120,7 +120,9 @@ def test_a_two_part_version_is_that_release_and_not_its_line(pump):
     ],
 )
 def test_a_file_that_is_one_release_with_or_without_bullets(pump, name, top):
-    built = pump({name: f"{top}\n## Changes\n\nA dial ({URL}/pull/12)\nA clamp ({URL}/pull/13)\n"})
+    built = pump(
+        {name: f"{top}\n## Changes\n\nA dial ({URL}/pull/12)\nA clamp ({URL}/pull/13) too\n"}
+    )
     assert listings(built) == {("v1.3.0", 12), ("v1.3.0", 13)}
     assert built.of(12, "rg:release/rg:date") == ({"2030-06-30"} if "date" in top else set())
 
@@ -160,7 +162,11 @@ def test_restructuredtext(pump):
         ("A leak (hose PR #12)", [], []),
         ("A leak in PKCS #11", [], []),
         ("ab12cd3: A leak (#12) by [test-ann](https://github.com/test-ann)", [12], ["test-ann"]),
-        ("A leak (#12, [`@test-ann`](https://github.com/test-ann))", [12], ["test-ann"]),
+        (
+            f"A leak ([`#12`]({URL}/pull/12), [`@test-ann`](https://github.com/test-ann))",
+            [12],
+            ["test-ann"],
+        ),
         ("A dial\n\n| Type | What |\n|--|--|\n| fix | A leak (#12) |", [12], []),
         ("A dial\n### Known issues\n- A leak, to be fixed (#12)", [], []),
     ],
