@@ -18,7 +18,6 @@ from relgraph.graph.readers.nesting import Group, group_nested
 from relgraph.graph.readers.non_notes import holds_no_notes, is_filler
 from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
 from relgraph.graph.readers.references import (
-    ends_with_references,
     numbers_in,
     take_bare_numbers,
 )
@@ -42,7 +41,10 @@ _UNRELEASED = re.compile(
     r"|(?:main|master|head|next(?: release| version)?)\Z"
 )
 _REFERENCE_LINK = re.compile(r"\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,100})\])?(?![(\[])")
-_SENTENCE = re.compile(r"(?i)(?:updat|upgrad|bump|add|remov|fix|drop)(?:e|e?[sd]|ped)? \S|.*\.\Z")
+_OPENS_WITH_A_CHANGE = re.compile(
+    r"(?i)(?:updat|upgrad|bump|add|remov|fix|drop)(?:e|e?[sd]|ped)? \S"
+)
+_SENTENCE = re.compile(rf"{_OPENS_WITH_A_CHANGE.pattern}|.*\.\Z")
 _PACKAGE = re.compile(r"@[\w.-]{1,60}/[\w.-]{1,100}")
 _NAMES_PR = re.compile(r"#\d|/pull/\d|GH-\d")
 
@@ -167,13 +169,13 @@ class _Reader:
         issues = len(document.known_issues)
         blocks = take_known_issues(document, section, blocks, version)
         path = tuple(title for title in section.path if self._is_topic(title))
-        # Under such a heading, bullets that give their PRs are notes all the same.
-        aside = is_preamble or holds_no_notes(section.title)
+        # "Docker image" may head download advice, or changes to the image.
+        aside = holds_no_notes(section.title)
         takes_prose = len(document.known_issues) == issues and self._is_all_prose(section, blocks)
         for group in self._groups(blocks):
             text = join_blocks(group.blocks)
-            is_credited = not is_preamble and group.blocks[0].marker and ends_with_references(text)
-            if is_filler(text) or (aside and not is_credited):
+            is_change = self.names_pr.search(text) or _OPENS_WITH_A_CHANGE.match(text)
+            if is_filler(text) or is_preamble or (aside and not is_change):
                 report_unread(document, group.blocks)
                 self._leave(text if is_filler(text) else "")
             elif group.blocks[0].marker or self._is_prose_note(group.blocks[0], takes_prose):

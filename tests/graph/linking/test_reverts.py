@@ -329,3 +329,9 @@ def test_a_moved_note_leaves_the_other_listings_and_says_so(build, tmp_path):
 def test_bad_corrections_are_refused(build, tmp_path, rules, problem):
     with pytest.raises(relgraph.RelgraphError, match=f"fix.toml: .*{problem}"):
         corrected(build, tmp_path, STORY, rules)
+
+
+def test_a_stated_revert_is_no_pick_even_with_the_same_note(build, tmp_path):
+    text = history(("v1.31.0", FIX, 70000), "v1.30.0", ("v1.30.1", FIX, 70100))
+    built = corrected(build, tmp_path, text, "[[revert]]\npr = 70100\nof = [70000]")
+    assert built.picks() == set()

@@ -199,6 +199,7 @@ def test_one_backport_of_two_changes(pump):
     )
     built = pump("## v1.0.1\n\n**Bugfixes:**\n" + "".join(notes) + OLDER)
     assert built.picks() == {(50, 12), (50, 13)}
+    assert [row.text for row in built.graph.backports(13)] == ["A stall"]
     assert [(row.answer, row.text) for row in built.graph.contains("1.0.1", 13)] == [
         ("yes", "A stall")
     ]
@@ -263,6 +264,11 @@ def test_what_is_no_note_and_swallows_none(pump, aside):
     built = pump(f"## 1.0.0\n\n- A dial (#12)\n\n{aside}\n\n- A leak (#13)\n{OLDER}")
     assert listings(built) == {("v1.0.0", 12), ("v1.0.0", 13), ("v0.0.1", 1)}
     assert built.count("Entry") == 3 + ("clamp" in aside)
+
+
+def test_changes_under_a_heading_that_could_be_download_advice(pump):
+    body = f"- `a.io/pump:1.0`\n- Use [a smaller base]({URL}/pull/12) now\n- Removed the shell\n"
+    assert pump(f"## 1.0.0\n### Docker image\n{body}").count("Entry") == 2
 
 
 def test_a_checkout_gives_only_its_own_changelog(tmp_path):
