@@ -24,7 +24,9 @@ _VERB_KINDS = {"fix": "bug", "add": "feature", "deprecat": "deprecation", "remov
 def recognise(source: Source) -> int:
     # A link whose label is words, not the PR's number.
     labels = re.findall(r"\[([^\[\]\n]{1,300})\]\(https?://\S{1,120}/pull/\d", source.text)
-    numbers = sum(bool(re.fullmatch(r"(?:\S*#|GH-|PR ?#?)?\d*", label)) for label in labels)
+    numbers = sum(
+        bool(re.fullmatch(r"(?:\S*#|GH-|PR ?#?)?\d*", label.strip("`()"))) for label in labels
+    )
     return max(len(labels) - 2 * numbers, 0)
 
 
