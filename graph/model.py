@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from relgraph.graph.commits import History
 from relgraph.graph.versions import Version
 
 Progress = Callable[[str], None]
@@ -248,6 +249,8 @@ class Project:
     # RUNNING or BRANCHES, and what shows it.
     history: str = ""
     history_evidence: str = ""
+    # Its git history, where one was given. `releases` has only those with notes.
+    git: History | None = None
 
     @property
     def repository(self) -> str:

@@ -11,45 +11,20 @@ from pathlib import Path
 from relgraph.graph.annotate.project import annotate, people
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.linking.corrections import Corrections
-from relgraph.graph.linking.project import Linked, link_project
-from relgraph.graph.model import Progress, Project
+from relgraph.graph.linking.project import link_project
+from relgraph.graph.model import Progress, Project, Record, ReleaseDate
 from relgraph.graph.rdf.triples import to_ntriples
 from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.assembly import assemble
 from relgraph.graph.sources.checks import check_project
+from relgraph.graph.sources.git.reading import find_repositories, read_history
 from relgraph.graph.sources.inputs import find_inputs
 from relgraph.graph.sources.loading import load
 from relgraph.graph.storage.saving import check_destination, save
+from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
 from relgraph.graph.tags import parse_release
-from relgraph.graph.text import counted
 
 Paths = Iterable[str | os.PathLike[str]]
-
-
-@dataclass(frozen=True)
-class BuildSummary:
-    """What a build found, and what it could not use."""
-
-    folder: Path
-    files: int
-    # Counts by project, and then by "releases", "entries", "changes" and so on.
-    projects: dict[str, dict[str, int]]
-    diagnostics: dict[str, int]
-    skipped: list[str]
-    triples: int
-    sample: bool
-
-    def __str__(self) -> str:
-        lines = [f"Skipped {problem}" for problem in self.skipped]
-        for name, counts in self.projects.items():
-            found = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
-            lines.append(f"{name}: {found or 'no notes'}")
-        if self.diagnostics:
-            kinds = ", ".join(f"{number:,} {code}" for code, number in self.diagnostics.items())
-            lines.append(f"Not used, or odd: {kinds}. `relgraph check` gives files and lines.")
-        what = "the sample graph" if self.sample else "the graph"
-        size = f"{counted(self.triples, 'triple')} from {counted(self.files, 'file')}"
-        return "\n".join([*lines, f"Stored {what} in {self.folder}: {size}."])
 
 
 @dataclass
@@ -60,32 +35,53 @@ class Reading:
     sample: bool
 
 
-def read_projects(sources: Paths, release: str | None, progress: Progress) -> Reading:
+def read_projects(sources: Paths, git: Paths, release: str | None, progress: Progress) -> Reading:
     version = parse_release(release) if release and release.count(".") > 1 else None
     if release is not None and not version:
         raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
-    loaded = load(find_inputs(sources), progress)
+    repositories = find_repositories(git)
+    loaded = load(find_inputs(sources), progress, needs_notes=not repositories)
     projects = [
         assemble(name, loaded.documents.get(name, []), loaded.records.get(name, []), version)
-        for name in loaded.projects
+        for name in sorted({*loaded.projects, *repositories})
     ]
     offer(projects, loaded.offered)
     for project in projects:
         check_project(project)
+        if project.name in repositories:
+            progress(f"Reading {repositories[project.name].shown}")
+            project.git = read_history(repositories[project.name], project.releases, progress)
+            _take_dates(project, loaded.records.get(project.name, []))
     return Reading(projects, loaded.files, loaded.skipped, loaded.sample)
 
 
-def examine_sources(sources: Paths, release: str | None) -> Reading:
+def _take_dates(project: Project, records: list[Record]) -> None:
+    """A tag's date stands where no other source gives one."""
+    stated = {one.version: one.date for one in records if isinstance(one, ReleaseDate)}
+    for tag in project.git.tags if project.git else ():
+        tag.date = stated.get(tag.version, tag.date)
+        if release := project.releases.get(tag.version):
+            release.date = release.date or tag.date
+            if release.status == "unreleased":
+                release.status = None
+
+
+def examine_sources(sources: Paths, git: Paths, release: str | None) -> Reading:
     """A build as far as it can find anything odd."""
     with _without_collector():
-        reading = read_projects(sources, release, lambda _: None)
+        reading = read_projects(sources, git, release, lambda _: None)
         for project in reading.projects:
             link_project(project, Corrections())
     return reading
 
 
 def build_graph(
-    sources: Paths, folder: Path, release: str | None, corrections: Path | None, progress: Progress
+    sources: Paths,
+    git: Paths,
+    folder: Path,
+    release: str | None,
+    corrections: Path | None,
+    progress: Progress,
 ) -> BuildSummary:
     check_destination(folder)
     rules = Corrections()
@@ -95,7 +91,7 @@ def build_graph(
         rules = load_corrections(corrections)
     with _without_collector():
         content, summary = _compile(
-            read_projects(sources, release, progress), rules, folder, progress
+            read_projects(sources, git, release, progress), rules, folder, progress
         )
     # Indexing needs the most memory, so the notes go first.
     gc.collect()
@@ -122,11 +118,12 @@ def _compile(
     return content, BuildSummary(
         folder,
         reading.files,
-        {one.project.name: _counts(one) for one in linked},
+        {one.project.name: counts_of(one) for one in linked},
         dict(codes.most_common()),
         reading.skipped,
         content.count(b"\n"),
         reading.sample,
+        list(warnings_about(reading.projects)),
     )
 
 
@@ -140,20 +137,3 @@ def _without_collector() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def _counts(linked: Linked) -> dict[str, int]:
-    project = linked.project
-    return {
-        "releases": len(project.releases),
-        "entries": len(linked.entries),
-        "changes": len(linked.changes),
-        "PRs": len({number for note in project.notes for number in note.prs}),
-        "authors": len({login.lower() for note in project.notes for login in note.authors}),
-        "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
-        "reverts": len({turn.by for turn in linked.reverts}),
-        "known issues": len(project.known_issues),
-        "dependency changes": len(project.dependencies),
-        "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
-        "entries with no known release": sum(not note.release for note in project.notes),
-    }

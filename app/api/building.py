@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.files import cache_folder
+from relgraph.graph.model import KUBERNETES
 from relgraph.graph.storage.store import graph_folder
 
 if TYPE_CHECKING:
-    from relgraph.graph.pipeline import BuildSummary, Reading
+    from relgraph.graph.pipeline import Reading
     from relgraph.graph.sources.downloads import FetchSummary
+    from relgraph.graph.summary import BuildSummary
 
 PathLike = str | os.PathLike[str]
 
@@ -20,29 +22,47 @@ def fetched_folder() -> Path:
     return cache_folder() / "kubernetes"
 
 
-def default_sources() -> list[Path]:
-    if not any((fetched_folder() / "CHANGELOG").glob("*.md")):
+def fetched_clone() -> Path:
+    return cache_folder() / "kubernetes.git"
+
+
+def _listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _with_fetched(git: list[PathLike]) -> tuple[list[PathLike], list[PathLike]]:
+    """What a build with no sources reads. Another project's history stands alone."""
+    from relgraph.graph.sources.git.reading import find_repositories
+
+    if git and KUBERNETES not in find_repositories(git):
+        return [], git
+    if not git and fetched_clone().is_dir():
+        git = [f"{KUBERNETES}={fetched_clone()}"]
+    has_notes = any((fetched_folder() / "CHANGELOG").glob("*.md"))
+    if not has_notes and not git:
         raise RelgraphError(
             "No source was given and nothing has been fetched. Give files or folders, or run "
             "`relgraph fetch` first."
         )
-    return [fetched_folder()]
+    return [fetched_folder()] if has_notes else [], git
 
 
 def build(
     sources: PathLike | Iterable[PathLike] = (),
     graph: PathLike | None = None,
     *,
+    git: PathLike | Iterable[PathLike] = (),
     release: str | None = None,
     corrections: PathLike | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> "BuildSummary":
-    """Read release notes, and replace the graph stored in the folder `graph`.
+    """Read release notes and git histories, and replace the graph stored in the folder `graph`.
 
     Args:
-        sources: Files, folders or `-`, each optionally after `OWNER/REPO=`. With none, the files
-            of `relgraph fetch` are read.
+        sources: Files, folders or `-`, each optionally after `OWNER/REPO=`. With none, what
+            `relgraph fetch` got is read, unless `git` is of other projects only.
         graph: The folder. Default: `$RELGRAPH_GRAPH`, else the user's data folder.
+        git: Checkouts or bare clones, each optionally after `OWNER/REPO=`.
         release: The version of any notes that do not name theirs.
         corrections: A TOML file that overrules what relgraph infers.
         progress: Called with a line of text at each step.
@@ -53,9 +73,9 @@ def build(
     """
     from relgraph.graph.pipeline import build_graph
 
-    given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    given, histories = _listed(sources), _listed(git)
     return build_graph(
-        given or default_sources(),
+        *((given, histories) if given else _with_fetched(histories)),
         graph_folder(graph),
         release,
         Path(corrections) if corrections else None,
@@ -63,11 +83,11 @@ def build(
     )
 
 
-def examine(sources: Iterable[PathLike], release: str | None) -> "Reading":
+def examine(sources: Iterable[PathLike], git: Iterable[PathLike], release: str | None) -> "Reading":
     """What a build would find in the sources, with nothing stored."""
     from relgraph.graph.pipeline import examine_sources
 
-    return examine_sources(sources, release)
+    return examine_sources(sources, git, release)
 
 
 def fetch(
@@ -77,3 +97,10 @@ def fetch(
 
     given = {name: url for name, url in addresses.items() if url is not None}
     return fetching.fetch(fetched_folder(), fetching.Addresses(**given), timeout, progress)
+
+
+def fetch_history(url: str | None, timeout: float, progress: Callable[[str], None]) -> bool:
+    """Clone Kubernetes' commits, or bring the clone up to date. True if it is new."""
+    from relgraph.graph.sources.git.clone import KUBERNETES_URL, keep_clone
+
+    return keep_clone(fetched_clone(), url or KUBERNETES_URL, timeout, progress)

@@ -31,7 +31,7 @@ class Workbench(Graph):
 
     def versions(self) -> set[str]:
         session = self._session()
-        return {str(v) for name in session.projects for v in timeline_of(session, name).releases}
+        return {str(v) for name in session.projects for v in timeline_of(session, name).known}
 
     def diagnostics(self) -> set[Diagnostic]:
         from relgraph.queries.records.diagnostics import load_diagnostics

@@ -29,6 +29,13 @@ SAMPLE = Path(__file__).parent.parent / "sample"
 _release_option = click.option(
     "--release", metavar="VERSION", help="The version of notes that name none."
 )
+_git_option = click.option(
+    "--git",
+    multiple=True,
+    metavar="[OWNER/REPO=]PATH",
+    type=click.Path(readable=False),
+    help="A checkout or bare clone, whose history tells which PRs each version has. Repeatable.",
+)
 
 
 @click.command()
@@ -65,11 +72,11 @@ def demo(sources: tuple[str, ...], output: Path) -> None:
     console.tell(f"Explore it with: relgraph serve --graph {shlex.quote(str(output / 'graph'))}")
 
 
-def _address_option(name: str, what: str) -> Callable[[Any], Any]:
+def _address_option(name: str, what: str, parameter: str | None = None) -> Callable[[Any], Any]:
     variable = f"RELGRAPH_{name.upper()}_URL"
     return click.option(
         f"--{name.replace('_', '-')}-url",
-        name,
+        parameter or name,
         metavar="URL",
         envvar=variable,
         show_envvar=True,
@@ -85,15 +92,30 @@ def _address_option(name: str, what: str) -> Callable[[Any], Any]:
 @_address_option("vulndb", "The Go vulnerability database, with index/modules.json.")
 @_address_option("cve_feed", "A zip archive of the CVE feed's repository, with vulns/.")
 @click.option(
+    "--git",
+    is_flag=True,
+    help="Keep a clone of Kubernetes' commits too. Once it is there, every fetch updates it.",
+)
+@_address_option("git", "The repository to clone.", "git_url")
+@click.option(
     "--timeout",
     type=SECONDS,
     default=30,
     show_default=True,
     help="Seconds to wait for a silent server.",
 )
-def fetch(timeout: float, **addresses: str | None) -> None:
+def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | None) -> None:
     """Download Kubernetes' changelogs, JSON, dates and advisories, for `build` to read."""
 
+    # The history goes first, as a throttled download of the notes ends the run.
+    if git or building.fetched_clone().is_dir():
+        try:
+            is_new = building.fetch_history(git_url, timeout, console.progress)
+            console.tell(f"{'Cloned' if is_new else 'Updated'} {building.fetched_clone()}.")
+        except relgraph.RelgraphError as error:
+            if git:
+                raise
+            console.tell(f"Warning: {error}")
     summary = building.fetch(timeout, console.progress, **addresses)
     for warning in summary.warnings:
         console.tell(f"Warning: {warning}")
@@ -105,6 +127,7 @@ def fetch(timeout: float, **addresses: str | None) -> None:
 
 @click.command()
 @click.argument("sources", nargs=-1, type=click.Path(readable=False))
+@_git_option
 @_release_option
 @click.option(
     "--corrections",
@@ -112,15 +135,18 @@ def fetch(timeout: float, **addresses: str | None) -> None:
     help="A TOML file of corrections to backports, reverts, notes, logins and components.",
 )
 @graph_option
-def build(sources: tuple[str, ...], release: str | None, corrections: str | None) -> None:
-    """Read release notes, with any dates and OSV advisories, and replace the stored graph.
+def build(
+    sources: tuple[str, ...], git: tuple[str, ...], release: str | None, corrections: str | None
+) -> None:
+    """Read release notes, with any dates, OSV advisories and git, and replace the stored graph.
 
     A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
-    the files of `relgraph fetch` are read.
+    what `relgraph fetch` got is read, unless --git is of other projects only.
     """
     summary = relgraph.build(
         sources,
         setting("graph"),
+        git=git,
         release=release,
         corrections=corrections,
         progress=console.progress,
@@ -138,6 +164,7 @@ class _Oddity:
 
 @click.command()
 @click.argument("sources", nargs=-1, type=click.Path(readable=False))
+@_git_option
 @_release_option
 @click.option("--code", multiple=True, help="Only oddities of this kind, such as label-url.")
 @format_option(ANSWER_FORMATS)
@@ -145,6 +172,7 @@ class _Oddity:
 @graph_option
 def check(
     sources: tuple[str, ...],
+    git: tuple[str, ...],
     release: str | None,
     code: tuple[str, ...],
     form: str | None,
@@ -152,8 +180,8 @@ def check(
 ) -> None:
     """Report what is odd in SOURCES, or in the input of the stored graph, with file and line."""
 
-    if sources:
-        reading = building.examine(sources, release)
+    if sources or git:
+        reading = building.examine(sources, git, release)
         for problem in reading.skipped:
             console.tell(f"Skipped {problem}")
         found = {_Oddity(*row) for project in reading.projects for row in project.diagnostics}

@@ -5,7 +5,7 @@ from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Scene, SceneNode
 from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.tags import parse_release
-from relgraph.graph.text import excerpt
+from relgraph.graph.text import counted, excerpt
 from relgraph.graph.versions import Line, line_name
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
@@ -33,6 +33,10 @@ def family_scene(session: Session, change: Change) -> Scene:
         lane = lanes.setdefault(version and version.line, []) if row.role != "origin" else None
         if lane is not None and row.pr not in (other.pr for other in lane):
             lane.append(row)
+    for lane in lanes.values():
+        # A patch's notes can give the origin's number for what git knows as a pick.
+        picked_in = {row.release for row in lane if row.commit}
+        lane[:] = [row for row in lane if row.commit or row.release not in picked_in]
     scene.nodes["origin"] = _origin_node(change, origins) | {"x": 0, "y": 0}
     top = change.main_line if origins else None
     remark = (
@@ -40,6 +44,8 @@ def family_scene(session: Session, change: Change) -> Scene:
         if top and turns
         else "and all later lines"
         if top
+        else "not released yet"
+        if origins and change.landings
         else "release unknown"
         if origins
         else "not in the notes"
@@ -53,12 +59,13 @@ def family_scene(session: Session, change: Change) -> Scene:
     newest = top or max(picked, default=None)
     between = [
         line
-        for line in timeline_of(session, change.project).lines
+        for line in timeline_of(session, change.project).known_lines
         if picked and newest and min(picked) <= line < newest
     ]
+    absent = "not picked" if change.landings else "not listed"
     for line in [*sorted({*picked, *between}, reverse=True), *([None] if None in lanes else [])]:
         own = lanes.get(line, [])
-        remark = f"from {own[0].release}" if own and line else "" if own else "not listed"
+        remark = f"from {own[0].release}" if own and line else "" if own else absent
         last = "origin"
         for column, row in enumerate(own):
             last = key = f"{row.release} {row.pr}"
@@ -76,13 +83,17 @@ def family_scene(session: Session, change: Change) -> Scene:
         ]
         scene.lanes.append(
             {
-                "name": line_name(line) if line else "Unknown release",
+                "name": line_name(line)
+                if line
+                else "Unreleased"
+                if change.landings
+                else "Unknown release",
                 "remark": ", ".join(filter(None, remarks)),
             }
         )
         _add_turns(session, scene, change, later, last, len(own))
     if not any(lanes.values()):
-        session.note("No backport of it is listed.")
+        session.note(f"No backport of it is {'in git' if change.landings else 'listed'}.")
     return scene
 
 
@@ -140,6 +151,12 @@ def _origin_node(change: Change, origins: list[BackportRow]) -> SceneNode:
     }
 
 
+def _after(days: int | None, event: str) -> str | None:
+    if days is None:
+        return None
+    return f"{counted(abs(days), 'day')} {'before' if days < 0 else 'after'} {event}"
+
+
 def _listing_node(change: Change, row: BackportRow) -> SceneNode:
     how = (
         "origin"
@@ -150,7 +167,9 @@ def _listing_node(change: Change, row: BackportRow) -> SceneNode:
     )
     facts = {
         "Evidence": row.evidence,
-        "Released": row.date,
+        "Merged": row.merged,
+        "Picked": _after(row.days_to_pick, "its origin"),
+        "Released": ", ".join(filter(None, [row.date, _after(row.days_to_release, "the merge")])),
         "Backported by": row.backporter,
         "Read from": row.source,
     }

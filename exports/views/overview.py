@@ -9,7 +9,7 @@ from relgraph.graph.rdf.vocabulary import Iri, project_of
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.labels import ancestors, labels_by_change, most_specific
 from relgraph.queries.records.names import describe
-from relgraph.queries.records.timeline import version_of
+from relgraph.queries.records.tags import version_of
 
 _ALL_LISTINGS = Query[tuple[Iri, Iri]](__file__, "all_listings")
 _MOST_NODES = 50

@@ -15,7 +15,7 @@ from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.engine.session import Session
 from relgraph.queries.records.changes import changes_of_pr, load_changes
 from relgraph.queries.records.filters import Filters, select
-from relgraph.queries.records.matching import KINDS_WITH_CHANGES, about, matching
+from relgraph.queries.records.matching import KINDS_WITH_CHANGES, changes_about, matching
 from relgraph.queries.records.names import Entity, find, noun
 
 _NEIGHBOURS = 16
@@ -26,7 +26,7 @@ def _changes_of(session: Session, entity: Entity, patterns: str = "") -> set[Iri
         return {entity.iri}
     if entity.kind not in KINDS_WITH_CHANGES:
         raise RelgraphError(f"There is no view of a {noun(entity.kind)}; try `relgraph show`.")
-    return set(matching(session, about(entity) + patterns))
+    return set(changes_about(session, entity, patterns))
 
 
 def scene_for(session: Session, names: Sequence[str | int], filters: Filters, budget: int) -> Scene:

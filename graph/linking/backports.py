@@ -13,6 +13,7 @@ from typing import NamedTuple
 from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.linking.corrections import Corrections, Rule
 from relgraph.graph.linking.eligibility import CLOSE, NEAR, contradict, may_be_origin, may_be_pick
+from relgraph.graph.linking.git.links import GitLinks
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
 from relgraph.graph.linking.units import Link, Unit
 from relgraph.graph.model import Release
@@ -48,12 +49,13 @@ def link_backports(
     index: WordIndex,
     corrections: Corrections,
     opposed: Iterable[tuple[Unit, Unit]],
+    git: GitLinks | None,
 ) -> list[Unit]:
     """Give each pick its links. Returns the units, with any origin that is named but not listed.
 
     `opposed` are pairs that must not share a family: a revert, and what it takes back.
     """
-    linker = _Linker(list(units), releases, index, corrections.separations)
+    linker = _Linker(list(units), releases, index, corrections.separations, git)
     for one, other in opposed:
         linker.keep_apart(one, other)
     return linker.link(corrections.joins)
@@ -66,8 +68,9 @@ class _Linker:
         releases: dict[Version, Release],
         index: WordIndex,
         separations: list[Rule],
+        git: GitLinks | None,
     ) -> None:
-        self.releases = releases
+        self.releases, self.git = releases, git
         self.units = units
         self.by_number = {number: unit for unit in units for number in unit.prs}
         self.index = index
@@ -92,6 +95,11 @@ class _Linker:
             for number in rule.prs[1:]:
                 evidence = f"joined to {origin.name} {rule.evidence}"
                 self._add(self.by_number[number], Link(origin, "correction", 1.0, evidence))
+        corrected = {unit for unit in listed if unit.links or self.members.get(unit)}
+        for unit in listed:
+            for root in self.git.picks.roots(unit.number) if self.git else ():
+                if unit not in corrected:
+                    self._add(unit, Link(self._unit(root.number), *root[1:]))
         picks = [unit for unit in listed if may_be_pick(unit) and not self.members.get(unit)]
         for unit in picks:
             if not unit.links:
@@ -130,7 +138,10 @@ class _Linker:
             family = {n for root in roots for unit in (root, *self.members[root]) for n in unit.prs}
             if any(self.apart[number] & family for unit in joining for number in unit.prs):
                 return False
-        if link.method != "correction" and (
+        is_guess = link.method.endswith("-text")
+        if is_guess and self.git and self.git.rules_out(pick.number, link.target.number):
+            return False
+        if not link.method.startswith(("correction", "git-")) and (
             rivals := {key for unit in joining for key in self.opposed.get(unit.key, ())}
         ):
             relatives = (unit for root in roots for unit in (root, *self.members.get(root, ())))

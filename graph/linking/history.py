@@ -26,6 +26,8 @@ _SAYS_BACKPORT = re.compile(r"(?i)[(\[](?:back-?port|cherry.pick|release-\d)|^au
 
 
 def settle_history(project: Project, stated: str | None) -> None:
+    if project.git and not project.releases:
+        return
     patches = _Patches(project)
     signs = {patch: sign for patch in patches.following if (sign := patches.sign_of_branch(patch))}
     judged = len(patches.following)

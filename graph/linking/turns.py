@@ -99,13 +99,12 @@ def report_aimless(
     project: Project,
     changes: list[Change],
     entries: dict[Note, Entry],
-    turns: list[Turn],
     rules: list[Rule],
 ) -> None:
-    settled = {turn.by for turn in turns}
+    """`changes` are those that revert or bring back nothing that is known."""
     judged = {rule.prs[0] for rule in rules}
     for change in changes:
-        notes = change.own_notes if change.root.is_revert and change not in settled else []
+        notes = change.own_notes if change.root.is_revert else []
         if notes and KNOWN_ISSUE not in change.labels.kinds and judged.isdisjoint(_prs(change)):
             named = ", ".join(f"#{number}" for number in sorted(entries[notes[0]].reverts))
             what = (

@@ -6,6 +6,7 @@ from relgraph.graph.annotate.records import AnnotatedProject, Person
 from relgraph.graph.model import Project
 from relgraph.graph.rdf.advisory_triples import write_advisory
 from relgraph.graph.rdf.entry_triples import EntryWriter
+from relgraph.graph.rdf.git_triples import GitWriter
 from relgraph.graph.rdf.vocabulary import (
     FORMAT_VERSION,
     GRAPH,
@@ -35,6 +36,8 @@ def to_ntriples(projects: list[AnnotatedProject], people: list[Person], sample: 
             write_advisory(writer, project, advisory, list(map(entries.component, components)))
         write_turns(entries)
         write_known_issues(entries)
+        if annotated.linked.git:
+            GitWriter(entries, annotated.linked.git).write()
         _write_diagnostics(writer, project)
     for person in people:
         writer.add(
@@ -63,19 +66,20 @@ def _write_releases(writer: Writer, project: Project, highest_numbers: dict[Vers
         name=project.name,
         hasRelease=[release_iri(project.name, version) for version in project.releases],
         latestPublished=project.latest_published and str(project.latest_published),
-        history=project.history,
-        evidence=project.history_evidence,
+        history=project.history or None,
+        evidence=project.history_evidence or None,
     )
     rank = -1
-    for version, release in sorted(project.releases.items()):
+    for version in sorted({*project.releases, *(project.git.bits if project.git else ())}):
         rank = max(version.rank, rank + 1)
+        writer.add(release_iri(project.name, version), rank=rank)
+    for version, release in project.releases.items():
         writer.add(
             release_iri(project.name, version),
             "Release",
             project=home,
             version=str(version),
             line=line_name(version.line),
-            rank=rank,
             alias=release.aliases,
             unread=release.unread,
             blank=release.is_blank or None,

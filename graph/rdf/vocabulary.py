@@ -1,5 +1,6 @@
 """The graph's namespace and IRIs. ontology.ttl documents the terms; shapes.ttl constrains them."""
 
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -82,4 +83,6 @@ def literal(value: object) -> str:
         return f'"{value}"^^<{XSD}integer>'
     if isinstance(value, float):
         return f'"{value:g}"^^<{XSD}decimal>'
+    if isinstance(value, datetime):
+        return f'"{value.isoformat().replace("+00:00", "Z")}"^^<{XSD}dateTime>'
     return f'"{value}"^^<{XSD}date>'

@@ -37,7 +37,7 @@ class Loaded:
         own.extend(batch.records)
 
 
-def load(inputs: list[Input], progress: Progress) -> Loaded:
+def load(inputs: list[Input], progress: Progress, needs_notes: bool) -> Loaded:
     loaded = Loaded()
     texts = _decode_once(inputs, loaded.skipped)
     documents: list[tuple[Input, Document]] = []
@@ -58,7 +58,8 @@ def load(inputs: list[Input], progress: Progress) -> Loaded:
             loaded.add(Batch(item.project or content.project, content.records))
         else:
             documents += [(item, part) for part in content.parts or [content]]
-    if not any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents):
+    has_notes = any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents)
+    if not has_notes and (needs_notes or documents or (inputs and not loaded.files)):
         causes = [*loaded.skipped, *without_notes][:10]
         raise RelgraphError(" ".join(["No release notes found.", *causes]))
     loaded.documents = by_series(by_project(documents))

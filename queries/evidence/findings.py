@@ -1,10 +1,11 @@
 """What one source can say about a change in a version. No finding is yet an answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from relgraph.graph.versions import Version
-from relgraph.queries.records.changes import Change, Listing
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.listings import Listing
 from relgraph.queries.records.turns import Turn
 
 
@@ -48,9 +49,37 @@ class Blind(NamedTuple):
     reason: str
 
 
-Finding = Listed | Dropped | Reverted | Relanded | Superseded | Blind
+class Unread(NamedTuple):
+    """No listing was found, but the source does not cover all the places where one could be."""
+
+    reason: str
+
+
+class Merged(NamedTuple):
+    """The version's tag leads to a commit that brings the change, or a part of it."""
+
+    landing: Listing
+
+
+class NotMerged(NamedTuple):
+    """The history has the change and the tag, and the tag leads to none of its commits."""
+
+    # The change's PRs that the history has, for which alone this speaks.
+    prs: Collection[int | None]
+    reason: str
+
+
+class NotInHistory(NamedTuple):
+    """The project has a history, but that cannot speak for this change in this version."""
+
+    reason: str
+
+
+Finding = (Listed | Dropped | Blind | Unread | Merged | NotMerged | NotInHistory) | (
+    Reverted | Relanded | Superseded
+)
 
 
 class Provider(Protocol):
     def findings(self, changes: Sequence[Change], version: Version) -> Iterable[list[Finding]]:
-        """For each change in turn. With no finding, the source shows that the version lacks it."""
+        """For each change in turn."""

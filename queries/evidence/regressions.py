@@ -16,6 +16,8 @@ class Regressed(NamedTuple):
     is_affected: bool | None
     fixed_in: Version | None
     evidence: str
+    # The notes and git disagree about its fix, so `is_affected` only errs on the safe side.
+    is_disputed: bool = False
 
 
 def regressions_of(
@@ -40,6 +42,10 @@ def regressions_of(
                     verdict.doubt or f"the fix is {verdict.story}",
                 )
             )
+        elif verdict.is_disputed:
+            found.append(Regressed(fix, origin, True, None, verdict.doubt or "", True))
+        elif verdict.denial and not fix.change.left_behind(version):
+            found.append(Regressed(fix, origin, True, None, f"git shows no fix: {verdict.denial}"))
         elif not verdict.listing and (earlier := evidence.inherited_from(fix.change, version)):
             reason = (
                 f"inferred: the fix was released in {earlier}, before {line_name(version.line)} "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from relgraph.graph.model import ModuleRange, VersionRange
 from relgraph.graph.text import words
 from relgraph.graph.versions import Version, line_name, module_order
-from relgraph.queries.evidence.decision import Evidence
+from relgraph.queries.evidence.decision import Evidence, Holding
 from relgraph.queries.records.advisories import Claims, Cve
 from relgraph.queries.records.timeline import Timeline
 
@@ -24,16 +24,18 @@ class Exposure(NamedTuple):
 
 def exposure(evidence: Evidence, cve: Cve, version: Version) -> Exposure:
     timeline = evidence.timeline
-    of_notes = (cve.section and _by_section(cve.section, version, timeline)) or _by_fixes(
-        evidence, cve, version
-    )
+    stated = _by_section(cve.section, version, timeline) if cve.section else None
+    of_git = _by_git(evidence, cve, version) if timeline.tags else None
+    of_notes = stated or (None if of_git else _by_fixes(evidence, cve, version))
     of_records = (
         _by_module(evidence, record.module_ranges, version, f"{record.feed}, {record.place}")
         if record.module_ranges
         else _by_record(record, version)
         for record in cve.records
     )
-    claims = list(filter(None, [of_notes, _by_fixing_version(evidence, cve, version), *of_records]))
+    claims = list(
+        filter(None, [of_notes, of_git, _by_fixing_version(evidence, cve, version), *of_records])
+    )
     claims = claims or list(filter(None, [_by_age(evidence, cve, version)]))
     if not claims:
         return Exposure(UNKNOWN, _why_unknown(evidence, cve, version))
@@ -158,10 +160,27 @@ def _by_fixes(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None
         elif cve.id in change.addresses and not verdicts[change].doubt:
             fix, undone = fix or listing, None
         elif fix and "revert" in words(change.text)[:3]:
-            undone = f"fixed in {fix}, but a revert is listed in {listing}"
+            undone = f"fixed in {fix}, but a revert is {listing.event}"
     if undone:
         return Exposure(UNKNOWN, undone)
-    return Exposure(FIXED, f"addressed by the note listed in {fix}") if fix else None
+    return Exposure(FIXED, f"addressed by the note {fix.event}") if fix else None
+
+
+def _by_git(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None:
+    """A tag with all the fixes is fixed. One with none is affected, if its line got one later."""
+    verdicts = evidence.decide(cve.fixes, version)
+    if disputed := [one.doubt for one in verdicts.values() if one.is_disputed]:
+        return Exposure(UNKNOWN, f"of its fix, {disputed[0]}")
+    merged = [one.listing for one in verdicts.values() if one.listing and one.listing.commit]
+    if verdicts and all(one.holding is Holding.YES for one in verdicts.values()) and merged:
+        undone = _by_fixes(evidence, cve, version)
+        if not undone or undone.status == FIXED:
+            return Exposure(FIXED, f"its fix is {merged[0].event}")
+    later = [v for one in verdicts for v in one.first_releases if v.line == version.line]
+    is_patched = later and not min(later).on_main
+    if is_patched and all(one.holding is Holding.NO for one in verdicts.values()):
+        return Exposure(AFFECTED, f"its tag lacks the fix, which its line got in {min(later)}")
+    return None
 
 
 def _by_age(evidence: Evidence, cve: Cve, version: Version) -> Exposure | None:

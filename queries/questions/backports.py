@@ -17,9 +17,12 @@ from relgraph.queries.records.changes import (
     changes_of_pr,
     sources,
 )
+from relgraph.queries.records.delays import days_to_pick, days_to_release
 from relgraph.queries.records.filters import MinConfidence, ProjectName, check_confidence
+from relgraph.queries.records.listings import Listing
 from relgraph.queries.records.names import find
-from relgraph.queries.records.timeline import timeline_of, version_of
+from relgraph.queries.records.tags import version_of
+from relgraph.queries.records.timeline import timeline_of
 from relgraph.queries.records.turns import Turn, load_turns
 
 _PLAIN_EVIDENCE = {
@@ -50,11 +53,17 @@ class BackportRow:
     reverted_by: int | None = None
     relanded_in: str | None = None
     relanded_as: int | None = None
+    # With git: its commit and the day of that, the days since the origin's, and those to `date`.
+    commit: str | None = None
+    merged: str | None = None
+    days_to_pick: int | None = None
+    days_to_release: int | None = None
 
 
 @question(
     BackportRow,
-    "release pr role confidence reverted_in relanded_in source evidence",
+    "release pr role confidence days_to_pick days_to_release reverted_in relanded_in source "
+    "evidence",
     tables=("story",),
     explain=(OF_A_PR,),
 )
@@ -66,6 +75,8 @@ def backports(
     project: ProjectName = None,
 ) -> Answer[BackportRow]:
     """List a fix's whole backport family, from any of its PRs.
+
+    With git, it also gives the days from the origin's merge to each pick, and on to its release.
 
     >>> [row.pr for row in graph.backports(126044) if row.first_in_line]
     [125767, 126045, 126044, 126043]
@@ -94,14 +105,17 @@ def backports(
 
 def family_rows(session: Session, change: Change) -> list[BackportRow]:
     timeline = timeline_of(session, change.project)
-    written = sources(session, (listing.entry for listing in change.listings))
     firsts = change.first_releases
+    landed = {(one.pr, one.release): one for one in change.landings if not one.partial}
+    listings = [*change.listings, *_unlisted_landings(change)]
+    listings.sort(key=lambda one: (one.role != "origin", one.order))
+    written = sources(session, (listing.entry for listing in listings))
     rows = [
         BackportRow(
             release=listing.release and str(listing.release),
             pr=listing.pr,
             role=listing.role,
-            evidence=listing.evidence or _PLAIN_EVIDENCE[listing.role],
+            evidence=_evidence(listing),
             confidence=listing.confidence,
             first_in_line=listing.release in firsts,
             date=timeline.date(listing.release),
@@ -112,10 +126,32 @@ def family_rows(session: Session, change: Change) -> list[BackportRow]:
             text=written[listing.entry][0],
             url=pr_iri(change.project, listing.pr) if listing.pr else None,
             project=change.project,
+            commit=landing and landing.commit,
+            merged=landing and landing.merged and landing.merged[:10],
+            days_to_pick=landing and days_to_pick(change, landing),
+            days_to_release=landing and days_to_release(timeline, landing),
         )
-        for listing in sorted(change.listings, key=lambda listing: listing.role != "origin")
+        for listing in listings
+        for landing in [listing if listing.commit else landed.get((listing.pr, listing.release))]
     ]
     return [_with_fate(session, change, row) for row in rows] if change.has_turns else rows
+
+
+def _unlisted_landings(change: Change) -> list[Listing]:
+    """Each commit once in each line, at its final release, unless a note stands for it there."""
+    listed = {(one.pr, one.release) for one in change.listings}
+    last = {(one.commit, one.release and one.release.line): one for one in change.landings}
+    return [
+        one for one in last.values() if (one.pr, one.release) not in listed and one.role != "repeat"
+    ]
+
+
+def _evidence(listing: Listing) -> str:
+    if not listing.commit:
+        return listing.evidence or _PLAIN_EVIDENCE[listing.role]
+    branch = "the main branch" if listing.role == "origin" else "this branch; no origin was found"
+    said = listing.evidence or f"merged on {branch}"
+    return said if listing.release else f"{said}; not released yet"
 
 
 def _with_fate(session: Session, change: Change, row: BackportRow) -> BackportRow:
@@ -123,7 +159,8 @@ def _with_fate(session: Session, change: Change, row: BackportRow) -> BackportRo
     if not row.release:
         return row
     timeline = timeline_of(session, change.project)
-    newest = timeline.lines[version_of(row.release).line][-1]
+    lines = timeline.known_lines if change.landings else timeline.lines
+    newest = lines[version_of(row.release).line][-1]
     verdict = Evidence(session, timeline).decide([change], newest)[change]
     if verdict.reverts:
         revert = verdict.reverts[0].listing
@@ -135,16 +172,19 @@ def _with_fate(session: Session, change: Change, row: BackportRow) -> BackportRo
 
 
 def add_family_notes(session: Session, change: Change) -> None:
-    if not any(listing.role == "origin" for listing in change.listings):
+    if change.unlisted:
+        session.note("No note tells of this change. Its text is its title in git.")
+    if not any(one.role == "origin" for one in (*change.listings, *change.landings)):
         session.note("No main-branch listing of this change is in the graph.")
-    for final in () if change.has_turns else change.missing_from:
+    for final in () if change.has_turns or change.landings else change.missing_from:
         session.note(f"A pre-release lists it, but {final} does not: it may have been reverted.")
 
 
 def _headline(change: Change, rows: list[BackportRow], turns: list[Turn]) -> str:
     shown = {row.release for row in rows if row.prs == change.prs}
     firsts = [str(release) for release in change.first_releases if str(release) in shown]
+    unknown = "none yet" if change.landings else "unknown"
     return (
         f"{change.byline}: {excerpt(change.text, 140)}\n"
-        f"First release in each line: {', '.join(firsts) or 'unknown'}"
+        f"First release in each line: {', '.join(firsts) or unknown}"
     ) + "".join(f"\n{fate[0].upper()}{fate[1:]}." for fate in in_words(change, turns))

@@ -4,7 +4,7 @@ from typing import Any
 
 from relgraph.queries.questions.backports import backports
 from relgraph.queries.questions.collaborators import collaborators
-from relgraph.queries.questions.contains import contains
+from relgraph.queries.questions.contains.question import contains
 from relgraph.queries.questions.cves import cves
 from relgraph.queries.questions.declaration import Question
 from relgraph.queries.questions.experts import experts

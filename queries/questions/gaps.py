@@ -15,11 +15,12 @@ from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.changes import Change, ChangeRow, load_changes
 from relgraph.queries.records.dependencies import bumps_of
-from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
 from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.records.typed_versions import require_version, timeline_for
 
 _IN_PATCHES = Query[tuple[Iri, str]](__file__, "gaps")
+_PICKED = Query[tuple[Iri]](__file__, "picked")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,12 +28,16 @@ class GapRow(ChangeRow):
     # The line that does not list it.
     line: str
     evidence: str
+    # True where git shows that the line lacks a fix that the main branch has.
+    certain: bool
 
 
 @question(GapRow, "line prs releases text", preview=40, explain=(_IN_PATCHES,))
 def gaps(
     session: Session,
     line: Annotated[str | None, "The line that may lack fixes, such as 1.29. Default: all."] = None,
+    *,
+    unlisted: Unlisted = False,
     **filters: Unpack[Filters],
 ) -> Answer[GapRow]:
     """Find fixes that an older line lists and a newer one, maintained at the time, does not.
@@ -51,13 +56,14 @@ def gaps(
         node
         for timeline in timelines
         for node in timeline.iris(
-            [v for v in timeline.releases if not v.on_main and (not wanted or v.line < wanted)]
+            [v for v in timeline.known if not v.on_main and (not wanted or v.line < wanted)]
         )
     ]
-    changes = load_changes(
-        session, (row[0] for row in session.run(_IN_PATCHES, selection.sparql, release=patches))
-    )
-    if wanted and wanted not in timelines[0].lines:
+    listed = session.run(_IN_PATCHES, selection.sparql, release=patches)
+    tagged = patches if any(timeline.tags for timeline in timelines) else []
+    picked = session.run(_PICKED, selection.sparql, release=tagged)
+    changes = load_changes(session, [*(row[0] for row in listed), *(row[0] for row in picked)])
+    if wanted and wanted not in timelines[0].known_lines:
         return Answer(
             [], f"Cannot tell: the graph has no notes for line {line_name(wanted)}.", CANNOT_TELL
         )
@@ -65,53 +71,74 @@ def gaps(
     found = [gap for timeline in timelines for gap in _gaps(session, timeline, telling, wanted)]
     # Newest first, and those that the main branch has before those that may never have applied.
     found.sort(key=lambda gap: (gap[1].project, [-part for part in gap[0]], not gap[1].main_line))
+    note_unlisted(session, 0 if unlisted else len({gap[1] for gap in found if gap[1].unlisted}))
     rows = [
-        GapRow(**change.columns(), line=line_name(lacking), evidence=why)
-        for lacking, change, why in found
+        GapRow(**change.columns(), line=line_name(lacking), evidence=why, certain=certain)
+        for lacking, change, why, certain in found
+        if unlisted or not change.unlisted
     ]
-    session.note(
-        "These are candidates, not verdicts: the newer line may never have had the bug, or may "
-        "have the fix with no note."
-    )
-    return Answer(rows, f"{counted(len(rows), 'possible gap')}.", ANSWERED)
+    certain = sum(row.certain for row in rows)
+    if certain:
+        session.note("A line that git shows to lack a fix may never have had the bug.")
+    if certain < len(rows) or not tagged:
+        session.note(
+            f"{'The others' if certain else 'These'} are candidates, not verdicts: the newer line "
+            "may never have had the bug, or may have the fix with no note."
+        )
+    possible = counted(len(rows) - certain, "possible gap")
+    headline = f"{counted(certain, 'gap')} that git shows, and {possible}" if tagged else possible
+    return Answer(rows, f"{headline}.", ANSWERED)
 
 
 def _gaps(
     session: Session, timeline: Timeline, changes: list[Change], wanted: Line | None
-) -> Iterator[tuple[Line, Change, str]]:
+) -> Iterator[tuple[Line, Change, str, bool]]:
     evidence, bumps = Evidence(session, timeline), bumps_of(session, timeline)
     patches = {
-        change: next(release for release in change.releases if not release.on_main)
+        change: patch
         for change in changes
-        if change.project == timeline.project
+        if change.project == timeline.project and (patch := _first_patch(change))
     }
-    lines = [wanted] if wanted else list(timeline.lines)
-    due: dict[Line, list[Change]] = defaultdict(list)
+    lines = [wanted] if wanted else list(timeline.known_lines)
+    due: dict[Version, list[Change]] = defaultdict(list)
     for change, patch in patches.items():
-        for line in _lines_due(timeline, lines, change, patch):
-            due[line].append(change)
-    for line in sorted(due):
-        newest = timeline.lines[line][-1]
-        for change, verdict in evidence.decide(due[line], newest).items():
-            if verdict.listing or bumps.supersedes(newest, change):
+        for newest in _due_in(timeline, lines, change, patch):
+            due[newest].append(change)
+    for newest in sorted(due):
+        for change, verdict in evidence.decide(due[newest], newest).items():
+            if (verdict.listing and not verdict.is_disputed) or bumps.supersedes(newest, change):
                 continue
             if verdict.holding is Holding.UNKNOWN:
-                session.note(f"Some gaps in {line_name(line)} may be none: {verdict.blind}.")
+                reason = verdict.blind or f"{change.label} is disputed"
+                session.note(f"Some gaps in {line_name(newest.line)} may be none: {reason}.")
             origin = (
                 f"on the main branch in {line_name(change.main_line)}"
                 if change.main_line
                 else "with no known origin"
             )
-            yield line, change, f"listed in {patches[change]} and {origin}, but not up to {newest}"
+            certain = verdict.holding is Holding.NO and not change.left_behind(newest)
+            lack = f"the tag of {newest} lacks it" if certain else f"not up to {newest}"
+            verb = "listed" if patches[change] in change.releases and change.listings else "merged"
+            why = verdict.doubt or f"{verb} in {patches[change]} and {origin}, but {lack}"
+            yield newest.line, change, why, certain
 
 
-def _lines_due(
+def _first_patch(change: Change) -> Version | None:
+    # A branch's own PR with no note is its upkeep, rather than a fix that others need.
+    if change.unlisted and not change.backported_to:
+        return None
+    releases = (*(() if change.unlisted else change.releases), *change.first_releases)
+    return min((release for release in releases if not release.on_main), default=None)
+
+
+def _due_in(
     timeline: Timeline, lines: list[Line], change: Change, patch: Version
-) -> Iterator[Line]:
-    """The later lines that needed a pick of their own, and had a release to put it in."""
+) -> Iterator[Version]:
+    """The newest release of each later line that needed a pick of its own, and could have one."""
+    known = timeline.known if change.landings else timeline.releases
     for index in range(bisect_right(lines, patch.line), len(lines)):
         line, opening = lines[index], Version(*lines[index])
-        if not change.main_line and opening not in timeline.releases:
+        if not change.main_line and opening not in known:
             continue
         cut_before = (
             line <= change.main_line if change.main_line else timeline.came_by(opening, patch)
@@ -119,5 +146,8 @@ def _lines_due(
         if not cut_before:
             # Lines are cut in order.
             return
-        if timeline.came_by(patch, timeline.lines[line][-1], min(change.prs, default=0)):
-            yield line
+        if not change.landings and line not in timeline.lines:
+            continue
+        newest = timeline.newest(line) if change.landings else timeline.lines[line][-1]
+        if timeline.came_by(patch, newest, min(change.prs, default=0)):
+            yield newest

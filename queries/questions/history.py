@@ -16,7 +16,8 @@ from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.filters import Filters, Selection, by_label, select
 from relgraph.queries.records.matching import about, matching
 from relgraph.queries.records.names import Entity, find, noun
-from relgraph.queries.records.timeline import timeline_of, version_of
+from relgraph.queries.records.tags import version_of
+from relgraph.queries.records.timeline import timeline_of
 from relgraph.queries.records.turns import load_turns
 
 _KINDS = (

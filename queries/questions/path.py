@@ -12,7 +12,7 @@ from relgraph.queries.questions.answer import ANSWERED, NOT_LISTED, Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.changes import load_changes
 from relgraph.queries.records.filters import ProjectName
-from relgraph.queries.records.matching import KINDS_WITH_CHANGES, about, matching
+from relgraph.queries.records.matching import KINDS_WITH_CHANGES, changes_about
 from relgraph.queries.records.names import describe, find
 from relgraph.queries.records.typed_versions import find_project
 
@@ -60,7 +60,7 @@ def path(
     for end in ends:
         if end.kind in ("PullRequest", "Release", "Project"):
             relation = {"PullRequest": "includes"}.get(end.kind, end.kind.lower())
-            changes = matching(session, about(end))
+            changes = changes_about(session, end)
             graph.add_edges_from(((change, end.iri) for change in changes), relation=relation)
     try:
         nodes = nx.dijkstra_path(

@@ -8,7 +8,7 @@ from relgraph.graph.versions import Version, line_name
 from relgraph.queries.engine.session import Session
 from relgraph.queries.evidence.decision import Evidence
 from relgraph.queries.evidence.regressions import Regressed, regressions_of
-from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED
+from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED, UNKNOWN
 from relgraph.queries.questions.answer import CANNOT_TELL, Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.changes import ChangeRow
@@ -53,7 +53,7 @@ def regressions(
     fixes = load_regressions(session, timeline.project, selection.sparql)
     found = regressions_of(evidence, fixes, wanted)
     rows = regression_rows(evidence, found, wanted)
-    affecting = [one.fix for one in found if one.is_affected]
+    affecting = [one.fix for one in found if one.is_affected and not one.is_disputed]
     headline = (
         f"{wanted}{selection.aside}: affected by {len(affecting)} of the "
         f"{counted(len(rows), 'regression')} that the notes place at or before it."
@@ -95,7 +95,7 @@ def regression_rows(
         for one in found
         if one.is_affected
     ]
-    affected.sort(key=lambda one: (not one.fixed_in, one.fixed_in or ()))
+    affected.sort(key=lambda one: (one.is_disputed, not one.fixed_in, one.fixed_in or ()))
     fixed = sorted(
         (one for one in found if one.is_affected is False),
         key=lambda one: one.fixed_in or (),
@@ -104,7 +104,7 @@ def regression_rows(
     return [
         RegressionRow(
             **one.fix.change.columns(),
-            status=AFFECTED if one.is_affected else FIXED,
+            status=UNKNOWN if one.is_disputed else AFFECTED if one.is_affected else FIXED,
             introduced_in=str(one.origin.version),
             fixed_in=one.fixed_in and str(one.fixed_in),
             condition=one.origin.condition or next(iter(one.fix.conditions), None),

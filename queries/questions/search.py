@@ -14,8 +14,9 @@ from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.questions.parameters import JOINED
 from relgraph.queries.records.changes import ChangeRow, load_changes
-from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.filters import Filters, Selection, Unlisted, note_unlisted, select
 from relgraph.queries.records.matching import CHANGES, matching
+from relgraph.queries.records.tags import git_histories
 
 _SHORTEST_PREFIX = 4
 _MOST_WORDS = 30
@@ -23,6 +24,7 @@ _TYPICAL_LENGTH = 20
 
 
 _WITH_WORDS = Query[tuple[Iri, str, str]](__file__, "search")
+_TITLED = Query[tuple[Iri, str]](__file__, "unlisted_titles")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +38,8 @@ def search(
     words: Annotated[
         str | None, "Words that the note must have, in any order and form.", JOINED
     ] = None,
+    *,
+    unlisted: Unlisted = False,
     **filters: Unpack[Filters],
 ) -> Answer[SearchRow]:
     """Search the notes, best match first. With filters only, list the changes, newest first.
@@ -47,11 +51,14 @@ def search(
     if not (words or "").strip():
         if not selection.sparql and not selection.project:
             raise RelgraphError("Give some words to search for, or a filter such as --sig.")
-        changes = load_changes(session, matching(session, selection.sparql))
+        others = _titles(session, selection, "")
+        note_unlisted(session, len(others) * (not unlisted))
+        nodes = [*matching(session, selection.sparql), *(others if unlisted else ())]
+        changes = load_changes(session, nodes)
         rows = [SearchRow(**change.columns(), score=None) for change in reversed(changes)]
         return Answer(rows, f"{text.counted(len(rows), 'change')}{selection.aside}.")
     phrase = text.words(words or "")
-    scores = _scores(session, phrase, selection.sparql)
+    scores = _scores(session, phrase, selection, unlisted)
     rows = []
     for change in reversed(load_changes(session, scores)):
         # The words side by side, as typed, beat the same words scattered.
@@ -63,7 +70,17 @@ def search(
     )
 
 
-def _scores(session: Session, phrase: tuple[str, ...], filters: str) -> dict[Iri, float]:
+def _titles(session: Session, selection: Selection, start: str) -> dict[Iri, str]:
+    """The PRs with no note whose title has these letters."""
+    starts = [start] if git_histories(session) else []
+    return {
+        row[0]: row[1] for row in session.run(_TITLED, selection.sparql_for_unlisted, start=starts)
+    }
+
+
+def _scores(
+    session: Session, phrase: tuple[str, ...], selection: Selection, unlisted: bool
+) -> dict[Iri, float]:
     """BM25 without term frequency: a note is too short for a repeated word to mean much."""
     stop = set(map(text.stem, table("wording")["stop"]))
     terms = list(dict.fromkeys([word for word in phrase if word not in stop] or phrase))
@@ -75,8 +92,15 @@ def _scores(session: Session, phrase: tuple[str, ...], filters: str) -> dict[Iri
         for term in terms
     ]
     hits: dict[str, dict[Iri, str]] = defaultdict(dict)
-    for change, needle, all_words in session.run(_WITH_WORDS, filters, word=needles):
+    for change, needle, all_words in session.run(_WITH_WORDS, selection.sparql, word=needles):
         hits[needle][change] = all_words
+    # Stemming turns "policies" into "policy".
+    titles = _titles(session, selection, terms[-1].removesuffix("y"))
+    worded = {change: f" {' '.join(text.words(title))} " for change, title in titles.items()}
+    worded = {k: v for k, v in worded.items() if all(needle in v for needle in needles)}
+    note_unlisted(session, len(worded) * (not unlisted))
+    for needle in needles if unlisted else ():
+        hits[needle] |= worded
     if absent := [term for term, needle in zip(terms, needles, strict=True) if not hits[needle]]:
         session.note(f"No note here has a word like: {', '.join(absent)}.")
     most = max(map(len, hits.values()))

@@ -12,7 +12,7 @@ from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.filters import ProjectName
 from relgraph.queries.records.names import describe, find, noun
-from relgraph.queries.records.timeline import version_of
+from relgraph.queries.records.tags import version_of
 
 _NEIGHBOURS_OF_A_KIND = 25
 _OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release", "KnownIssue")

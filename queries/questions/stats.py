@@ -13,7 +13,8 @@ from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import Answer, Table
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.filters import ProjectName
-from relgraph.queries.records.timeline import Timeline, timeline_of, version_of
+from relgraph.queries.records.tags import version_of
+from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.records.typed_versions import find_project
 
 _COUNTS = Query[tuple[str, int]](__file__, "stats")
@@ -43,6 +44,9 @@ class StatsRow:
     history_evidence: str | None
     # Those whose text was not understood, wholly or in part.
     unread_releases: int
+    # With git: its merged PRs, and the changes among them that have no note.
+    merged_prs: int | None
+    unlisted: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +60,8 @@ class LineRow:
 
 @question(
     StatsRow,
-    "project releases oldest newest latest_date history entries changes backported authors cves",
+    "project releases oldest newest latest_date history entries changes backported authors cves "
+    "merged_prs unlisted",
     tables=("lines",),
     explain=(_COUNTS,),
 )
@@ -76,18 +81,20 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
         history, evidence = next(
             iter(session.run(_HISTORY, project=[project_iri(name)])), (None, None)
         )
-        dates = [facts.date for facts in timeline.releases.values() if facts.date]
+        dates = list(filter(None, map(timeline.date, timeline.known)))
         rows.append(
             StatsRow(
                 project=name,
-                releases=len(timeline.releases),
-                oldest=str(min(timeline.releases)) if timeline.releases else None,
-                newest=str(max(timeline.releases)) if timeline.releases else None,
+                releases=len(timeline.known),
+                oldest=str(min(timeline.known)) if timeline.known else None,
+                newest=str(max(timeline.known)) if timeline.known else None,
                 latest_date=max(dates, default=None),
-                **{measure: counts[measure] for measure in list(StatsRow.__annotations__)[5:-3]},
+                **{measure: counts[measure] for measure in list(StatsRow.__annotations__)[5:-5]},
                 history=history,
                 history_evidence=evidence,
                 unread_releases=len(timeline.unread),
+                merged_prs=counts["merged_prs"] if timeline.tags else None,
+                unlisted=counts["unlisted"] if timeline.tags else None,
             )
         )
         lines += [
@@ -98,7 +105,7 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
                 newest=str(own[-1]),
                 date=timeline.date(own[-1]),
             )
-            for line, own in list(timeline.lines.items())[-4:]
+            for line, own in list(timeline.known_lines.items())[-4:]
         ]
         _note_freshness(session, timeline, rows[-1])
     return Answer(rows, tables={"lines": Table(LineRow, lines, "The newest lines")})
@@ -108,6 +115,11 @@ def _note_freshness(session: Session, timeline: Timeline, row: StatsRow) -> None
     if row.history and row.project != KUBERNETES:
         taken = "one running history" if row.history == RUNNING else "release branches"
         session.note(f"{row.project}: read as {taken} ({row.history_evidence}).")
+    if timeline.tags.is_shallow:
+        session.note(f"{row.project}: its history is from a shallow clone, so it never says no.")
+    if timeline.tags.unlisted:
+        tags = counted(len(timeline.tags.unlisted), "release")
+        session.note(f"{row.project}: for {tags}, there is a tag but no notes.")
     if row.unread_releases:
         session.note(
             f"{row.project}: {counted(row.unread_releases, 'release')} could not be read in full."
@@ -118,7 +130,7 @@ def _note_freshness(session: Session, timeline: Timeline, row: StatsRow) -> None
     else:
         session.note(f"{row.project}: no release dates were given, so its age is unknown.")
     for (latest,) in session.run(_LATEST, project=[project_iri(row.project)]):
-        if version_of(latest) not in timeline.releases:
+        if version_of(latest) not in timeline.known:
             session.note(f"{row.project}: {latest} is out, but the graph ends at {row.newest}.")
     for low, high in pairwise(timeline.lines):
         if low[0] == high[0] and high[1] > low[1] + 1:

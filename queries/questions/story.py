@@ -7,7 +7,8 @@ from typing import NamedTuple
 from relgraph.queries.engine.session import Session
 from relgraph.queries.evidence.decision import Verdict
 from relgraph.queries.questions.answer import Table
-from relgraph.queries.records.changes import Change, Listing, sources
+from relgraph.queries.records.changes import Change, sources
+from relgraph.queries.records.listings import Listing
 from relgraph.queries.records.turns import Turn
 
 
@@ -72,15 +73,20 @@ def all_steps(change: Change, turns: list[Turn]) -> list[Step]:
         if turn.target.iri == change.iri
         for listing in turn.first_listings
     ]
+    merged = {one.release.line for one in change.landings if one.release}
+    listed = (one for one in change.listings if not (one.release and one.release.line in merged))
+    places = [*listed, *change.landings]
     landed = {
         (one.release and one.release.line, one.pr): Step(one)
-        for one in sorted(change.listings, key=lambda one: one.release in change.first_releases)
-        if one.role != "repeat"
+        for one in sorted(places, key=lambda one: one.release in change.first_releases)
+        if one.role != "repeat" and not one.partial
     }
 
     def moment(step: Step) -> tuple[object, ...]:
         release = step.listing.release
-        return release.final if release else (), step.listing.pr or 0
+        time = step.listing.merged if all(one.listing.merged for one in own) else None
+        is_pending = bool(step.listing.commit and not release)
+        return is_pending, release.final if release else (), time or "", step.listing.pr or 0
 
     return sorted([*landed.values(), *own], key=moment) if own else []
 

@@ -10,7 +10,7 @@ from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.timeline import version_of
+from relgraph.queries.records.tags import version_of
 
 CVES = Query[tuple[Iri, Iri | None, Iri | None]](__file__, "cves")
 _MODULE_RANGES = Query[tuple[Iri, str, str | None, str | None, str | None]](

@@ -3,16 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypedDict, cast
+from itertools import chain
+from typing import TypedDict, cast
 
 from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, pr_iri
 from relgraph.graph.versions import Line, Version
 from relgraph.queries.engine.rows import Value
 from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.landings import load_landings, titles
+from relgraph.queries.records.listings import Listing
 from relgraph.queries.records.names import Entity, UnknownNameError
-from relgraph.queries.records.timeline import version_of
+from relgraph.queries.records.tags import version_of
 
 OF_A_PR = Query[tuple[Iri, str | None, int, str, float | None, str | None]](__file__, "family")
+OF_A_LANDING = Query[tuple[Iri]](__file__, "changes_of_landing")
 _FACTS = Query[tuple[Iri, Iri, str]](__file__, "change_facts")
 _LISTINGS = Query[
     tuple[Iri, Iri, str, Iri | None, Iri | None, str | None, float | None, Iri | None]
@@ -21,32 +25,6 @@ _LOGINS = Query[tuple[Iri, str]](__file__, "logins")
 _SOURCES = Query[tuple[Iri, str, str, int]](__file__, "sources")
 # Below this, a link was inferred from similar wording and is worth a look by the reader.
 SURE = 0.9
-
-
-class Listing(NamedTuple):
-    """A change as one release lists it under one PR."""
-
-    release: Version | None
-    pr: int | None
-    role: str
-    confidence: float
-    evidence: str
-    backporter: str | None
-    entry: Iri
-
-    @property
-    def order(self) -> tuple[object, ...]:
-        return (
-            self.release is None,
-            self.release or (),
-            self.pr or 0,
-            self.entry,
-            self.backporter or "",
-        )
-
-    def __str__(self) -> str:
-        where = str(self.release or "an unknown release")
-        return f"{where} as #{self.pr}" if self.pr else where
 
 
 @dataclass(eq=False)
@@ -79,8 +57,21 @@ class Change:
     blames: list[Iri]
     # Generated finals that leave it out, though one of their pre-releases lists it.
     missing_from: list[Version]
+    # No note tells of it, and its text is its title in git.
+    unlisted: bool
     authors: list[str] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
+    # Where git has it.
+    landings: list[Listing] = field(default_factory=list)
+
+    @property
+    def appearances(self) -> list[Listing]:
+        """Its listings, or for lack of any its landings."""
+        return self.listings or self.landings
+
+    @cached_property
+    def merged_prs(self) -> set[int | None]:
+        return {one.pr for one in self.landings if one.entry.startswith(GITHUB)}
 
     @property
     def url(self) -> str | None:
@@ -88,7 +79,14 @@ class Change:
 
     @property
     def label(self) -> str:
-        return f"#{self.prs[0]}" if self.prs else "a note with no PR"
+        return f"#{self.prs[0]}" if self.prs else self._other_label
+
+    @property
+    def _other_label(self) -> str:
+        if not self.unlisted:
+            return "a note with no PR"
+        carrier = next((one.pr for one in self.landings if one.pr), None)
+        return f"#{carrier}" if carrier else local_name(self.iri).replace("-", " ")
 
     @property
     def byline(self) -> str:
@@ -96,32 +94,36 @@ class Change:
 
     @cached_property
     def releases(self) -> list[Version]:
-        return [listing.release for listing in self.listings if listing.release]
+        return [listing.release for listing in self.appearances if listing.release]
 
     @cached_property
     def main_line(self) -> Line | None:
-        return next((release.line for release in self.releases if release.on_main), None)
+        merged = (one.release for one in self.landings if one.role == "origin" and one.release)
+        releases = chain(self.releases, merged)
+        return next((release.line for release in releases if release.on_main), None)
 
     @property
     def backported_to(self) -> list[Line]:
-        picks = (found.release for found in self.listings if found.role == "backport")
+        picks = (found.release for found in self.appearances if found.role == "backport")
         return sorted({release.line for release in picks if release})
 
     @cached_property
     def first_releases(self) -> list[Version]:
-        """In each line, the first final release to list it, or else the first pre-release."""
-        first: dict[Line, Version] = {}
-        fresh = [
-            found.release for found in self.listings if found.release and found.role != "repeat"
-        ]
-        for release in sorted(fresh, key=lambda release: (release.prerelease, release)):
-            first.setdefault(release.line, release)
-        return sorted(first.values())
+        """In each line, the first final release to have it, or else the first pre-release."""
+        # A listing under a PR that git lacks stands, whatever git has in that line.
+        merged = _first_in_lines(self.landings)
+        listed = (
+            one
+            for one in self.listings
+            if not (one.pr in self.merged_prs and one.release and one.release.line in merged)
+        )
+        return sorted(_first_in_lines([*listed, *self.landings]).values())
 
     @property
     def home(self) -> Version | None:
         """Where it counts as new: its release on the main branch, or else its newest line's."""
-        return self.first_releases[-1] if self.releases else None
+        first = _first_in_lines(self.listings).values() if self.landings else ()
+        return max(first or self.first_releases, default=None)
 
     @property
     def order(self) -> tuple[object, ...]:
@@ -130,7 +132,8 @@ class Change:
 
     def left_behind(self, version: Version) -> Version | None:
         """Its newest release, if only the patches of lines older than this version list it."""
-        newest = self.releases[-1] if self.releases and not self.main_line else None
+        on_main = self.main_line or any(one.role == "origin" for one in self.landings)
+        newest = self.releases[-1] if self.releases and not on_main else None
         return newest if newest and newest.line < version.line else None
 
     def columns(self) -> "ChangeColumns":
@@ -146,7 +149,18 @@ class Change:
             "action_required": self.action_required,
             "project": self.project,
             "change": self.iri,
+            "unlisted": self.unlisted,
         }
+
+
+def _first_in_lines(listings: Iterable[Listing]) -> dict[Line, Version]:
+    fresh = [
+        one.release for one in listings if one.release and one.role != "repeat" and not one.partial
+    ]
+    first: dict[Line, Version] = {}
+    for release in sorted(fresh, key=lambda release: (release.prerelease, release)):
+        first.setdefault(release.line, release)
+    return first
 
 
 class ChangeColumns(TypedDict):
@@ -163,6 +177,7 @@ class ChangeColumns(TypedDict):
     action_required: bool
     project: str
     change: str
+    unlisted: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,6 +194,8 @@ class ChangeRow:
     action_required: bool
     project: str
     change: str
+    # True for a PR with no note.
+    unlisted: bool
 
 
 def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
@@ -205,6 +222,8 @@ def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
                     entry,
                 )
             )
+    for node, landings in load_landings(session, changes).items():
+        changes[node].landings = landings
     for change in changes.values():
         change.listings.sort(key=lambda listing: listing.order)
         change.authors = [login[author] for author in change.author_iris]
@@ -241,6 +260,7 @@ def _change(node: Iri, facts: dict[str, list[str]]) -> Change:
         new_defaults=nodes("changesDefaultOf"),
         blames=nodes("blames"),
         missing_from=list(map(version_of, nodes("missingFromFinal"))),
+        unlisted="unlisted" in facts,
     )
 
 
@@ -252,7 +272,8 @@ def changes_of_pr(
     session: Session, pr: Entity, query: Query[tuple[Iri, *tuple[Value, ...]]] = OF_A_PR
 ) -> list[Change]:
     """The change that a PR belongs to; several for a pick of several origins."""
-    changes = load_changes(session, (row[0] for row in session.run(query, pr=[pr.iri])))
+    rows = [*session.run(query, pr=[pr.iri]), *session.run(OF_A_LANDING, node=[pr.iri])]
+    changes = load_changes(session, (row[0] for row in rows))
     if not changes:
         raise UnknownNameError(
             f"Notes mention {pr.label}, but none lists it, so they cannot tell where it is. "
@@ -262,6 +283,8 @@ def changes_of_pr(
 
 
 def sources(session: Session, entries: Iterable[Iri]) -> dict[Iri, tuple[str, str]]:
-    """Each entry's own text, and its file and line."""
-    rows = session.run(_SOURCES, entry=sorted(set(entries)))
-    return {entry: (text, f"{file}:{line}") for entry, text, file, line in rows}
+    """Each entry's own text, and its file and line, or its commit."""
+    wanted = set(entries)
+    rows = session.run(_SOURCES, entry=sorted(wanted))
+    found = {entry: (text, f"{file}:{line}") for entry, text, file, line in rows}
+    return found | titles(session, sorted(wanted - found.keys()))

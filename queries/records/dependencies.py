@@ -9,7 +9,8 @@ from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of
 from relgraph.graph.versions import Version, loose_order
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change
-from relgraph.queries.records.timeline import Timeline, version_of
+from relgraph.queries.records.tags import version_of
+from relgraph.queries.records.timeline import Timeline
 
 _DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | None]](
     __file__, "dependencies"

@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
-from relgraph.graph.text import excerpt, slug
+from relgraph.graph.text import counted, excerpt, slug
 from relgraph.graph.versions import Line, Version, line_end, line_start
 from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.records.names import find
@@ -20,6 +20,7 @@ from relgraph.queries.records.typed_versions import (
 
 ProjectName = Annotated[str | None, "The project, as OWNER/REPO or REPO."]
 MinConfidence = Annotated[float, "Distrust backport links below this confidence, from 0 to 1."]
+Unlisted = Annotated[bool, "With git, include the merged PRs that have no note."]
 Names = str | Sequence[str] | None
 
 
@@ -48,6 +49,8 @@ class Selection:
     # The releases in the version range; None for no range.
     releases: list[Iri] | None = None
     versions: list[Version] | None = None
+    # The tags in that range, with or without notes.
+    tags: list[Iri] | None = None
 
     def require(self, relation: str, value: object) -> None:
         variable = f"{relation}{len(self.patterns)}"
@@ -68,6 +71,20 @@ class Selection:
         in_range = values("inRange", self.releases or [Iri("urn:relgraph:nothing")])
         listed = f"{in_range}\n    ?listing rg:release ?inRange ; rg:change ?change"
         return "".join(self.patterns) + f"  {{ SELECT DISTINCT ?change {{\n    {listed}\n  }} }}\n"
+
+    @property
+    def sparql_for_unlisted(self) -> str:
+        """A change with no note is where git first has it."""
+        if self.tags is None:
+            return "".join(self.patterns)
+        in_range = values("inRange", self.tags or [Iri("urn:relgraph:nothing")])
+        merged = f"{in_range}\n    ?merged rg:firstRelease ?inRange . ?change rg:includes ?merged"
+        return "".join(self.patterns) + f"  {{ SELECT DISTINCT ?change {{\n    {merged}\n  }} }}\n"
+
+
+def note_unlisted(session: Session, count: int) -> None:
+    if count:
+        session.note(f"Left out: {counted(count, 'merged PR')} with no note; --unlisted adds them.")
 
 
 def by_label(filters: Filters) -> bool:
@@ -104,11 +121,13 @@ def select(session: Session, filters: Filters, project: str | None = None) -> Se
         selection.require("actionRequired", True)
         selection.words.append("action required")
     if filters.get("since") or filters.get("until"):
-        timeline, selection.versions = version_range(session, filters, selection.project)
+        timeline, known = version_range(session, filters, selection.project)
+        selection.versions = [version for version in known if version in timeline.releases]
+        selection.tags = timeline.iris(timeline.tags.leading_to(known))
         selection.project, selection.releases = timeline.project, timeline.iris(selection.versions)
         selection.words += [timeline.project] if len(session.projects) > 1 else []
-        if selection.versions:
-            selection.words.append(f"{selection.versions[0]} to {selection.versions[-1]}")
+        if shown := selection.versions or known:
+            selection.words.append(f"{shown[0]} to {shown[-1]}")
     elif selection.project and not project and len(session.projects) > 1:
         selection.require("project", project_iri(selection.project))
         selection.words.append(selection.project)
@@ -134,12 +153,12 @@ def version_range(
     if first and last and first > last:
         raise RelgraphError("The version range is the wrong way round: --since is after --until.")
     for typed in given:
-        in_graph = typed.whole_line and typed.version.line in timeline.lines
+        in_graph = typed.whole_line and typed.version.line in timeline.known_lines
         if not in_graph and (
             reason := timeline.why_unknown(typed.named_in(timeline) or typed.version)
         ):
             session.note(f"The range reaches past what is known: {reason}.")
-    return timeline, [v for v in timeline.releases if (first or v) <= v <= (last or v)]
+    return timeline, [v for v in timeline.known if (first or v) <= v <= (last or v)]
 
 
 def _find_kind(session: Session, name: str) -> str:

@@ -6,6 +6,7 @@ from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.records.names import Entity
 
 CHANGES = Query[tuple[Iri]](__file__, "changes")
+_ANY = Query[tuple[Iri]](__file__, "any_changes")
 
 # How a change is tied to each kind of thing: directly, or through one of its entries.
 _RELATIONS = {
@@ -35,6 +36,12 @@ def about(entity: Entity) -> str:
     if entity.kind in _RELATIONS:
         return f"{binding}  ?change rg:{_RELATIONS[entity.kind]} ?thing .\n"
     return f"{binding}  ?naming rg:{_ENTRY_RELATIONS[entity.kind]} ?thing ; rg:change ?change .\n"
+
+
+def changes_about(session: Session, entity: Entity, patterns: str = "") -> list[Iri]:
+    """Only a PR leads to a change with no note."""
+    query = _ANY if entity.kind == "PullRequest" else CHANGES
+    return matching(session, about(entity) + patterns, query)
 
 
 def matching(

@@ -10,6 +10,7 @@ from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, release_i
 from relgraph.graph.text import excerpt, name_key
 from relgraph.graph.versions import line_name
 from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.tags import git_histories
 from relgraph.queries.records.timeline import timeline_of
 from relgraph.queries.records.typed_versions import (
     TypedVersion,
@@ -105,8 +106,8 @@ def find(
     if version and re.search(r"\d\.\d|^v\d", text.lower()) and not _is_other_name(session, version):
         timeline = timeline_for(session, [version], project)
         release = one_version(session, version, timeline)
-        if reason := timeline.why_unknown(release):
-            lines = ", ".join(map(line_name, list(timeline.lines)[-8:]))
+        if release not in timeline.tags and (reason := timeline.why_unknown(release)):
+            lines = ", ".join(map(line_name, list(timeline.known_lines)[-8:]))
             raise UnknownNameError(f"{reason[0].upper()}{reason[1:]}. Its last lines are {lines}.")
         node = release_iri(timeline.project, release)
         return Entity("Release", node, str(release), str(release), timeline.project)
@@ -136,6 +137,11 @@ def find_prs(session: Session, text: str, project: str | None) -> list[Entity]:
     found = [
         entity for entity in found if repository_in(linked or chosen or "") in ("", entity.project)
     ]
+    if not found and git_histories(session):
+        raise UnknownNameError(
+            f"Neither a note nor a commit in the graph names #{number}. It may be an issue, still "
+            "open, merged by rebase, or newer than the history."
+        )
     if not found:
         raise UnknownNameError(
             f"No note in the graph lists #{number}. Many PRs have no release note, so this does "
@@ -236,6 +242,8 @@ def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
             label = f"@{login}"
         elif kind in ("Revert", "Reland"):
             label = f"{noun(kind)} of #{node.split('/')[-2]}"
+        elif kind == "Landing":
+            label = f"commit {name}"
         elif kind in ("GateStage", "Advisory", "ModuleRange"):
             label = " ".join(node.split("/")[-2:])
         label = label or (excerpt(text, 100) if text else name)

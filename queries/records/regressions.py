@@ -7,7 +7,7 @@ from relgraph.graph.rdf.vocabulary import Iri, project_iri
 from relgraph.graph.versions import Line, Version
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.timeline import version_of
+from relgraph.queries.records.tags import version_of
 
 REGRESSIONS = Query[tuple[Iri, Iri | None, str | None, str | None]](__file__, "regressions")
 

@@ -1,13 +1,16 @@
 """Which releases a version holds, and which of those the graph lacks."""
 
 import datetime
-from typing import NamedTuple, cast
+from collections.abc import Iterable
+from itertools import groupby
+from typing import NamedTuple
 
 from relgraph.graph.model import EXCERPT
-from relgraph.graph.rdf.vocabulary import Iri, local_name, project_iri, release_iri
+from relgraph.graph.rdf.vocabulary import Iri, project_iri, release_iri
 from relgraph.graph.tags import parse_release
 from relgraph.graph.versions import Line, Version, line_name
 from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.records.tags import Tags, version_of
 
 _RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None, bool]](
     __file__, "releases"
@@ -29,13 +32,8 @@ class ReleaseFacts(NamedTuple):
     prerelease: bool
 
 
-def version_of(release: str) -> Version:
-    """The version that a release's IRI, or a version in the graph, names."""
-    return cast(Version, parse_release(local_name(release)))
-
-
 class Timeline:
-    """One project's releases, in order."""
+    """One project's releases, in order. Only `known` and `known_lines` have those with no notes."""
 
     def __init__(self, session: Session, project: str) -> None:
         self.project = project
@@ -47,9 +45,9 @@ class Timeline:
             for release, date, since, status, carried, highest, early in rows
         }
         self.releases = dict(sorted(releases.items()))
-        self.lines: dict[Line, list[Version]] = {}
-        for version in self.releases:
-            self.lines.setdefault(version.line, []).append(version)
+        self.tags = Tags(session, project)
+        self.known = dict.fromkeys(sorted({*releases, *self.tags.unlisted}))
+        self.lines, self.known_lines = _by_line(self.releases), _by_line(self.known)
         # Other names of releases, each without its "v".
         self.aliases: dict[str, Version] = {}
         # What of a release's text was not understood, and the releases that gave no notes at all.
@@ -72,7 +70,9 @@ class Timeline:
         return [release_iri(self.project, version) for version in versions]
 
     def date(self, version: Version | None) -> str | None:
-        return self.releases[version].date if version and version in self.releases else None
+        if version in self.releases:
+            return self.releases[version].date
+        return self.tags.unlisted.get(version) if version else None
 
     def is_published(self, version: Version) -> bool:
         """Whether someone could install it: final, and neither yanked nor still to come."""
@@ -82,7 +82,9 @@ class Timeline:
         return not facts.prerelease and facts.status not in ("unreleased", "yanked")
 
     def newest(self, line: Line) -> Version:
-        return max(self.lines[line], key=lambda version: (self.is_published(version), version))
+        return max(
+            self.known_lines[line], key=lambda version: (self.is_published(version), version)
+        )
 
     def patches_from(self, version: Version) -> list[Version]:
         """The version itself, and the later releases of its line that someone could install."""
@@ -146,12 +148,11 @@ class Timeline:
 
         `number` is a PR that stands for the first release better than its highest does.
         """
+        if (one := self.date(first)) and (other := self.date(second)):
+            return one <= other
         if first not in self.releases or second not in self.releases:
             return False
-        one, other = self.releases[first], self.releases[second]
-        if one.date and other.date:
-            return one.date <= other.date
-        earlier = one.highest_number if number is None else number
+        earlier = self.releases[first].highest_number if number is None else number
         later = (v for v in self.lines[second.line] if v <= second)
         return (earlier or 0) <= max((self.releases[v].highest_number or 0) for v in later)
 
@@ -159,16 +160,18 @@ class Timeline:
         return {release for release in self.releases if self.holds(version, release)}
 
     def why_unknown(self, version: Version) -> str | None:
-        """Why the graph cannot speak for a version, if it cannot."""
+        """Why the notes cannot speak for a version, if they cannot."""
         if version in self.releases:
             return None
-        if not self.releases:
+        if version in self.tags:
+            return f"the graph has no notes for {version}"
+        if not self.known:
             return f"the graph knows no releases of {self.project}"
-        if version > max(self.releases):
-            return f"{version} is newer than the newest release in the graph, {max(self.releases)}"
-        if version.line not in self.lines:
+        if version > max(self.known):
+            return f"{version} is newer than the newest release in the graph, {max(self.known)}"
+        if version.line not in self.known_lines:
             return f"the graph has no notes for line {line_name(version.line)}"
-        newest = self.lines[version.line][-1]
+        newest = self.known_lines[version.line][-1]
         if version > newest:
             return f"{version} is newer than the graph's newest release of its line, {newest}"
         return f"the graph has no notes for {version}"
@@ -201,6 +204,10 @@ class Timeline:
         if len(absent) > 3:
             return [*gaps, f"{len(absent)} releases from {absent[-1]} to {absent[0]}"]
         return [*gaps, *map(str, reversed(absent))]
+
+
+def _by_line(versions: Iterable[Version]) -> dict[Line, list[Version]]:
+    return {line: list(own) for line, own in groupby(versions, key=lambda one: one.line)}
 
 
 def timeline_of(session: Session, project: str) -> Timeline:

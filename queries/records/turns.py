@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name
 from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.records.changes import SURE, Change, Listing, load_changes
-from relgraph.queries.records.timeline import version_of
+from relgraph.queries.records.changes import SURE, Change, load_changes
+from relgraph.queries.records.listings import Listing
+from relgraph.queries.records.tags import version_of
 
 _TURNS = Query[tuple[Iri, Iri, Iri, Iri | None, float, str, bool | None, str | None, Iri | None]](
     __file__, "turns"
@@ -58,12 +59,15 @@ class Turn(NamedTuple):
         """One for each line."""
         if not self.by or not self.by.releases:
             return self.listings[:1]
-        return [
-            next(one for one in self.listings if one.release == v) for v in self.by.first_releases
-        ]
+        places = [*self.by.landings, *self.by.listings]
+        first = [next(one for one in places if one.release == v) for v in self.by.first_releases]
+        return first or self.listings[:1]
 
     def __str__(self) -> str:
-        where = ", ".join(str(one.release or "an unknown release") for one in self.first_listings)
+        where = ", ".join(
+            str(one.release or ("no release yet" if one.commit else "an unknown release"))
+            for one in self.first_listings
+        )
         return f"{self.event} {'by' if self.is_revert else 'as'} {self.label} in {where}"
 
 
@@ -79,12 +83,12 @@ def load_turns(session: Session, changes: Collection[Change]) -> list[Turn]:
     others = {node for pair in (*described, *bare) for node in pair if node and node not in loaded}
     loaded |= {one.iri: one for one in load_changes(session, others)}
     turns = [
-        Turn(True, loaded[target], loaded[by], loaded[by].listings, 1.0, "it says so")
+        Turn(True, loaded[target], loaded[by], loaded[by].appearances, 1.0, "it says so")
         for target, by in bare
     ]
     for node, relation, target, by, confidence, evidence, in_part, version, pr in rows:
         if by:
-            listings = loaded[by].listings
+            listings = loaded[by].appearances
         else:
             number = int(local_name(pr)) if pr else None
             listings = [Listing(version_of(version or ""), number, "revert", 1.0, "", None, node)]

@@ -30,7 +30,7 @@ class TypedVersion(NamedTuple):
         """The release that has just this name."""
         if not self.tag:
             return None
-        is_own = self.tag.version in timeline.releases and not (self.whole_line or self.tag.series)
+        is_own = self.tag.version in timeline.known and not (self.whole_line or self.tag.series)
         return self.tag.version if is_own else timeline.aliases.get(self.tag.text.removeprefix("v"))
 
 
@@ -73,8 +73,8 @@ def projects_with(session: Session, versions: list[TypedVersion], among: list[st
 
     def fit(project: str) -> tuple[int, ...]:
         timeline = timeline_of(session, project)
-        lines = [typed for typed in versions if typed.version.line in timeline.lines]
-        exact = [typed for typed in lines if typed.whole_line or typed.version in timeline.releases]
+        lines = [typed for typed in versions if typed.version.line in timeline.known_lines]
+        exact = [typed for typed in lines if typed.whole_line or typed.version in timeline.known]
         named = sum(bool(typed.named_in(timeline)) for typed in versions if not typed.whole_line)
         # A version with no prefix means a repository's main series, if that has it.
         return named, len(lines), len(exact), "#" not in project
@@ -113,7 +113,7 @@ def one_version(session: Session, typed: TypedVersion, timeline: Timeline) -> Ve
         version = named
     elif typed.tag and typed.tag.series:
         _check_series(typed.tag, timeline)
-    elif typed.whole_line and version.line in timeline.lines:
+    elif typed.whole_line and version.line in timeline.known_lines:
         version = timeline.newest(version.line)
         session.note(
             f"Read {line_name(version.line)} as {version}, the newest of that line in the graph. "
@@ -129,6 +129,8 @@ def one_version(session: Session, typed: TypedVersion, timeline: Timeline) -> Ve
 def _check_series(tag: Tag, timeline: Timeline) -> None:
     """A prefix may be left out of a changelog's headings, but it may not be another one."""
     known = {own.series for own in map(parse_tag, timeline.aliases) if own and own.series}
+    if timeline.tags and not known:
+        raise RelgraphError(f"The graph has no tag '{excerpt(tag.text)}' of {timeline.project}.")
     if known and tag.series not in known:
         raise RelgraphError(
             f"The graph has no tag '{excerpt(tag.text)}'. Those of {timeline.project} begin with "
@@ -140,16 +142,16 @@ def _without_vendor(session: Session, typed: TypedVersion, timeline: Timeline) -
     version = typed.version
     builds = [
         one
-        for one in timeline.lines.get(version.line, ())
+        for one in timeline.known_lines.get(version.line, ())
         if one.build.text.startswith("+") and one._replace(build=version.build) == version
     ]
     if not typed.vendor:
-        if builds and version not in timeline.releases:
+        if builds and version not in timeline.known:
             session.note(f"Read {version} as {builds[0]}, its first build.")
             return builds[0]
         return version
     if typed.tag and timeline.project != KUBERNETES:
-        has_free_names = any(one.label.text for one in timeline.releases)
+        has_free_names = any(one.label.text for one in timeline.known)
         is_early = typed.tag.version.prerelease and (
             has_free_names or says_prerelease(typed.vendor)
         )

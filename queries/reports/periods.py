@@ -49,8 +49,9 @@ def find_period(
     if not (since or until):
         return Period("all releases")
     timeline, versions = version_range(session, Filters(since=since, until=until), project)
+    versions = [version for version in versions if version in timeline.releases]
     if not versions:
-        raise RelgraphError("The graph has no release in that range.")
+        raise RelgraphError("The graph has no release with notes in that range.")
     if len(session.projects) > 1:
         session.note(f"The range is of {timeline.project}, so only that project is counted.")
     period = _range(session, timeline, versions)

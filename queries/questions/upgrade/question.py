@@ -24,7 +24,7 @@ from relgraph.queries.questions.upgrade.tables import (
 from relgraph.queries.questions.upgrade.target import Faults, advise
 from relgraph.queries.records.advisories import load_cves
 from relgraph.queries.records.dependencies import DependencyRow, net_dependencies
-from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
 from relgraph.queries.records.known_issues import load_known_issues
 from relgraph.queries.records.regressions import load_regressions
 from relgraph.queries.records.timeline import Timeline
@@ -44,6 +44,8 @@ def upgrade(
     session: Session,
     from_version: Annotated[str, "The version that runs now."],
     to_version: Annotated[str, "The version to move to."],
+    *,
+    unlisted: Unlisted = False,
     **filters: Unpack[Filters],
 ) -> Answer[UpgradeRow]:
     """Show what an upgrade breaks, what to do, which patch to go to, and all it gains and loses.
@@ -65,13 +67,21 @@ def upgrade(
         load_known_issues(session, timeline, end.line),
     )
     rows = Comparison(session, evidence, start, end).rows(selection.sparql, faults.cves)
-    complete = _note_limits(session, timeline, start, end)
+    if not unlisted:
+        note_unlisted(session, sum(row.unlisted for row in rows))
+        rows = [row for row in rows if not row.unlisted]
+    untagged = [version for version in (start, end) if version not in timeline.tags]
+    if timeline.tags and untagged:
+        session.note(f"This rests on the notes alone: git has no tag for {untagged[0]}.")
+    # With no notes at all, the merged PRs are the whole of what can be asked for.
+    is_git_alone = unlisted and not (timeline.releases or untagged or timeline.tags.is_shallow)
+    complete = is_git_alone or _note_limits(session, timeline, start, end)
     tables = _tables(session, evidence, start, end, rows, faults)
     gained = [row for row in rows if row.effect == "gained"]
     actions = sum(row.action_required for row in gained)
+    required = f" ({actions} with action required)" if timeline.releases else ""
     lines = [
-        f"{start} → {end}{selection.aside}: {len(gained):,} gained ({actions} with action "
-        "required), "
+        f"{start} → {end}{selection.aside}: {len(gained):,} gained{required}, "
         f"{sum(row.certain for row in rows):,} lost.",
         _breaks(rows, tables),
     ]
@@ -93,7 +103,9 @@ def upgrade(
         return Answer(
             rows, "Incomplete answer. " + "\n".join(filter(None, lines)), CANNOT_TELL, tables
         )
-    if start < end:
+    if is_git_alone:
+        session.note("The graph has no notes, so it cannot tell which of these need action.")
+    elif start < end:
         lines += advise(session, evidence, start, end, selection.sparql, faults)
     return Answer(rows, "\n".join(filter(None, lines)), ANSWERED, tables)
 

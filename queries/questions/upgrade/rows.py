@@ -19,6 +19,7 @@ from relgraph.queries.records.timeline import Timeline
 from relgraph.queries.records.turns import LIKELY
 
 DIFFERING = Query[tuple[Iri, str]](__file__, "upgrade")
+_MERGED = Query[tuple[Iri]](__file__, "merged")
 _TURNED = Query[tuple[Iri]](__file__, "reverted")
 
 LOST, ACTION, REMOVALS, DEFAULTS = "Lost", "Action required", "Removals", "Changed defaults"
@@ -30,9 +31,19 @@ _BY_KIND = {
     "bug": "Bug fixes",
 }
 _OTHER, _UNCERTAIN = "Other changes", "Possibly reverted"
+_DISPUTED, _UNLISTED = "Not confirmed by git", "Merged with no note"
 UNCONFIRMED, _LOST_EMPTY = "Not confirmed in the target", "Not in the target, with an empty note"
 _URGENT = (LOST, ACTION, REMOVALS, DEFAULTS, _DEPRECATED, _SECURITY)
-_TOPICS = (*_URGENT, *_BY_KIND.values(), _OTHER, _UNCERTAIN, UNCONFIRMED, _LOST_EMPTY)
+_TOPICS = (
+    *_URGENT,
+    *_BY_KIND.values(),
+    _OTHER,
+    _UNLISTED,
+    _UNCERTAIN,
+    _DISPUTED,
+    UNCONFIRMED,
+    _LOST_EMPTY,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,21 +61,29 @@ class UpgradeRow(ChangeRow):
     back_in: str | None
     cves: list[str]
     evidence: str
-    # True for a loss that the target's line reverts, or lists only in a later patch.
+    # True for a loss that the target's line reverts or lists only in a later patch, or git shows.
     certain: bool
     # What it removes, or gives a new default.
     affects: list[str]
 
 
 def candidates(
-    session: Session, timeline: Timeline, releases: Iterable[Version], filters: str
+    session: Session,
+    timeline: Timeline,
+    releases: Iterable[Version],
+    tags: Iterable[Version],
+    filters: str,
 ) -> list[Change]:
-    """The changes that these releases list, and those that any release reverts or brings back."""
+    """What these releases list or these tags bring, and what any reverts or brings back."""
+    merged = session.run(_MERGED, filters, release=timeline.iris(sorted(tags)))
     listed = session.run(DIFFERING, filters, release=timeline.iris(sorted(releases)))
     turned = (
         one for one in matching(session, filters, _TURNED) if project_of(one) == timeline.project
     )
-    return load_changes(session, [*(row[0] for row in listed), *turned])
+    changes = load_changes(
+        session, [*(row[0] for row in listed), *(row[0] for row in merged), *turned]
+    )
+    return [change for change in changes if change.prs or not change.unlisted]
 
 
 def is_taken_back(verdict: Verdict) -> bool:
@@ -78,7 +97,12 @@ def is_certain_loss(change: Change, after: Verdict, end: Version, back: Version 
         return False
     if after.revert:
         return after.revert.turn.confidence >= LIKELY
-    return bool(back and back.line == end.line)
+    if after.is_disputed:
+        return False
+    # A branch's own PR may have a counterpart on the main branch that git does not tie to it.
+    return bool(back and back.line == end.line) or bool(
+        after.denial and not change.left_behind(end)
+    )
 
 
 class Comparison:
@@ -91,7 +115,10 @@ class Comparison:
         # A patch that is carried forward still leaves its backports behind.
         older = timeline.lines.get(min(start, end).line, ())
         differing.update(v for v in older if timeline.releases[v].carried_forward)
-        changes = candidates(self.session, timeline, differing, filters)
+        tags = timeline.tags.held_by(start) ^ timeline.tags.held_by(end)
+        if start not in timeline.tags or end not in timeline.tags:
+            tags = set()
+        changes = candidates(self.session, timeline, differing, tags, filters)
         before, after = (self.evidence.decide(changes, version) for version in (start, end))
         named: dict[Iri, list[str]] = defaultdict(list)
         for cve in cves:
@@ -100,6 +127,8 @@ class Comparison:
         rows, superseded, fleeting = [], [], []
         for change in changes:
             had, has = before[change], after[change]
+            if change.unlisted and not tags:
+                continue
             if (
                 had.stands
                 and not has.listing
@@ -107,7 +136,7 @@ class Comparison:
             ):
                 superseded.append(change.label)
             elif not had.listing and is_taken_back(has):
-                fleeting.append(change.label)
+                fleeting += [change.label] * (not change.unlisted)
             elif had.stands != has.stands or (has.listing and not had.listing):
                 rows.append(self._row(change, had, has, named[change.iri]))
         if superseded:
@@ -140,7 +169,10 @@ class Comparison:
             )
             certain = is_newer or is_certain_loss(change, after, self.end, back)
             topic = LOST if certain else _LOST_EMPTY if says_nothing(change.text) else UNCONFIRMED
-            evidence += "" if after.listing else f"; no release that {self.end} holds lists it"
+            if after.denial and not after.listing:
+                evidence += f"; the tag of {self.end} leads to neither it nor a pick of it"
+            elif not after.listing:
+                evidence += f"; no release that {self.end} holds lists it"
         else:
             topic = _topic(change, after)
         # What the start had reverted comes back with the target's line.
@@ -176,7 +208,9 @@ def _topic(change: Change, verdict: Verdict) -> str:
         (DEFAULT_CHANGE in kinds, DEFAULTS),
         ("deprecation" in kinds, _DEPRECATED),
         (change.addresses, _SECURITY),
+        (verdict.is_disputed, _DISPUTED),
         (verdict.doubt, _UNCERTAIN),
+        (change.unlisted, _UNLISTED),
     ):
         if applies:
             return topic

@@ -38,8 +38,9 @@ def advise(
     timeline = evidence.timeline
     # A later patch can lose a fix that this target still has, so all the start's patches count.
     patches = [v for v in timeline.lines[start.line] if v <= start and not v.on_main]
-    had = evidence.decide(candidates(session, timeline, patches, filters), start)
-    at_risk = [change for change, verdict in had.items() if verdict.stands]
+    tags = timeline.tags.held_by(start) - timeline.tags.held_by(end) if end in timeline.tags else ()
+    had = evidence.decide(candidates(session, timeline, patches, tags, filters), start)
+    at_risk = [change for change, verdict in had.items() if verdict.stands and not change.unlisted]
     options = timeline.patches_from(end)
     losses = _certain_losses(session, evidence, at_risk, options)
     costs = {option: _cost(evidence, option, len(losses[option]), faults) for option in options}

@@ -1,0 +1,1 @@
+"""Links what a git history holds, and joins that to the notes."""

@@ -1,0 +1,37 @@
+"""All that a history says of its own PRs, and what of that bears on the notes' links."""
+
+from relgraph.graph.commits import History, Landing
+from relgraph.graph.linking.git.copies import Copies
+from relgraph.graph.linking.git.picks import Picks
+from relgraph.graph.linking.git.undoings import Undoings
+from relgraph.graph.model import Note
+
+
+class GitLinks:
+    def __init__(self, history: History, notes: list[Note]) -> None:
+        self.history, self._notes = history, notes
+        self.copies = Copies(history)
+        self.undoings = Undoings(history, self.copies)
+        # On a branch, what comes again is one more pick of the same origin.
+        self.again = {turn.by for turn in self.undoings.relands if turn.by.on_main}
+        listed = {number for note in notes for number in note.prs}
+        self.picks = Picks(history, self.copies, listed, self.again)
+
+    def prs_apart(self) -> set[int]:
+        """Those that share a note, and did not travel together."""
+        linked: set[Landing | int | None] = {*self.picks.elsewhere}
+        linked.update(turn.target for turn in self.undoings.reverts)
+        for number, origins in self.picks.origins.items():
+            linked.update([number, *(origin.number for origin in origins)])
+        apart: set[int] = set()
+        for note in (note for note in self._notes if note.prs[1:]):
+            landings = list(map(self.history.by_number.get, note.prs))
+            reaches = {one.commit.reach for one in landings if one}
+            if len(reaches) > 1 or not linked.isdisjoint([*landings, *note.prs]):
+                apart.update(note.prs)
+        return apart
+
+    def rules_out(self, pick: int, origin: int) -> bool:
+        """Whether a PR was made on the main branch, or on one that had the other already."""
+        own, other = map(self.history.by_number.get, (pick, origin))
+        return bool(own and (own.on_main or (other and own.commit.follows(other.commit))))

@@ -1,0 +1,1 @@
+"""Reads git histories, and keeps a clone."""

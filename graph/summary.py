@@ -1,0 +1,88 @@
+"""What a build tells of itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from relgraph.graph.linking.git.joining import Joined
+from relgraph.graph.linking.project import Linked
+from relgraph.graph.model import Project
+from relgraph.graph.text import counted
+
+
+@dataclass(frozen=True)
+class BuildSummary:
+    """What a build found, and what it could not use."""
+
+    folder: Path
+    files: int
+    # Counts by project, and then by "releases", "entries", "changes" and so on.
+    projects: dict[str, dict[str, int]]
+    diagnostics: dict[str, int]
+    skipped: list[str]
+    triples: int
+    sample: bool
+    # What limits the answers, such as a shallow clone.
+    warnings: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        lines = [f"Skipped {problem}" for problem in self.skipped]
+        lines += [f"Warning: {warning}" for warning in self.warnings]
+        for name, counts in self.projects.items():
+            found = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
+            lines.append(f"{name}: {found or 'no notes'}")
+        if self.diagnostics:
+            kinds = ", ".join(f"{number:,} {code}" for code, number in self.diagnostics.items())
+            lines.append(f"Not used, or odd: {kinds}. `relgraph check` gives files and lines.")
+        what = "the sample graph" if self.sample else "the graph"
+        histories = sum("tags" in counts for counts in self.projects.values())
+        inputs = [counted(self.files, "file")] * bool(self.files)
+        inputs += [counted(histories, "git history", "git histories")] * bool(histories)
+        size = f"{counted(self.triples, 'triple')} from {' and '.join(inputs)}"
+        return "\n".join([*lines, f"Stored {what} in {self.folder}: {size}."])
+
+
+def warnings_about(projects: list[Project]) -> Iterator[str]:
+    for project in (one for one in projects if one.git):
+        assert project.git
+        name = project.git.name
+        if project.git.is_shallow:
+            yield (
+                f"{name} is a shallow clone, so it cannot show that a version lacks a PR. "
+                "`git fetch --unshallow` completes it."
+            )
+        if not project.git.by_number:
+            yield f"no commit of {name} names a PR, as GitHub's merges and squashes do."
+        repository = project.name.partition("/")[2]
+        for other in () if project.releases else projects:
+            if other.releases and other.name.endswith(f"/{repository}"):
+                yield (
+                    f"{name} is taken for {project.name}, and the notes are of {other.name}. "
+                    f"If that is one project, give --git {other.name}=PATH"
+                )
+
+
+def counts_of(linked: Linked) -> dict[str, int]:
+    project = linked.project
+    return {
+        "releases": len(project.releases),
+        "entries": len(linked.entries),
+        "changes": len(linked.changes),
+        "PRs": len({number for note in project.notes for number in note.prs}),
+        "authors": len({login.lower() for note in project.notes for login in note.authors}),
+        "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
+        "reverts": len({turn.by for turn in linked.reverts}),
+        "known issues": len(project.known_issues),
+        "dependency changes": len(project.dependencies),
+        "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
+        "entries with no known release": sum(not note.release for note in project.notes),
+    } | (_git_counts(linked.git) if linked.git else {})
+
+
+def _git_counts(joined: Joined) -> dict[str, int]:
+    return {
+        "commits": len(joined.history.commits),
+        "tags": len(joined.history.tags),
+        "merged PRs": len(joined.history.by_number),
+        "changes with no note": sum(map(str.isdecimal, joined.unlisted)),
+    }

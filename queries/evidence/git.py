@@ -1,0 +1,45 @@
+"""What a git history says about a change in a version."""
+
+from collections.abc import Iterator, Sequence
+
+from relgraph.graph.versions import Version
+from relgraph.queries.evidence.findings import Finding, Merged, NotInHistory, NotMerged
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.listings import Listing, surest
+from relgraph.queries.records.tags import Tags
+
+
+class GitProvider:
+    def __init__(self, tags: Tags) -> None:
+        self._tags = tags
+
+    def findings(self, changes: Sequence[Change], version: Version) -> Iterator[list[Finding]]:
+        for change in changes:
+            yield [self._finding(change, version)]
+
+    def held(self, change: Change, version: Version, partial: bool = False) -> list[Listing]:
+        holding = self._tags.holding
+        return [
+            one
+            for one in change.landings
+            if one.release and one.partial == partial and version in holding(one.release)
+        ]
+
+    def _finding(self, change: Change, version: Version) -> Finding:
+        if version not in self._tags:
+            return NotInHistory(f"git has no tag for {version}")
+        if not change.landings:
+            return NotInHistory(f"no commit in git names {change.label}")
+        if held := self.held(change, version) or self.held(change, version, partial=True):
+            return Merged(surest(held))
+        if self._tags.is_shallow:
+            return NotInHistory("the clone is shallow, so it cannot show that a tag lacks a PR")
+        # Its picks show that their own lines needed one, and say nothing of the others.
+        lines = {one.release.line for one in change.landings if one.release}
+        lacks_origin = change.origins and change.merged_prs.isdisjoint(change.origins)
+        if lacks_origin and version.line not in lines:
+            return NotInHistory(f"git has picks of {change.label}, but not that PR itself")
+        whole = [one for one in change.landings if not one.partial]
+        firsts = [v for v in change.first_releases if any(one.release == v for one in whole)]
+        came = f"it came in {', '.join(map(str, firsts))}" if firsts else "no release has it yet"
+        return NotMerged(change.merged_prs, f"its tag leads to neither it nor a pick of it; {came}")

@@ -1,0 +1,1 @@
+"""Is that fix in my version?"""

@@ -1,0 +1,224 @@
+"""One change in one version, as a row with its evidence."""
+
+from dataclasses import dataclass, replace
+
+from relgraph.graph.model import KUBERNETES
+from relgraph.graph.rdf.vocabulary import pr_iri
+from relgraph.graph.versions import Version
+from relgraph.queries.engine.session import Session
+from relgraph.queries.evidence.decision import Evidence, Holding, Verdict
+from relgraph.queries.records.changes import SURE, Change, sources
+from relgraph.queries.records.commits import FoundCommit
+from relgraph.queries.records.listings import Listing
+from relgraph.queries.records.timeline import Timeline
+
+YES, NO, UNSURE = Holding.YES.value, Holding.NO.value, Holding.UNKNOWN.value
+UNLISTED = Holding.NOT_LISTED.value
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContainsRow:
+    answer: str
+    version: str
+    # The release whose listing proves a "yes".
+    release: str | None = None
+    pr: int | None = None
+    # The nearest release that has it, when this version does not.
+    nearest: str | None = None
+    evidence: str
+    confidence: float | None = None
+    source: str | None = None
+    prs: list[int]
+    text: str
+    url: str | None = None
+    project: str
+    # The revert that the version holds, and what brought the change back.
+    reverted_by: int | None = None
+    relanded_as: int | None = None
+    # With git, the commit that brings it.
+    commit: str | None = None
+
+
+def change_row(
+    session: Session,
+    sources_say: Evidence,
+    change: Change,
+    found: Verdict,
+    asked: int | None,
+    version: Version,
+    threshold: float,
+) -> ContainsRow:
+    row = ContainsRow(
+        answer=UNSURE,
+        version=str(version),
+        evidence="",
+        prs=change.prs,
+        text=change.text,
+        url=change.url,
+        project=change.project,
+    )
+    if found.fallback and not change.unlisted:
+        session.note(f"This rests on the notes alone: {found.fallback}.")
+    if not found.listing or found.is_disputed:
+        in_graph = version in sources_say.timeline.known
+        nearest = sources_say.first_release_with(change, version) if in_graph else None
+        row = replace(row, nearest=nearest and str(nearest))
+    if not found.listing:
+        return _absent(session, row, change, found, asked, version)
+    if found.blind:
+        hint = f"it is {found.listing.event}, which that version should hold"
+        return replace(row, evidence=f"{found.blind}; {hint}")
+    own = (
+        one
+        for one in (change.landings if found.listing.commit else change.listings)
+        if (one.pr, one.release, one.partial) == (asked, found.listing.release, False)
+    )
+    listing = found.reland.listing if found.reland else next(own, found.listing)
+    text, source = sources(session, [listing.entry])[listing.entry]
+    weakest = _weakest_link(change, listing, asked)
+    row = replace(
+        row,
+        release=str(listing.release),
+        pr=listing.pr,
+        confidence=weakest.confidence if weakest else 1.0,
+        source=source,
+        text=text,
+        url=pr_iri(change.project, listing.pr) if listing.pr else None,
+        commit=listing.commit,
+    )
+    if listing.commit:
+        row = replace(row, text=change.text)
+    if found.reverts or found.reland:
+        return _with_story(
+            session,
+            replace(row, nearest=_back_in(sources_say, change, found, version)),
+            found,
+            threshold,
+        )
+    if found.doubt:
+        return replace(row, evidence=found.doubt)
+    evidence = listing.event
+    if listing.commit and listing.evidence and listing is not weakest:
+        evidence += f", {listing.evidence}"
+    if weakest:
+        evidence += (
+            f"; #{weakest.pr}: {weakest.evidence}"
+            if weakest.pr != listing.pr
+            else f", {weakest.evidence}"
+        )
+    if weakest and weakest.confidence < threshold:
+        return replace(row, evidence=f"{evidence}; that link has confidence {weakest.confidence}")
+    if weakest and weakest.confidence < SURE:
+        session.note(
+            f"The link is inferred (confidence {weakest.confidence}). Open #{weakest.pr} to be "
+            "sure."
+        )
+    if listing.commit:
+        return replace(row, answer=YES, evidence=evidence + _and_the_notes(session, change, found))
+    if listing.release and not listing.release.on_main and listing.release.line != version.line:
+        session.note(
+            f"This takes the changelog for one running history, in which {version} follows "
+            f"{listing.release}."
+        )
+    if change.project == KUBERNETES and source.partition(":")[0].endswith(".json"):
+        session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")
+    return replace(row, answer=YES, evidence=evidence)
+
+
+def _and_the_notes(session: Session, change: Change, found: Verdict) -> str:
+    if change.unlisted:
+        return "; it has no note"
+    if not found.note or not found.note.release:
+        return "; no note that this version holds lists it"
+    if found.note.release.final in change.missing_from:
+        session.note(f"{found.note.release.final} leaves out its note, but git shows no revert.")
+    return f"; {found.note.event}, {sources(session, [found.note.entry])[found.note.entry][1]}"
+
+
+def _back_in(evidence: Evidence, change: Change, found: Verdict, version: Version) -> str | None:
+    release = evidence.first_release_with(change, version) if found.revert else None
+    return release and str(release)
+
+
+def _with_story(
+    session: Session, row: ContainsRow, found: Verdict, threshold: float
+) -> ContainsRow:
+    row = replace(
+        row,
+        evidence=found.doubt or found.story,
+        reverted_by=found.reverts[0].listing.pr if found.reverts else None,
+    )
+    if not found.reland or found.doubt:
+        return row
+    listing, turn = found.reland
+    confidence = min(row.confidence or 1.0, listing.confidence, turn.confidence if turn else 1.0)
+    row = replace(row, relanded_as=listing.pr, confidence=confidence)
+    if confidence < threshold:
+        return replace(row, evidence=f"{row.evidence}; that link has confidence {confidence}")
+    if confidence < SURE:
+        session.note(
+            f"The re-land is inferred (confidence {confidence}). Open #{listing.pr} to be sure."
+        )
+    return replace(row, answer=YES)
+
+
+def _weakest_link(change: Change, listing: Listing, asked: int | None) -> Listing | None:
+    """The least certain step from the PR that was asked for to the one that is listed."""
+    if listing.pr == asked:
+        return None
+    places = (*change.listings, *change.landings)
+    steps = [one for one in places if one is listing or (asked and one.pr == asked)]
+    links = [step for step in steps if step.role == "backport" and step.pr not in change.origins]
+    return min(links, key=lambda step: step.confidence, default=None)
+
+
+def _absent(
+    session: Session,
+    row: ContainsRow,
+    change: Change,
+    found: Verdict,
+    asked: int | None,
+    version: Version,
+) -> ContainsRow:
+    if found.blind:
+        reasons = [found.fallback] if change.unlisted else [found.blind, found.fallback]
+        return replace(row, evidence=", and ".join(filter(None, reasons)) or found.blind)
+    if change.left_behind(version):
+        session.note(
+            "No main-branch listing of it is known. Fixes usually land there first, so this "
+            "version may have it under another number or with no note."
+        )
+    if found.denial:
+        landings = sorted(change.landings, key=lambda one: (one.pr != asked, one.role != "origin"))
+        return replace(row, answer=NO, evidence=found.denial, source=landings[0].source)
+    picks = ", those of picks most of all" if change.project == KUBERNETES else ""
+    session.note(f"Not listed does not mean not fixed: notes go missing{picks}.")
+    listed = ", ".join(map(str, change.first_releases))
+    return replace(row, answer=UNLISTED, evidence=f"it is listed in {listed}")
+
+
+def loose_commit_row(commit: FoundCommit, version: Version, timeline: Timeline) -> ContainsRow:
+    """For a commit that came with no PR, and that nothing picks or reverts."""
+    tags = timeline.tags
+    row = ContainsRow(
+        answer=UNSURE,
+        version=str(version),
+        evidence=f"git has no tag for {version}",
+        prs=[],
+        text="",
+        project=commit.project,
+        source=f"git commit {commit.hash[:12]}",
+    )
+    holding = {one for first in commit.first_releases for one in tags.holding(first)}
+    holding = set(commit.first_releases) if commit.is_aside else holding
+    if version in holding:
+        first = min(one for one in commit.first_releases if version in tags.holding(one))
+        evidence = f"its tag leads to that commit, which came in {first} with no PR"
+        return replace(row, answer=YES, release=str(first), evidence=evidence, commit=commit.hash)
+    if version not in tags:
+        return row
+    if tags.is_shallow:
+        return replace(row, evidence="the clone is shallow, so it cannot show what a tag lacks")
+    nearest = min((v for v in holding if v > version and timeline.is_published(v)), default=None)
+    evidence = "its tag leads to neither that commit nor a pick of it"
+    return replace(row, answer=NO, evidence=evidence, nearest=nearest and str(nearest))
