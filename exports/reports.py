@@ -66,6 +66,8 @@ def _json(report: Report | Ranking) -> dict[str, Any]:
         for label, now, before in section.figures
     ]
     content["changes"] = [change.columns() for change in report.changes]
+    if report.unlisted:
+        content["unlisted"] = [change.columns() for change in report.unlisted]
     return content
 
 
@@ -183,7 +185,9 @@ def _html(report: Report | Ranking, page: dict[str, Any]) -> str:
 
     places: dict[Iri, int] = {}
     if isinstance(report, Report):
-        places = {change.iri: place for place, change in enumerate(report.changes)}
+        places = {
+            change.iri: place for place, change in enumerate(report.changes + report.unlisted)
+        }
 
     def behind() -> dict[str, Any]:
         numbered = [[places.setdefault(change, len(places)) for change in own] for own in lists]

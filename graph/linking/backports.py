@@ -96,10 +96,9 @@ class _Linker:
                 evidence = f"joined to {origin.name} {rule.evidence}"
                 self._add(self.by_number[number], Link(origin, "correction", 1.0, evidence))
         corrected = {unit for unit in listed if unit.links or self.members.get(unit)}
-        for unit in listed:
-            for root in self.git.picks.roots(unit.number) if self.git else ():
-                if unit not in corrected:
-                    self._add(unit, Link(self._unit(root.number), *root[1:]))
+        for unit in (one for one in listed if one not in corrected):
+            for root in self.git.origins_of_note(unit.number) if self.git else ():
+                self._add(unit, Link(self._unit(root.number), *root[1:]))
         picks = [unit for unit in listed if may_be_pick(unit) and not self.members.get(unit)]
         for unit in picks:
             if not unit.links:

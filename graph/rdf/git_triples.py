@@ -105,6 +105,7 @@ class GitWriter:
         writer.add(
             node,
             fork=commit.message.fork or None,
+            cherryPickOf=list(map(self._entries.pr, self._joined.further_origins.get(landing, ()))),
             onBranch=not landing.on_main or None,
             gitCommit=[one.hash for one in self._joined.commits.get(landing, ())],
         )

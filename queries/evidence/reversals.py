@@ -67,7 +67,7 @@ class ReversalsProvider:
                 if turn.by and (listing := self._standing(turn.by, version, asking)):
                     relands.append(Relanded(listing, turn))
             elif held and (undone := self._undoing(turn, version)) and _can_undo(undone, held):
-                reverts.append(Reverted(surest(undone), turn))
+                reverts.append(Reverted(_numbered(surest(undone), turn.by), turn))
         # On a branch, the same change can be picked once more under a new number.
         earlier = {
             (one.pr, one.commit)
@@ -102,9 +102,16 @@ class ReversalsProvider:
             return next((one.listing for one in story if isinstance(one, Relanded)), None)
         held = self._held(change, version)
         if held and held[0].commit:
-            return surest(held)
+            return _numbered(surest(held), change)
         found = listed(change, held, version) if held else None
         return found.listing if isinstance(found, Listed) else None
+
+
+def _numbered(listing: Listing, change: Change | None) -> Listing:
+    """In a story, a copy that came with no PR goes by the PR that it is a copy of."""
+    if listing.commit and not listing.pr and change and change.prs:
+        return listing._replace(pr=change.prs[0])
+    return listing
 
 
 def _first(listings: list[Listing]) -> Version:

@@ -30,6 +30,8 @@ class GapRow(ChangeRow):
     evidence: str
     # True where git shows that the line lacks a fix that the main branch has.
     certain: bool
+    # True for a PR with no note.
+    unlisted: bool
 
 
 @question(GapRow, "line prs releases text", preview=40, explain=(_IN_PATCHES,))
@@ -73,7 +75,13 @@ def gaps(
     found.sort(key=lambda gap: (gap[1].project, [-part for part in gap[0]], not gap[1].main_line))
     note_unlisted(session, 0 if unlisted else len({gap[1] for gap in found if gap[1].unlisted}))
     rows = [
-        GapRow(**change.columns(), line=line_name(lacking), evidence=why, certain=certain)
+        GapRow(
+            **change.columns(),
+            line=line_name(lacking),
+            evidence=why,
+            certain=certain,
+            unlisted=change.unlisted,
+        )
         for lacking, change, why, certain in found
         if unlisted or not change.unlisted
     ]

@@ -13,7 +13,7 @@ from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.questions.parameters import JOINED
-from relgraph.queries.records.changes import ChangeRow, load_changes
+from relgraph.queries.records.changes import Change, ChangeRow, load_changes
 from relgraph.queries.records.filters import Filters, Selection, Unlisted, note_unlisted, select
 from relgraph.queries.records.matching import CHANGES, matching
 from relgraph.queries.records.tags import git_histories
@@ -30,6 +30,8 @@ _TITLED = Query[tuple[Iri, str]](__file__, "unlisted_titles")
 @dataclass(frozen=True, kw_only=True)
 class SearchRow(ChangeRow):
     score: float | None
+    # True for a PR with no note.
+    unlisted: bool
 
 
 @question(SearchRow, "prs releases text", preview=25, explain=(_WITH_WORDS, CHANGES))
@@ -55,7 +57,7 @@ def search(
         note_unlisted(session, len(others) * (not unlisted))
         nodes = [*matching(session, selection.sparql), *(others if unlisted else ())]
         changes = load_changes(session, nodes)
-        rows = [SearchRow(**change.columns(), score=None) for change in reversed(changes)]
+        rows = [_row(change, None) for change in reversed(changes)]
         return Answer(rows, f"{text.counted(len(rows), 'change')}{selection.aside}.")
     phrase = text.words(words or "")
     scores = _scores(session, phrase, selection, unlisted)
@@ -63,11 +65,15 @@ def search(
     for change in reversed(load_changes(session, scores)):
         # The words side by side, as typed, beat the same words scattered.
         bonus = 1.5 if " ".join(phrase) in " ".join(text.words(change.text)) else 1
-        rows.append(SearchRow(**change.columns(), score=round(scores[change.iri] * bonus, 3)))
+        rows.append(_row(change, round(scores[change.iri] * bonus, 3)))
     rows.sort(key=lambda row: -(row.score or 0))
     return Answer(
         rows, f"{text.counted(len(rows), 'change')} with all of these words{selection.aside}."
     )
+
+
+def _row(change: Change, score: float | None) -> SearchRow:
+    return SearchRow(**change.columns(), score=score, unlisted=change.unlisted)
 
 
 def _titles(session: Session, selection: Selection, start: str) -> dict[Iri, str]:

@@ -1,6 +1,6 @@
 """Loads changes with their listings, and gives the columns that every row about a change has."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -14,6 +14,7 @@ from relgraph.queries.records.landings import load_landings, titles
 from relgraph.queries.records.listings import Listing
 from relgraph.queries.records.names import Entity, UnknownNameError
 from relgraph.queries.records.tags import version_of
+from relgraph.queries.records.timeline import timeline_of
 
 OF_A_PR = Query[tuple[Iri, str | None, int, str, float | None, str | None]](__file__, "family")
 OF_A_LANDING = Query[tuple[Iri]](__file__, "changes_of_landing")
@@ -63,6 +64,7 @@ class Change:
     listings: list[Listing] = field(default_factory=list)
     # Where git has it.
     landings: list[Listing] = field(default_factory=list)
+    tags: Container[Version] = ()
 
     @property
     def appearances(self) -> list[Listing]:
@@ -110,12 +112,13 @@ class Change:
     @cached_property
     def first_releases(self) -> list[Version]:
         """In each line, the first final release to have it, or else the first pre-release."""
-        # A listing under a PR that git lacks stands, whatever git has in that line.
+        # A listing stands if git lacks its PR or its tag, whatever git has in that line.
         merged = _first_in_lines(self.landings)
         listed = (
             one
             for one in self.listings
-            if not (one.pr in self.merged_prs and one.release and one.release.line in merged)
+            if one.pr not in self.merged_prs
+            or not (one.release and one.release in self.tags and one.release.line in merged)
         )
         return sorted(_first_in_lines([*listed, *self.landings]).values())
 
@@ -149,7 +152,6 @@ class Change:
             "action_required": self.action_required,
             "project": self.project,
             "change": self.iri,
-            "unlisted": self.unlisted,
         }
 
 
@@ -177,7 +179,6 @@ class ChangeColumns(TypedDict):
     action_required: bool
     project: str
     change: str
-    unlisted: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -194,8 +195,6 @@ class ChangeRow:
     action_required: bool
     project: str
     change: str
-    # True for a PR with no note.
-    unlisted: bool
 
 
 def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
@@ -224,6 +223,7 @@ def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
             )
     for node, landings in load_landings(session, changes).items():
         changes[node].landings = landings
+        changes[node].tags = timeline_of(session, changes[node].project).tags
     for change in changes.values():
         change.listings.sort(key=lambda listing: listing.order)
         change.authors = [login[author] for author in change.author_iris]

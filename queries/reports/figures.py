@@ -49,6 +49,8 @@ class Report:
     rules: list[str]
     notes: list[str] = field(default_factory=list)
     sample: bool = False
+    # The PRs with no note that a number leads to.
+    unlisted: list[Change] = field(default_factory=list)
 
 
 class Ranked(NamedTuple):

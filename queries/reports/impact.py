@@ -2,6 +2,7 @@
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.queries.engine.session import Session
+from relgraph.queries.records.changes import load_changes
 from relgraph.queries.records.names import Entity
 from relgraph.queries.reports.figures import NOTHING, Report, counting_rules
 from relgraph.queries.reports.periods import Period
@@ -32,6 +33,16 @@ def impact_report(
     ]
     changes.sort(key=lambda change: not period.has(change.iri))
     rules = counting_rules(period, kind)
+    others = load_changes(session, behind - {change.iri for change in changes})[::-1]
+    changes += [change for change in others if not change.unlisted]
     return Report(
-        kind, entity.label, period, sections, changes, rules, session.notes, session.is_sample
+        kind,
+        entity.label,
+        period,
+        sections,
+        changes,
+        rules,
+        session.notes,
+        session.is_sample,
+        [change for change in others if change.unlisted],
     )

@@ -25,6 +25,7 @@ class Period:
     overlaps: bool = False
     # Projects that a year leaves out, for lack of dates.
     undated: tuple[str, ...] = ()
+    year: int | None = None
 
     def is_home_of(self, change: Change) -> bool:
         """Whether the change is new in this period, and not merely backported into it."""
@@ -116,7 +117,7 @@ def _year(session: Session, year: int, projects: list[str]) -> Period:
             "A change is in the year of the first release to list it, so in one year only. An "
             "undated pre-release takes its final's date."
         )
-        periods.append(Period(str(number), set(releases), listed - seen, rule))
+        periods.append(Period(str(number), set(releases), listed - seen, rule, year=number))
         seen |= listed
     periods[1].previous = periods[0] if periods[0].releases else None
     periods[1].undated = tuple(sorted(set(projects) - set(map(project_of, years))))

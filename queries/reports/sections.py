@@ -13,7 +13,9 @@ from relgraph.queries.engine.session import Session
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.labels import fewest_for_half
 from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.reports.comparing import compared
 from relgraph.queries.reports.figures import NOTHING, Count, Figure, Section, count_of
+from relgraph.queries.reports.git_sections import delays, merged_prs, uneven_picks
 from relgraph.queries.reports.network import Network
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
@@ -27,25 +29,6 @@ _NETWORK_REMARKS = {
 }
 
 
-def _compared(
-    title: str,
-    period: Period,
-    measure: Callable[[Period], Counts],
-    remark: str = "",
-    top: int | None = None,
-    chart: bool = False,
-) -> Section:
-    """The counts of the period, each beside that of the period before."""
-    before = measure(period.previous) if period.previous else {}
-    figures = [
-        Figure(label, count, before.get(label, NOTHING) if period.previous else None)
-        for label, count in measure(period).items()
-    ]
-    if top and len(figures) > top:
-        remark = f"The first {top} of {len(figures)}. {remark}".strip()
-    return Section(title, figures[:top], remark, chart)
-
-
 def _ranked(
     title: str,
     subject: Subject,
@@ -53,11 +36,11 @@ def _ranked(
     labels: Callable[[Change], Iterable[str]],
     remark: str = "",
 ) -> Section:
-    return _compared(title, period, lambda p: group_by(subject.within(p), labels), remark, _TOP)
+    return compared(title, period, lambda p: group_by(subject.within(p), labels), remark, _TOP)
 
 
 def summary(subject: Subject, period: Period) -> Section:
-    return _compared("Summary", period, partial(_totals, subject))
+    return compared("Summary", period, partial(_totals, subject))
 
 
 def _totals(subject: Subject, period: Period) -> Counts:
@@ -129,7 +112,7 @@ def by_kind(subject: Subject, period: Period) -> Section:
     def measure(period: Period) -> Counts:
         return group_by(subject.within(period), lambda change: change.kinds or ["no kind given"])
 
-    return _compared("By kind", period, measure, chart=True)
+    return compared("By kind", period, measure, chart=True)
 
 
 def reach(subject: Subject, period: Period) -> Section:
@@ -149,7 +132,7 @@ def reach(subject: Subject, period: Period) -> Section:
             counts[label] = Count(median(leads.values()), tuple(leads))
         return counts
 
-    return _compared("Reach", period, measure, "Days are counted where both releases have dates.")
+    return compared("Reach", period, measure, "Days are counted where both releases have dates.")
 
 
 def _lead(session: Session, change: Change) -> int | None:
@@ -167,7 +150,7 @@ def top_authors(subject: Subject, period: Period) -> Section:
 def first_time_contributors(subject: Subject, period: Period) -> Section:
     remark = f"Their first change in {subject.entity.label}, as far back as the graph goes"
     remark += ", came in the newest line." if period.changes is None else "."
-    return _compared("First-time contributors", period, partial(_newcomers, subject), remark, _TOP)
+    return compared("First-time contributors", period, partial(_newcomers, subject), remark, _TOP)
 
 
 def _newcomers(subject: Subject, period: Period) -> Counts:
@@ -233,7 +216,7 @@ def named_gates(subject: Subject, period: Period) -> Section:
 def network_position(subject: Subject, period: Period) -> Section:
     network = Network(subject.session, subject.kind, subject.parents, subject.bots)
     measure = partial(network.position, subject.entity.iri)
-    return _compared("Collaboration network", period, measure, _NETWORK_REMARKS[subject.kind])
+    return compared("Collaboration network", period, measure, _NETWORK_REMARKS[subject.kind])
 
 
 def label_coverage(subject: Subject, period: Period) -> Section:
@@ -247,13 +230,14 @@ def label_coverage(subject: Subject, period: Period) -> Section:
         }
 
     remark = "A change with no label is in no SIG's or component's report."
-    return _compared("Label coverage", period, measure, remark)
+    return compared("Label coverage", period, measure, remark)
 
 
 def sections_for(kind: str) -> list[Callable[[Subject, Period], Section]]:
     people = [] if kind == "author" else [top_authors, first_time_contributors, backporters, robots]
     return [
-        *(summary, by_release, by_kind, reach),
+        *(summary, by_release, by_kind, reach, merged_prs),
+        *([] if kind == "author" else [delays, uneven_picks]),
         *people,
         *(top_components, top_sigs, named_cves, named_keps, named_gates),
         *(network_position, label_coverage),

@@ -35,6 +35,8 @@ class Joined:
     unlisted: dict[Key, Landing] = field(default_factory=dict)
     # For the picks that no note lists.
     origins: dict[Landing, list[Origin]] = field(default_factory=dict)
+    # For those that a note lists, the origins that its note does not stand for.
+    further_origins: dict[Landing, list[int]] = field(default_factory=dict)
     copies: dict[Key, list[Copy]] = field(default_factory=lambda: defaultdict(list))
     # The further commits that stand for a landing in `homes`, and those that stand for none.
     commits: dict[Landing, list[Commit]] = field(default_factory=lambda: defaultdict(list))
@@ -59,10 +61,15 @@ class Joiner:
     def _place(self, landing: Landing) -> None:
         assert landing.pr
         keys = self._listed(landing.pr)
-        roots = [] if keys else self.git.picks.roots(landing.pr)
-        if roots:
+        roots = self.git.picks.roots(landing.pr)
+        if keys:
+            # Unless a correction took it out of the family, it also brings origins with no note.
+            is_linked = any(set(keys) & set(self._listed(root.number)) for root in roots)
+            roots = [root for root in roots if is_linked and not self._listed(root.number)]
+            self.joined.further_origins[landing] = [root.number for root in roots]
+        elif roots:
             self.joined.origins[landing] = roots
-        for number in () if keys else [root.number for root in roots] or [landing.pr]:
+        for number in [root.number for root in roots] or [landing.pr] * (not keys):
             if listed := self._listed(number):
                 keys += listed
             else:

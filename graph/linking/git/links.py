@@ -2,7 +2,7 @@
 
 from relgraph.graph.commits import History, Landing
 from relgraph.graph.linking.git.copies import Copies
-from relgraph.graph.linking.git.picks import Picks
+from relgraph.graph.linking.git.picks import Origin, Picks
 from relgraph.graph.linking.git.undoings import Undoings
 from relgraph.graph.model import Note
 
@@ -14,8 +14,8 @@ class GitLinks:
         self.undoings = Undoings(history, self.copies)
         # On a branch, what comes again is one more pick of the same origin.
         self.again = {turn.by for turn in self.undoings.relands if turn.by.on_main}
-        listed = {number for note in notes for number in note.prs}
-        self.picks = Picks(history, self.copies, listed, self.again)
+        self._listed = {number for note in notes for number in note.prs}
+        self.picks = Picks(history, self.copies, self._listed, self.again)
 
     def prs_apart(self) -> set[int]:
         """Those that share a note, and did not travel together."""
@@ -30,6 +30,11 @@ class GitLinks:
             if len(reaches) > 1 or not linked.isdisjoint([*landings, *note.prs]):
                 apart.update(note.prs)
         return apart
+
+    def origins_of_note(self, pick: int) -> list[Origin]:
+        """A pick's note is not shared out among origins that have none, or it would count twice."""
+        roots = self.picks.roots(pick)
+        return [root for root in roots if root.number in self._listed] or roots[:1]
 
     def rules_out(self, pick: int, origin: int) -> bool:
         """Whether a PR was made on the main branch, or on one that had the other already."""

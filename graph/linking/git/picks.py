@@ -103,15 +103,16 @@ class Picks:
         return goal in seen
 
     def _stated(self, pick: Landing) -> list[Origin]:
+        claims = [c for c in claimed_origins(pick.commit.message) if self._is_credible(pick, c)]
+        named = ", ".join(dict.fromkeys(f"#{claim.number}" for claim in claims))
         return [
             Origin(
                 claim.number,
                 "git-stated",
                 1.0,
-                f"its {claim.place} in git says that it is a pick of #{claim.number}",
+                f"its {claims[0].place} in git says that it is a pick of {named}",
             )
-            for claim in claimed_origins(pick.commit.message)
-            if self._is_credible(pick, claim)
+            for claim in claims
         ]
 
     def _is_credible(self, pick: Landing, claim: Claim) -> bool:

@@ -65,6 +65,8 @@ class UpgradeRow(ChangeRow):
     certain: bool
     # What it removes, or gives a new default.
     affects: list[str]
+    # True for a PR with no note.
+    unlisted: bool
 
 
 def candidates(
@@ -180,6 +182,7 @@ class Comparison:
         hop = line_name(self.end.line if is_regained else listing.release.line)
         return UpgradeRow(
             **change.columns(),
+            unlisted=change.unlisted,
             effect="lost" if is_lost else "gained",
             release=str(listing.release),
             hop=hop,
