@@ -27,6 +27,8 @@ class Message(NamedTuple):
     picks: tuple[int, ...] = ()
     # The titles and numbers of PRs that it lists as squashed into it.
     squashed: tuple[tuple[str, str], ...] = ()
+    # It calls itself a partial pick.
+    is_partial: bool = False
 
 
 @dataclass(slots=True, eq=False)

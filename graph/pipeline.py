@@ -20,7 +20,7 @@ from relgraph.graph.sources.checks import check_project
 from relgraph.graph.sources.git.reading import find_repositories, read_history
 from relgraph.graph.sources.inputs import find_inputs
 from relgraph.graph.sources.loading import load
-from relgraph.graph.storage.saving import check_destination, save
+from relgraph.graph.storage.saving import Packed, check_destination, pack, save
 from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
 from relgraph.graph.tags import parse_release
 
@@ -40,7 +40,7 @@ def read_projects(sources: Paths, git: Paths, release: str | None, progress: Pro
     if release is not None and not version:
         raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
     repositories = find_repositories(git)
-    loaded = load(find_inputs(sources), progress, needs_notes=not repositories)
+    loaded = load(find_inputs(sources), progress, list(repositories))
     projects = [
         assemble(name, loaded.documents.get(name, []), loaded.records.get(name, []), version)
         for name in sorted({*loaded.projects, *repositories})
@@ -50,7 +50,7 @@ def read_projects(sources: Paths, git: Paths, release: str | None, progress: Pro
         check_project(project)
         if project.name in repositories:
             progress(f"Reading {repositories[project.name].shown}")
-            project.git = read_history(repositories[project.name], project.releases, progress)
+            project.git = read_history(repositories[project.name], project, progress)
             _take_dates(project, loaded.records.get(project.name, []))
     return Reading(projects, loaded.files, loaded.skipped, loaded.sample)
 
@@ -102,7 +102,7 @@ def build_graph(
 
 def _compile(
     reading: Reading, rules: Corrections, folder: Path, progress: Progress
-) -> tuple[bytes, BuildSummary]:
+) -> tuple[Packed, BuildSummary]:
     rules.bind(reading.projects)
     linked = []
     for project in reading.projects:
@@ -111,7 +111,7 @@ def _compile(
         linked.append(link_project(project, rules))
     annotated = annotate(linked, rules)
     progress("Writing the graph")
-    content = to_ntriples(annotated, people(reading.projects), reading.sample)
+    content = pack(to_ntriples(annotated, people(reading.projects), reading.sample))
     codes = Counter(
         d.code for project in reading.projects for d in sorted(set(project.diagnostics))
     )
@@ -121,7 +121,7 @@ def _compile(
         {one.project.name: counts_of(one) for one in linked},
         dict(codes.most_common()),
         reading.skipped,
-        content.count(b"\n"),
+        content.triples,
         reading.sample,
         list(warnings_about(reading.projects)),
     )

@@ -1,5 +1,6 @@
 """Writes annotated projects as RDF: their releases, dependencies, advisories and people."""
 
+from collections.abc import Iterator
 from datetime import date
 
 from relgraph.graph.annotate.records import AnnotatedProject, Person
@@ -22,7 +23,9 @@ from relgraph.graph.text import digest
 from relgraph.graph.versions import Version, line_name
 
 
-def to_ntriples(projects: list[AnnotatedProject], people: list[Person], sample: bool) -> bytes:
+def to_ntriples(
+    projects: list[AnnotatedProject], people: list[Person], sample: bool
+) -> Iterator[bytes]:
     writer = Writer()
     names = {annotated.linked.project.name for annotated in projects}
     writer.add(Iri(GRAPH), "Graph", formatVersion=FORMAT_VERSION, sample=sample or None)

@@ -2,13 +2,14 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
 from relgraph.graph.rdf.vocabulary import RDF, RDFS, RG, Iri, iri, literal, project_iri, term
 
 _NAMESPACES = {"type": RDF, "label": RDFS}
 _PATHS = {"FeatureGate": "gate", "Vulnerability": "cve"}
+_PIECE = 2**22
 
 
 @lru_cache(maxsize=2**16, typed=True)
@@ -37,14 +38,19 @@ class Writer:
                 add(_statement(name, values))
         return subject
 
-    def ntriples(self) -> bytes:
-        """Every triple once, sorted, so that the same input gives the same bytes."""
+    def ntriples(self) -> Iterator[bytes]:
+        """Every triple once, sorted, so that the same input gives the same bytes; in pieces."""
+        # Its scattered strings would keep the memory of all the others from being given back.
+        _statement.cache_clear()
         output = io.BytesIO()
         for subject in sorted(self._statements):
             start = f"<{subject}> "
             lines = sorted(set(self._statements.pop(subject)))
             output.write((start + start.join(lines)).encode())
-        return output.getvalue()
+            if output.tell() > _PIECE:
+                yield output.getvalue()
+                output = io.BytesIO()
+        yield output.getvalue()
 
     def once(self, subject: Iri, kind: str, /, **properties: object) -> Iri:
         """Like `add`, for a node that many others name. The first description stands."""

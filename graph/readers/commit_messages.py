@@ -24,9 +24,11 @@ _PICK_OF = re.compile(
     rf"{_REFERENCE}){{0,60}})"
 )
 _BODY_PICK = re.compile(
-    rf"(?im)^\W{{0,3}}(?:this (?:is|PR|commit) )?(?:an? )?(?:manual )?({_PICK}.{{1,300}})"
+    rf"(?im)^\W{{0,3}}(?:this (?:is|PR|commit) )?(?:an? )?"
+    rf"(?:manual(?:ly)? |partial(?:ly)? )?({_PICK}.{{1,300}})"
 )
-_PULL_URL = re.compile(r"https://github\.com/[\w.-]{1,100}/[\w.-]{1,100}/pull/")
+_PARTIAL_PICK = re.compile(rf"(?i)\bpartial(?:ly)? {_PICK}")
+_PULL_URL = re.compile(r"https://github\.com/[\w.-]{1,100}/([\w.-]{1,100})/pull/")
 _SQUASHED = re.compile(r"(?m)^\* (.{1,300}) \(#([1-9][0-9]{0,8})\)\r?$")
 _BOT_BRANCH = re.compile(
     rf"(?i){_PICK}-of((?:-#{_NUMBER})+)|^cherry-pick-({_NUMBER})-to-|^mergify/bp/.+/pr-({_NUMBER})"
@@ -55,11 +57,12 @@ _LAST_NUMBER = re.compile(rf'(?i)(?:\(#({_NUMBER})\)"|\bPR ?#({_NUMBER}))\Z')
 _AGAIN = re.compile(r"(?i)re-?(?:apply|land|introduce|do|submit)\b:? *")
 
 
-def read_message(subject: str, body: str) -> Message:
+def read_message(subject: str, body: str, repository: str) -> Message:
+    """`repository` is the REPO of OWNER/REPO, which outlasts a change of owner."""
     subject = subject.strip()
     merge, squash = _MERGE.match(subject), _SQUASH.search(subject[-15:])
     pr, fork, branch, title = int(squash[1]) if squash else None, "", "", subject
-    picks = _stated_picks(body) if body else []
+    picks = _stated_picks(body, repository) if body else []
     if merge:
         lines = (line for line in body.splitlines() if line.strip())
         title = next((line for line in lines if not line.startswith(_QUEUE_LINE)), subject)
@@ -70,10 +73,12 @@ def read_message(subject: str, body: str) -> Message:
         pr, fork, branch = int(merge[1]), _safe(merge[2] or "").lower(), _safe(merge[3] or "")
     elif squash:
         title = subject.removesuffix(squash[0]).strip() or subject
-    elif "#" in subject and "evert" not in subject and (stated := _PICK_OF.search(subject)):
-        picks += _numbers(stated[1]) if "#" in stated[1] else []
+    elif "evert" not in subject and (stated := _PICK_OF.search(_as_numbers(subject, repository))):
+        # A short number with no "#" may be a version.
+        picks += _numbers(stated[1]) if re.search("#|[0-9]{4}", stated[1]) else []
+    is_partial = "artial" in f"{title}{body}" and bool(_PARTIAL_PICK.search(f"{title}\n{body}"))
     if not body:
-        return Message(_safe(title), pr, fork, branch, picks=tuple(picks))
+        return Message(_safe(title), pr, fork, branch, picks=tuple(picks), is_partial=is_partial)
     return Message(
         _safe(title),
         pr,
@@ -83,11 +88,16 @@ def read_message(subject: str, body: str) -> Message:
         tuple(_REVERTS.findall(body)),
         tuple(dict.fromkeys(picks)),
         tuple(_SQUASHED.findall(body)),
+        is_partial,
     )
 
 
-def _stated_picks(body: str) -> list[int]:
-    stated = (_PICK_OF.match(_PULL_URL.sub("#", line)) for line in _BODY_PICK.findall(body))
+def _as_numbers(text: str, repository: str) -> str:
+    return _PULL_URL.sub(lambda url: "#" if url[1].lower() == repository else url[0], text)
+
+
+def _stated_picks(body: str, repository: str) -> list[int]:
+    stated = (_PICK_OF.match(_as_numbers(line, repository)) for line in _BODY_PICK.findall(body))
     return [
         number for found in stated if found and "#" in found[1] for number in _numbers(found[1])
     ]

@@ -37,7 +37,8 @@ class Loaded:
         own.extend(batch.records)
 
 
-def load(inputs: list[Input], progress: Progress, needs_notes: bool) -> Loaded:
+def load(inputs: list[Input], progress: Progress, histories: list[str]) -> Loaded:
+    """`histories` are the projects that git is read for, which need no notes."""
     loaded = Loaded()
     texts = _decode_once(inputs, loaded.skipped)
     documents: list[tuple[Input, Document]] = []
@@ -59,10 +60,10 @@ def load(inputs: list[Input], progress: Progress, needs_notes: bool) -> Loaded:
         else:
             documents += [(item, part) for part in content.parts or [content]]
     has_notes = any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents)
-    if not has_notes and (needs_notes or documents or (inputs and not loaded.files)):
+    if not has_notes and (not histories or documents or (inputs and not loaded.files)):
         causes = [*loaded.skipped, *without_notes][:10]
         raise RelgraphError(" ".join(["No release notes found.", *causes]))
-    loaded.documents = by_series(by_project(documents))
+    loaded.documents = by_series(by_project(documents, histories))
     return loaded
 
 

@@ -15,8 +15,10 @@ _FEWEST_LINKS = 2
 _CLEAR_MAJORITY = 0.6
 
 
-def by_project(documents: list[tuple[Input, Document]]) -> dict[str, list[Document]]:
-    """A file that does not tell its project takes it from the other files of its folder."""
+def by_project(
+    documents: list[tuple[Input, Document]], histories: list[str]
+) -> dict[str, list[Document]]:
+    """A file that does not tell its project takes its folder's, or that of the only history."""
     told = [item.project or d.project or credited_repository(d) for item, d in documents]
     neighbours: dict[PurePath, list[tuple[Document, str | None]]] = defaultdict(list)
     for (item, document), project in zip(documents, told, strict=True):
@@ -30,6 +32,8 @@ def by_project(documents: list[tuple[Input, Document]]) -> dict[str, list[Docume
             project = _linked_project([document])
         elif not project:
             project = of_folder[PurePath(document.source.path).parent]
+        if not project and len(histories) == 1 and set(told) <= {None, *histories}:
+            project = histories[0]
         if not project:
             where = item.path.parent if item.found and item.path else item.path or "-"
             raise RelgraphError(

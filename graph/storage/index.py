@@ -1,6 +1,7 @@
 """The query index: a cache of the stored graph in pyoxigraph's format, which rebuilds itself."""
 
 import hashlib
+import io
 import json
 import os
 import re
@@ -15,6 +16,8 @@ from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage.store import Stored, open_stored
 
 _INVENTORY = "inventory.json"
+# A load takes six times its size in memory. Several loads leave files that must then be merged.
+_MOST_IN_ONE_LOAD, _PIECE = 800_000, 20 * 2**20
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 
 
@@ -49,7 +52,7 @@ def _stamps(path: Path) -> list[tuple[str, int, int]]:
         return []
 
 
-def create(path: Path, content: bytes) -> None:
+def create(path: Path, lines: io.BufferedIOBase, triples: int) -> None:
     import shutil
 
     partial = path.with_name(path.name + ".partial")
@@ -57,9 +60,13 @@ def create(path: Path, content: bytes) -> None:
     partial.mkdir(parents=True)
     try:
         store = pyoxigraph.Store(partial)
-        # The lines are our own and their checksum holds, so the parser need not validate them.
-        store.bulk_load(content, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
+        size = _PIECE if triples > _MOST_IN_ONE_LOAD else -1
+        while piece := lines.read(size) + lines.readline():
+            # The lines are our own and their checksum holds, so the parser need not validate them.
+            store.bulk_load(piece, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
         store.flush()
+        if size == _PIECE:
+            store.optimize()
         del store
         (partial / _INVENTORY).write_text(json.dumps(_inventory(partial)), "utf-8")
         shutil.rmtree(path, ignore_errors=True)
@@ -122,7 +129,7 @@ class Index:
             self.stored = open_stored(self.stored.folder)
             if not damaged and self._open(root):
                 return
-            create(location(self.stored, root), self.stored.read())
+            create(location(self.stored, root), io.BytesIO(self.stored.read()), self.stored.triples)
             remove_others(location(self.stored, root))
             if not self._open(root):
                 raise OSError("the new index does not open")

@@ -3,12 +3,14 @@
 import contextlib
 import gzip
 import hashlib
+import io
 import json
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.files import TEMPORARY, locked, replacing
@@ -26,8 +28,33 @@ def check_destination(folder: Path) -> None:
     check_own_folder(folder)
 
 
-def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> None:
-    stored = Stored(folder, hashlib.sha256(content).hexdigest(), content.count(b"\n"))
+class Packed(NamedTuple):
+    """N-Triples as they are stored. Unpacked, a large graph's would double a build's memory."""
+
+    gzipped: bytes
+    sha256: str
+    triples: int
+
+
+def pack(pieces: Iterable[bytes]) -> Packed:
+    output, checksum, triples = io.BytesIO(), hashlib.sha256(), 0
+    # Compressing releases the interpreter's lock, so the next piece is made meanwhile.
+    with (
+        gzip.GzipFile("", "wb", compresslevel=5, fileobj=output, mtime=0) as packed,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        writing = pool.submit(packed.write, b"")
+        for piece in pieces:
+            checksum.update(piece)
+            triples += piece.count(b"\n")
+            writing.result()
+            writing = pool.submit(packed.write, piece)
+        writing.result()
+    return Packed(output.getvalue(), checksum.hexdigest(), triples)
+
+
+def save(folder: Path, content: Packed, progress: Callable[[str], None]) -> None:
+    stored = Stored(folder, content.sha256, content.triples)
     manifest = {
         "format": FORMAT_VERSION,
         "data": stored.data.name,
@@ -37,12 +64,11 @@ def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> None:
     try:
         with locked(folder, progress):
             try:
-                # Compressing and indexing both release the interpreter's lock.
-                with ThreadPoolExecutor(1) as pool:
-                    compressing = pool.submit(_write_data, stored, content)
-                    if not index.is_whole(index.location(stored)):
-                        index.create(index.location(stored), content)
-                    compressing.result()
+                with replacing(stored.data) as file:
+                    file.write(content.gzipped)
+                if not index.is_whole(index.location(stored)):
+                    with gzip.open(io.BytesIO(content.gzipped)) as lines:
+                        index.create(index.location(stored), lines, stored.triples)
                 with replacing(folder / MANIFEST) as file:
                     file.write(json.dumps(manifest, indent=2).encode() + b"\n")
             except BaseException:
@@ -53,14 +79,6 @@ def save(folder: Path, content: bytes, progress: Callable[[str], None]) -> None:
         raise RelgraphError(
             f"Cannot store the graph in {folder}: {reason(error)}. Any earlier graph is unchanged."
         ) from error
-
-
-def _write_data(stored: Stored, content: bytes) -> None:
-    with (
-        replacing(stored.data) as file,
-        gzip.GzipFile("", "wb", compresslevel=5, fileobj=file, mtime=0) as packed,
-    ):
-        packed.write(content)
 
 
 def _remove_leftovers(folder: Path, failed: Stored | None = None) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from relgraph.graph.commits import Commit, History, Landing
-from relgraph.graph.readers.commit_messages import says_pick, title_key
+from relgraph.graph.readers.commit_messages import claimed_origins, says_pick, title_key
 
 
 class Copies:
@@ -20,7 +20,7 @@ class Copies:
         self._find_twins()
         for commit in self.owners:
             message = commit.message
-            if (message.copies or message.picks or message.squashed) and (
+            if (message.copies or message.picks or message.squashed or message.is_partial) and (
                 stated := self._stated(commit)
             ):
                 self.sources[commit] = stated
@@ -30,6 +30,8 @@ class Copies:
         hashed = [one for one in map(self.find, message.copies) if one and one in self.owners]
         # What a PR says of itself is weighed with its title and branch.
         numbers = [] if message.pr else list(message.picks)
+        if message.pr and message.is_partial:
+            numbers = [claim.number for claim in claimed_origins(message) if not claim.is_loose]
         numbers += [
             int(number)
             for title, number in message.squashed

@@ -50,6 +50,7 @@ class Picks:
         self._titled: dict[str, list[Landing]] = {}
         self.origins: dict[int, list[Origin]] = {}
         merged = [one for one in history.by_number.values() if one not in again]
+        merged = [one for one in merged if not one.commit.message.is_partial]
         for landing in merged:
             self._link(landing, self._stated(landing))
         for landing in merged:
@@ -134,9 +135,8 @@ class Picks:
 
     def _copied(self, landing: Landing) -> dict[Landing, set[Commit]]:
         copies = self._copies
-        originals = [
-            o for one in landing.work if one in copies.sources for o in copies.originals(one)
-        ]
+        own = (c for c in landing.work if c in copies.sources and not c.message.is_partial)
+        originals = [original for one in own for original in copies.originals(one)]
         return {k: v for k, v in copies.by_landing(originals).items() if k is not landing}
 
     def _by_commits(self, pick: Landing) -> list[Origin]:
@@ -209,18 +209,23 @@ class Picks:
 
     def _spread(self, origin: Landing, made: dict[Commit, list[Commit]]) -> Iterator[Copy]:
         reaches = [reduce(or_, (one.reach for one in made.get(own, ())), 0) for own in origin.work]
-        whole, some = reduce(and_, reaches), reduce(or_, reaches)
         commits = sorted(
             {one for own in made.values() for one in own}, key=lambda c: (-c.time, c.hash)
         )
+        owners = self._copies.owners
+        admitted = (
+            c for c in commits if c.message.is_partial or owners[c].commit.message.is_partial
+        )
+        whole = reduce(and_, reaches) & ~reduce(or_, (one.reach for one in admitted), 0)
+        some = reduce(or_, reaches)
         for reach, partial in ((whole, False), (some & ~whole, True)):
             reach &= ~origin.commit.reach
             # The last commit of a series stands for it.
             for commit in commits:
                 if own := commit.reach & reach:
                     reach &= ~own
-                    part = "only some of the " * partial
-                    evidence = f"it has {part}{self._how([commit])} {origin.name}"
+                    evidence = f"it has {self._how([commit])} {origin.name}"
+                    evidence += ", but not all of that" * partial
                     yield Copy(commit, own, self._copies.owners[commit].pr, partial, evidence)
 
 

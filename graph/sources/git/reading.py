@@ -3,19 +3,18 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from relgraph.graph.commits import Commit, History, ReleaseTag
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.model import Progress
+from relgraph.graph.model import Progress, Project
 from relgraph.graph.readers.commit_messages import read_message
 from relgraph.graph.sources.git.landings import find_landings
 from relgraph.graph.sources.git.program import Repository
 from relgraph.graph.sources.git.release_tags import GitTag, release_tags
 from relgraph.graph.sources.inputs import PROJECT_PATTERN
 from relgraph.graph.text import clean
-from relgraph.graph.versions import Version
 
 MAX_COMMITS, MAX_REFS = 2_000_000, 50_000
 _GITHUB_REMOTE = re.compile(
@@ -24,7 +23,9 @@ _GITHUB_REMOTE = re.compile(
 _MAIN_NAMES = ("main", "master", "trunk", "develop")
 _FORMAT = "--format=%x00%H %P%n%ct%n%at %an%n%s%n%b"
 # The year 9999. A commit can claim any date.
-_LAST_SECOND = 253_402_214_400
+_LAST_SECOND = 253_370_764_800
+# A parent that is dated further ahead is simply misdated, and moves no other commit.
+_MOST_SKEW = 30 * 24 * 3600
 
 
 def find_repositories(
@@ -65,12 +66,12 @@ def _project_of(repository: Repository) -> str:
     )
 
 
-def read_history(repository: Repository, noted: Collection[Version], progress: Progress) -> History:
-    """`noted` are the releases that have notes."""
+def read_history(repository: Repository, project: Project, progress: Progress) -> History:
     refs = _refs(repository)
-    commits = _commits(repository, progress)
+    commits = _commits(repository, project.name.partition("/")[2], progress)
+    _order_times(commits)
     refs = {name: target for name, target in refs.items() if target in commits}
-    tags = release_tags(_tags(repository, refs, commits), noted)
+    tags = release_tags(_tags(repository, refs, commits), project.releases)
     if not tags:
         raise RelgraphError(
             f"{repository.shown}: it has no tags that are versions, so it cannot tell what a "
@@ -102,7 +103,7 @@ def _refs(repository: Repository) -> dict[str, str]:
     return refs
 
 
-def _commits(repository: Repository, progress: Progress) -> dict[str, Commit]:
+def _commits(repository: Repository, name: str, progress: Progress) -> dict[str, Commit]:
     """Each before its parents. Unlike `git log`, `rev-list` reads no .mailmap from a tree."""
     arguments = ("--topo-order", "--branches", "--remotes", "--tags", "--encoding=UTF-8", _FORMAT)
     commits: dict[str, Commit] = {}
@@ -111,7 +112,7 @@ def _commits(repository: Repository, progress: Progress) -> dict[str, Commit]:
             continue
         hashes, time, authorship, subject, body = record.split("\n", 4)
         own, *parents = hashes.split()
-        message = read_message(subject, body.strip())
+        message = read_message(subject, body.strip(), name)
         identity = hash((authorship, subject))
         commits[own] = Commit(own, tuple(parents), _seconds(time), identity, message)
         if len(commits) % 20_000 == 0:
@@ -119,6 +120,14 @@ def _commits(repository: Repository, progress: Progress) -> dict[str, Commit]:
         if len(commits) > MAX_COMMITS:
             raise RelgraphError(f"{repository.shown}: the limit is {MAX_COMMITS:,} commits.")
     return commits
+
+
+def _order_times(commits: dict[str, Commit]) -> None:
+    """Clocks disagree, and a script makes several commits a second, but a revert must come last."""
+    for commit in reversed(commits.values()):
+        for parent in filter(None, map(commits.get, commit.parents)):
+            if 0 <= parent.time - commit.time < _MOST_SKEW:
+                commit.time = parent.time + 1
 
 
 def _seconds(text: str) -> int:

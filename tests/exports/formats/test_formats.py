@@ -6,6 +6,7 @@ import networkx as nx
 import pyshacl
 import pytest
 import rdflib
+from histories import every_git_fact
 from support import EVERY_FACT, HOSTILE, ROOT, SAMPLE, Built, note, release, write_files
 
 import relgraph
@@ -19,7 +20,9 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("formats")
     odd = release("v1.33.0", *(note(text, 131000 + n) for n, text in enumerate(ODD)))
     return Built(
-        [SAMPLE, *write_files(folder, odd), *write_files(folder, EVERY_FACT)], folder / "graph"
+        [SAMPLE, *write_files(folder, odd), *write_files(folder, EVERY_FACT)],
+        folder / "graph",
+        git=every_git_fact(folder / "clone"),
     )
 
 
@@ -32,12 +35,13 @@ def facts_of_rdf(graph):
     def short(term):
         return re.split("[#:]", term)[-1]
 
+    def plain(term):
+        if getattr(term, "datatype", None) == rdflib.XSD.dateTime:
+            return f"{term.toPython():%Y-%m-%dt%H:%M:%Sz}"
+        return str(term.toPython()).lower().removesuffix(".0")
+
     return {
-        (
-            str(s),
-            short(p),
-            short(o) if p == rdflib.RDF.type else str(o.toPython()).lower().removesuffix(".0"),
-        )
+        (str(s), short(p), short(o) if p == rdflib.RDF.type else plain(o))
         for s, p, o in graph
         if p != rdflib.RDFS.label
     }

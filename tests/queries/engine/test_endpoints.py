@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
+from histories import every_git_fact
 from support import (
     EVERY_FACT,
     HOSTILE,
@@ -46,6 +47,9 @@ ASKED = [
     ("collaborators", "@carlory"),
     ("path", "@carlory", "kube-proxy"),
     ("stats",),
+    ("contains", "v1.40.1", 70040),
+    ("contains", "v1.41.0", 70030),
+    ("backports", 70041),
 ]
 
 
@@ -93,7 +97,11 @@ def server(request, tmp_path_factory):
 def pushed(server, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pushed")
     odd = write_files(folder, release("v1.33.0", note(f"Café → {HOSTILE}", 131000)))
-    built = Built([SAMPLE, *odd, *write_files(folder, EVERY_FACT)], folder / "graph")
+    built = Built(
+        [SAMPLE, *odd, *write_files(folder, EVERY_FACT)],
+        folder / "graph",
+        git=every_git_fact(folder / "clone"),
+    )
     with pytest.MonkeyPatch.context() as patch:
         # What a new Virtuoso database starts with.
         patch.setenv("RELGRAPH_USER", "dba")
@@ -120,6 +128,8 @@ def test_filters_reports_and_views_are_equal(server, pushed):
     for ask in (
         lambda graph: graph.search(sig="node", kind="bug", since="1.30", until="1.31"),
         lambda graph: graph.search(action_required=True),
+        lambda graph: graph.search("fan", unlisted=True),
+        lambda graph: graph.upgrade("v1.40.1", "v1.41.0", unlisted=True),
         lambda graph: graph.report("sig", "node", year=2024, format="json"),
         lambda graph: graph.report("author", format="csv"),
         lambda graph: graph.view("sig/network"),

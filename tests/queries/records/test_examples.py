@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from histories import every_git_fact
 from support import EVERY_FACT, SAMPLE, Built, note, release, run, write_files
 
 ETCD = "https://github.com/etcd-io/etcd/pull/"
@@ -47,6 +48,7 @@ EXPECTED = {
     "notes-of-a-release": "125668,The release is built with Go 1.22.4.",
     "parts-of-a-component": "iptables-proxy",
     "picks-of-a-pr": "126043,0.95,same text as #125767 (same author)",
+    "prs-with-no-note": "70060,Oil the hinge",
     "releases-of-a-month": "v1.28.12,2024-07-16",
     "releases-of-a-pr": "v1.28.15,backport",
     "reverts": "131000,128533",
@@ -59,7 +61,11 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
-    return Built([SAMPLE, *write_files(folder, MORE | EVERY_FACT)], folder / "graph")
+    return Built(
+        [SAMPLE, *write_files(folder, MORE | EVERY_FACT)],
+        folder / "graph",
+        git=every_git_fact(folder / "clone"),
+    )
 
 
 def test_every_example_has_a_known_answer():
