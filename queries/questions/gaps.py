@@ -28,13 +28,13 @@ class GapRow(ChangeRow):
     # The line that does not list it.
     line: str
     evidence: str
-    # True where git shows that the line lacks a fix that the main branch has.
-    certain: bool
+    # With git, whether it shows that the line lacks a fix that the main branch has.
+    certain: bool | None
     # True for a PR with no note.
     unlisted: bool
 
 
-@question(GapRow, "line prs releases text", preview=40, explain=(_IN_PATCHES,))
+@question(GapRow, "line prs releases certain text", preview=40, explain=(_IN_PATCHES,))
 def gaps(
     session: Session,
     line: Annotated[str | None, "The line that may lack fixes, such as 1.29. Default: all."] = None,
@@ -73,19 +73,20 @@ def gaps(
     found = [gap for timeline in timelines for gap in _gaps(session, timeline, telling, wanted)]
     # Newest first, and those that the main branch has before those that may never have applied.
     found.sort(key=lambda gap: (gap[1].project, [-part for part in gap[0]], not gap[1].main_line))
+    found.sort(key=lambda gap: not gap[3])
     note_unlisted(session, 0 if unlisted else len({gap[1] for gap in found if gap[1].unlisted}))
     rows = [
         GapRow(
             **change.columns(),
             line=line_name(lacking),
             evidence=why,
-            certain=certain,
+            certain=certain if tagged else None,
             unlisted=change.unlisted,
         )
         for lacking, change, why, certain in found
         if unlisted or not change.unlisted
     ]
-    certain = sum(row.certain for row in rows)
+    certain = sum(bool(row.certain) for row in rows)
     if certain:
         session.note("A line that git shows to lack a fix may never have had the bug.")
     if certain < len(rows) or not tagged:
@@ -116,9 +117,8 @@ def _gaps(
         for change, verdict in evidence.decide(due[newest], newest).items():
             if (verdict.listing and not verdict.is_disputed) or bumps.supersedes(newest, change):
                 continue
-            if verdict.holding is Holding.UNKNOWN:
-                reason = verdict.blind or f"{change.label} is disputed"
-                session.note(f"Some gaps in {line_name(newest.line)} may be none: {reason}.")
+            if verdict.blind and not change.unlisted:
+                session.note(f"Some gaps in {line_name(newest.line)} may be none: {verdict.blind}.")
             origin = (
                 f"on the main branch in {line_name(change.main_line)}"
                 if change.main_line

@@ -14,7 +14,7 @@ from relgraph.queries.questions.declaration import question
 from relgraph.queries.questions.story import in_words
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.filters import Filters, Selection, by_label, select
-from relgraph.queries.records.matching import about, matching
+from relgraph.queries.records.matching import about, changes_about, matching
 from relgraph.queries.records.names import Entity, find, noun
 from relgraph.queries.records.tags import version_of
 from relgraph.queries.records.timeline import timeline_of
@@ -83,7 +83,8 @@ def history(
     stages = defaultdict(set)
     for moving, stage in session.run(_STAGES, gate=[node.iri]):
         stages[moving].add(stage)
-    changes = load_changes(session, matching(session, about(node) + selection.sparql, _ABOUT))
+    found = matching(session, about(node) + selection.sparql, _ABOUT)
+    changes = load_changes(session, found or changes_about(session, node, selection.sparql))
     if node.kind != "Author" and not selection.sparql:
         changes = _with_their_turns(session, changes)
     turns = load_turns(session, changes)

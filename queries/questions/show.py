@@ -16,7 +16,7 @@ from relgraph.queries.records.tags import version_of
 
 _NEIGHBOURS_OF_A_KIND = 25
 _OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release", "KnownIssue")
-_HIDDEN = ("type", "words", "rank", "highestNumber")
+_HIDDEN = ("type", "words", "rank", "highestNumber", "gitCommit", "ownCommit")
 
 
 _EDGES = Query[tuple[str, Iri, Value]](__file__, "show")

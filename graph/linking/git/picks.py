@@ -225,7 +225,7 @@ class Picks:
                 if own := commit.reach & reach:
                     reach &= ~own
                     evidence = f"it has {self._how([commit])} {origin.name}"
-                    evidence += ", but not all of that" * partial
+                    evidence = f"it has only a part of {origin.name}" if partial else evidence
                     yield Copy(commit, own, self._copies.owners[commit].pr, partial, evidence)
 
 

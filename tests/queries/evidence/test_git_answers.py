@@ -115,6 +115,7 @@ def test_search_counts_the_prs_with_no_note_and_adds_them_if_asked(built):
     ]
     assert "70020" in built.run("search", "boiler", "--unlisted").stdout
     assert "boiler" in built.run("show", 70020).stdout
+    assert prs(built.graph.history(70020)) == [70020]
 
 
 def test_upgrade_counts_the_prs_with_no_note_and_adds_them_if_asked(built):
