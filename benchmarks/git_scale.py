@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from speed import RELGRAPH, Bench, cost
+from speed import RELGRAPH, Bench, in_turns
 
 import relgraph
 
@@ -121,7 +121,7 @@ def main(notes: Path, squash: bool) -> None:
             print(f"{about}: adds {added[-1]:.1f} s and {memory:.0f} MB", flush=True)
         print(f"ten times the commits adds {added[1] / added[0]:.1f} times the time")
         question = [*RELGRAPH, "contains", "v1.20.5", _held(graph), "--graph"]
-        plain, with_git = (cost([*question, one], 15).seconds for one in (bench.folder, graph))
+        plain, with_git = in_turns([*question, bench.folder], [*question, graph])
         print(f"contains: {plain:.3f} s, with git {with_git:.3f} s; {with_git / plain:.2f} times")
 
 

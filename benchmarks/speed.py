@@ -58,6 +58,12 @@ def cost(command: list[object], repeats: int = 3) -> Cost:
     return Cost(statistics.median(times), peak)
 
 
+def in_turns(*commands: list[object]) -> list[float]:
+    """Median times of commands that alternate, so that a busy spell slows them all alike."""
+    rounds = [[cost(command, 1).seconds for command in commands] for _ in range(21)]
+    return list(map(statistics.median, zip(*rounds, strict=True)))
+
+
 class Bench:
     def __init__(self, source: Path, scratch: Path) -> None:
         self.source, self.scratch, self.folder = source, scratch, scratch / "graph"

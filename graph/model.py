@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from relgraph.graph.commits import History
+from relgraph.graph.lifecycles import LifeRecord
 from relgraph.graph.versions import Version
 
 Progress = Callable[[str], None]
@@ -189,7 +190,7 @@ class ReleaseDate(NamedTuple):
     date: str
 
 
-Record = Advisory | ReleaseDate | Diagnostic
+Record = Advisory | ReleaseDate | Diagnostic | LifeRecord
 
 
 class Batch(NamedTuple):
@@ -251,6 +252,7 @@ class Project:
     history_evidence: str = ""
     # Its git history, where one was given. `releases` has only those with notes.
     git: History | None = None
+    lifecycle: list[LifeRecord] = field(default_factory=list)
 
     @property
     def repository(self) -> str:

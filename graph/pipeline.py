@@ -3,8 +3,7 @@
 import gc
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from relgraph.graph.annotate.project import annotate, people
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import link_project
+from relgraph.graph.memory import without_collector
 from relgraph.graph.model import Progress, Project, Record, ReleaseDate
 from relgraph.graph.rdf.triples import to_ntriples
 from relgraph.graph.sources.advisories import offer
@@ -68,7 +68,7 @@ def _take_dates(project: Project, records: list[Record]) -> None:
 
 def examine_sources(sources: Paths, git: Paths, release: str | None) -> Reading:
     """A build as far as it can find anything odd."""
-    with _without_collector():
+    with without_collector():
         reading = read_projects(sources, git, release, lambda _: None)
         for project in reading.projects:
             link_project(project, Corrections())
@@ -89,7 +89,7 @@ def build_graph(
         from relgraph.graph.linking.corrections_file import load_corrections
 
         rules = load_corrections(corrections)
-    with _without_collector():
+    with without_collector():
         content, summary = _compile(
             read_projects(sources, git, release, progress), rules, folder, progress
         )
@@ -125,15 +125,3 @@ def _compile(
         reading.sample,
         list(warnings_about(reading.projects)),
     )
-
-
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """A build makes millions of objects that all stay in use, so scanning them is wasted time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

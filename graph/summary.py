@@ -1,9 +1,21 @@
 """What a build tells of itself."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from relgraph.graph.lifecycles import (
+    API,
+    FLAG,
+    GATE,
+    METRIC,
+    EndOfLife,
+    Kep,
+    LifeRecord,
+    Milestone,
+    Reference,
+)
 from relgraph.graph.linking.git.joining import Joined
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.model import Project
@@ -64,19 +76,38 @@ def warnings_about(projects: list[Project]) -> Iterator[str]:
 
 def counts_of(linked: Linked) -> dict[str, int]:
     project = linked.project
-    return {
-        "releases": len(project.releases),
-        "entries": len(linked.entries),
-        "changes": len(linked.changes),
-        "PRs": len({number for note in project.notes for number in note.prs}),
-        "authors": len({login.lower() for note in project.notes for login in note.authors}),
-        "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
-        "reverts": len({turn.by for turn in linked.reverts}),
-        "known issues": len(project.known_issues),
-        "dependency changes": len(project.dependencies),
-        "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
-        "entries with no known release": sum(not note.release for note in project.notes),
-    } | (_git_counts(linked.git) if linked.git else {})
+    return (
+        {
+            "releases": len(project.releases),
+            "entries": len(linked.entries),
+            "changes": len(linked.changes),
+            "PRs": len({number for note in project.notes for number in note.prs}),
+            "authors": len({login.lower() for note in project.notes for login in note.authors}),
+            "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
+            "reverts": len({turn.by for turn in linked.reverts}),
+            "known issues": len(project.known_issues),
+            "dependency changes": len(project.dependencies),
+            "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
+            "entries with no known release": sum(not note.release for note in project.notes),
+        }
+        | (_git_counts(linked.git) if linked.git else {})
+        | _life_counts(project.lifecycle)
+    )
+
+
+def _life_counts(records: list[LifeRecord]) -> dict[str, int]:
+    things = {one.thing for one in records if isinstance(one, Milestone)}
+    things.update(*(one.items for one in records if isinstance(one, Reference)))
+    kinds = Counter(thing.kind for thing in things)
+    counts = {
+        "APIs": kinds[API],
+        "flags": kinds[FLAG],
+        "feature gates": kinds[GATE],
+        "metrics": kinds[METRIC],
+        "KEPs": len({one.number for one in records if isinstance(one, Kep)}),
+        "ends of life": len({one.line for one in records if isinstance(one, EndOfLife)}),
+    }
+    return counts if records else {}
 
 
 def _git_counts(joined: Joined) -> dict[str, int]:

@@ -109,6 +109,12 @@ def line_name(line: Line) -> str:
     return f"{line[0]}.{line[1]}"
 
 
+def parse_line(name: str) -> Line:
+    """Reads back what `line_name` wrote."""
+    major, minor = name.split(".")
+    return int(major), int(minor)
+
+
 def line_start(line: Line) -> Version:
     """A bound that sorts before every release of the line, pre-releases included."""
     return Version(*line, stage=0)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from pytest_httpserver import HTTPServer
+from references import WORLD
 from support import SAMPLE, Built, need, write_files
 
 import relgraph
@@ -35,6 +36,14 @@ def build(tmp_path):
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     return Built([SAMPLE], tmp_path_factory.mktemp("sample"))
+
+
+@pytest.fixture(scope="session")
+def world(tmp_path_factory):
+    """Notes and every kind of reference, for 1.29 to 1.31."""
+    folder = tmp_path_factory.mktemp("world")
+    write_files(folder / "input", WORLD)
+    return Built([folder / "input"], folder / "graph")
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import subprocess
 from itertools import count
 
 from support import history, need, note, release
+from werkzeug import Response
 
 KUBERNETES = "kubernetes/kubernetes"
 ADDRESS = "test-ann@example.invalid"
@@ -170,3 +171,29 @@ def every_git_fact(folder):
     repo.cut("1.41")
     repo.push("Begin the next line")
     return repo.save()
+
+
+def serve_git(httpserver, folder):
+    """Serves a repository under its folder's name, with git's own HTTP program."""
+
+    def backend(request):
+        variables = {
+            "GIT_PROJECT_ROOT": str(folder.parent),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
+            "PATH_INFO": request.path,
+            "QUERY_STRING": request.query_string.decode(),
+            "REQUEST_METHOD": request.method,
+            "CONTENT_TYPE": request.content_type or "",
+            "HTTP_CONTENT_ENCODING": request.content_encoding or "",
+        }
+        command = [need("git"), "http-backend"]
+        done = subprocess.run(
+            command, input=request.get_data(), env=os.environ | variables, capture_output=True
+        )
+        head, _, body = done.stdout.partition(b"\r\n\r\n")
+        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
+        return Response(body, headers.pop("Status", "200"), headers)
+
+    for path in ("info/refs", "git-upload-pack"):
+        httpserver.expect_request(f"/{folder.name}/{path}").respond_with_handler(backend)

@@ -26,6 +26,7 @@ ASKED = {
     "collaborators": ["sig/node"],
     "path": [125767, "kube-proxy"],
     "stats": [],
+    "audit": ["1.28", "1.30", SAMPLE / "references/eol.yaml"],
 }
 
 

@@ -26,7 +26,7 @@ def fetched_clone() -> Path:
     return cache_folder() / "kubernetes.git"
 
 
-def _listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+def listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
@@ -73,7 +73,7 @@ def build(
     """
     from relgraph.graph.pipeline import build_graph
 
-    given, histories = _listed(sources), _listed(git)
+    given, histories = listed(sources), listed(git)
     return build_graph(
         *((given, histories) if given else _with_fetched(histories)),
         graph_folder(graph),

@@ -1,9 +1,10 @@
 """Asking a graph. Whatever is slow to import is imported where it is used."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from relgraph.api.building import PathLike
+from relgraph.api.building import PathLike, listed
 from relgraph.exports.views.budget import DEFAULT_NODES
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
@@ -21,6 +22,8 @@ from relgraph.queries.records.filters import Filters
 if TYPE_CHECKING:
     import networkx
     import rdflib
+
+    from relgraph.queries.questions.audit.rows import AuditRow
 
 
 def open(
@@ -107,6 +110,28 @@ class Graph:
         ]:
             raise RelgraphError(f"{name} needs {' and '.join(missing)}.")
         return question.ask(self._session(), **converted)
+
+    def audit(
+        self, from_version: str, to_version: str, *paths: PathLike | Iterable[PathLike]
+    ) -> "Answer[AuditRow]":
+        """Find what an upgrade breaks in a cluster's files, and which change did it.
+
+        The status is 1 if anything breaks, else 2 if a file could not be read or the graph lacks
+        facts for the target, else 0.
+
+        Args:
+            from_version: The version that runs now.
+            to_version: The version to move to.
+            paths: Files, folders or `-` for standard input, one by one or in a list.
+
+        >>> _ = Path("job.yaml").write_text("apiVersion: batch/v1beta1\\nkind: CronJob")
+        >>> [(row.verdict, row.replacement) for row in graph.audit("1.28", "1.30", "job.yaml")]
+        [('breaks', 'batch/v1 CronJob')]
+        """
+        from relgraph.queries.questions.audit.question import audit
+
+        given = [path for one in paths for path in listed(one)]
+        return audit.ask(self._session(), from_version, to_version, given)
 
     def sparql(
         self, query: str, *, timeout: float = Limits().seconds, allow_service: bool = False

@@ -1,12 +1,14 @@
 """What front ends ask of a graph, beyond the methods that every release must keep."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from relgraph.api.building import PathLike
 from relgraph.api.graph import Graph, connect
 from relgraph.graph.model import Diagnostic, Progress
 from relgraph.graph.rdf.vocabulary import GRAPH
 from relgraph.queries.engine.results import Limits, Result
+from relgraph.queries.questions.answer import Answer
 from relgraph.queries.records.filters import Filters
 from relgraph.queries.records.names import Entity, entities_of_kinds, find
 from relgraph.queries.records.timeline import timeline_of
@@ -42,6 +44,13 @@ class Workbench(Graph):
         from relgraph.queries.reports.highlights import highlights
 
         return highlights(self._session())
+
+    def audit_text(self, from_version: str, to_version: str, text: str) -> Answer[Any]:
+        from relgraph.queries.clusters.files import Pasted
+        from relgraph.queries.questions.audit.question import audit
+
+        pasted = Pasted("pasted", text.encode("utf-8", "replace"))
+        return audit.ask(self._session(), from_version, to_version, [pasted])
 
     def run(self, query: str, limits: Limits) -> Result:
         return self._session().backend.run(query, limits)

@@ -9,7 +9,7 @@ import click
 
 from relgraph import RelgraphError
 from relgraph.api.toolkit import reason
-from relgraph.cli import asking, building, showing
+from relgraph.cli import asking, auditing, building, showing
 from relgraph.cli.console import tell
 from relgraph.cli.options import graph_option
 from relgraph.cli.streams import StreamFailed, prepare_streams
@@ -57,7 +57,13 @@ def completion(shell: str) -> None:
     shell_complete(relgraph, {}, "relgraph", "_RELGRAPH_COMPLETE", f"{shell}_source")
 
 
-for _command in (*building.COMMANDS, *asking.COMMANDS, *showing.COMMANDS, completion):
+for _command in (
+    *building.COMMANDS,
+    auditing.audit,
+    *asking.COMMANDS,
+    *showing.COMMANDS,
+    completion,
+):
     relgraph.add_command(_command)
 
 

@@ -44,7 +44,11 @@ from relgraph.cli.options import (
 
 def show_sheet(sheet: Sheet, form: str, output: Path | None) -> None:
     console.deliver(write_sheet(sheet, form, console.width(output)), output)
-    if form in DATA_FORMATS or output:
+    tell_about(sheet, form in DATA_FORMATS or bool(output))
+
+
+def tell_about(sheet: Sheet, with_headline: bool) -> None:
+    if with_headline:
         for line in filter(None, (SAMPLE_NOTICE * sheet.sample, sheet.headline)):
             console.tell(line)
     for note in sheet.notes:

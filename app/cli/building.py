@@ -91,6 +91,9 @@ def _address_option(name: str, what: str, parameter: str | None = None) -> Calla
 @_address_option("dates", "The file of release dates.")
 @_address_option("vulndb", "The Go vulnerability database, with index/modules.json.")
 @_address_option("cve_feed", "A zip archive of the CVE feed's repository, with vulns/.")
+@_address_option("openapi", "The folder with v1.Y.0/api/openapi-spec/swagger.json.")
+@_address_option("website", "The website's git repository, with the reference pages.")
+@_address_option("keps", "The git repository with keps/.")
 @click.option(
     "--git",
     is_flag=True,
@@ -105,7 +108,7 @@ def _address_option(name: str, what: str, parameter: str | None = None) -> Calla
     help="Seconds to wait for a silent server.",
 )
 def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | None) -> None:
-    """Download Kubernetes' changelogs, JSON, dates and advisories, for `build` to read."""
+    """Download Kubernetes' changelogs, dates, advisories and references, for `build` to read."""
 
     # The history goes first, as a throttled download of the notes ends the run.
     if git or building.fetched_clone().is_dir():
@@ -138,7 +141,7 @@ def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | Non
 def build(
     sources: tuple[str, ...], git: tuple[str, ...], release: str | None, corrections: str | None
 ) -> None:
-    """Read release notes, with any dates, OSV advisories and git, and replace the stored graph.
+    """Read release notes, with any dates, advisories, references and git, and replace the graph.
 
     A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
     what `relgraph fetch` got is read, unless --git is of other projects only.

@@ -11,13 +11,16 @@ from werkzeug.exceptions import HTTPException
 from relgraph import RelgraphError
 from relgraph.api.toolkit import Limits, reason
 from relgraph.api.workbench import Workbench
-from relgraph.web import explorer, protocol
+from relgraph.web import auditing, explorer, protocol
 from relgraph.web.context import Settings, error_page
 
 _LARGEST_REQUEST = 2**20
 _SERVER_OPTIONS: dict[str, Any] = {
     "threads": 32,
     "max_request_body_size": _LARGEST_REQUEST,
+    # A larger request or page would pass through a temporary file, and pasted text must not.
+    "inbuf_overflow": 2 * _LARGEST_REQUEST,
+    "outbuf_overflow": 8 * _LARGEST_REQUEST,
     # Clients leave connections open, and by default a hundred idle ones stall the rest.
     "connection_limit": 800,
     "asyncore_use_poll": True,
@@ -39,7 +42,12 @@ _HEADERS = {
 
 def create_app(graph: Workbench, limits: Limits, hosts: list[str]) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
-    app.config.update(RELGRAPH=Settings(graph, limits), MAX_CONTENT_LENGTH=_LARGEST_REQUEST)
+    app.config.update(
+        RELGRAPH=Settings(graph, limits),
+        MAX_CONTENT_LENGTH=_LARGEST_REQUEST,
+        MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST,
+    )
+    app.register_blueprint(auditing.routes)
     app.register_blueprint(explorer.routes)
     app.register_blueprint(protocol.routes)
     allowed = {name.strip("[]").lower() for name in (*_LOOPBACK, *hosts)}

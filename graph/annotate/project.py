@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from relgraph.graph.annotate.changes import ChangeReader
+from relgraph.graph.annotate.lives import Documented, lives_of
 from relgraph.graph.annotate.records import (
     AboutChange,
     AboutEntry,
@@ -13,6 +14,7 @@ from relgraph.graph.annotate.records import (
     Named,
     Person,
 )
+from relgraph.graph.lexicon.api_versions import KnownApis
 from relgraph.graph.lexicon.bumps import bump_in
 from relgraph.graph.lexicon.components import Components
 from relgraph.graph.lexicon.cves import cves_in
@@ -24,11 +26,12 @@ from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.lexicon.regressions import regression_in
 from relgraph.graph.lexicon.remedies import remedy_in
 from relgraph.graph.lexicon.sigs import sig_label
+from relgraph.graph.lifecycles import API, GATE
 from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Link
-from relgraph.graph.model import GO, Advisory, Note, Project
+from relgraph.graph.model import GO, KUBERNETES, Advisory, Note, Project
 from relgraph.graph.sources.checks import by_release, plausible_numbers
 from relgraph.graph.text import prose
 from relgraph.graph.versions import Version
@@ -61,8 +64,12 @@ def _annotate(
     components = {note: finder.of(note) for note in project.notes}
     # Most texts are listed several times, and searched once.
     texts = dict.fromkeys(note.text for note in project.notes)
-    gates = learn_gates(map(prose, texts))
-    named = {text: _named(text, gates) for text in texts}
+    documented = Documented(project.lifecycle)
+    gates, apis = (
+        learn_gates(map(prose, texts)) | documented.names(GATE),
+        KnownApis(documented.names(API)),
+    )
+    named = {text: _named(text, gates, apis) for text in texts}
     reader = ChangeReader(linked, components, named, gates)
     changes = {change: reader.about(change) for change in linked.changes}
     entries = {}
@@ -76,6 +83,8 @@ def _annotate(
             _backporters(entry),
             _grounds(entry.links, remarks),
         )
+    sigs = {name for note in project.notes for name in note.sigs}
+    sigs.update(kep.sig for kep in documented.keps if kep.sig)
     return AnnotatedProject(
         linked,
         changes,
@@ -94,9 +103,16 @@ def _annotate(
             for advisory in sorted(project.advisories, key=_authority, reverse=True)
         ],
         components=finder.definitions,
-        sig_labels={name: sig_label(name) for name in {s for n in project.notes for s in n.sigs}},
+        sig_labels={name: sig_label(name) for name in sigs},
         highest_numbers=_highest_numbers(project),
         module_releases=_module_releases(project, projects),
+        lives=lives_of(
+            documented,
+            apis,
+            changes if project.name == KUBERNETES else {},
+            named,
+            {turn.target for turn in linked.reverts},
+        ),
     )
 
 
@@ -105,7 +121,7 @@ def _authority(advisory: Advisory) -> tuple[object, ...]:
     return not advisory.source, advisory.release or (), bool(advisory.score), advisory.file
 
 
-def _named(text: str, gates: set[str]) -> Named:
+def _named(text: str, gates: set[str], apis: KnownApis) -> Named:
     plain = prose(text)
     bump = bump_in(plain) if "go" in text[:120].lower() else None
     go_version = bump.version if bump and bump.subject == GO else None
@@ -116,6 +132,7 @@ def _named(text: str, gates: set[str]) -> Named:
         metrics_in(plain),
         go_version,
         regression_in(text),
+        apis.named_in(plain),
     )
 
 

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from relgraph.graph.annotate.outlines import Outline
 from relgraph.graph.lexicon.bumps import Bump
 from relgraph.graph.lexicon.components import Definition
 from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.lexicon.remedies import Remedy
+from relgraph.graph.lifecycles import EndOfLife, Kep, Milestone, Reference, Thing
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Unit
@@ -24,6 +26,7 @@ class Named(NamedTuple):
     metrics: set[str]
     go_version: str | None
     regression: Regression | None
+    apis: set[str]
 
 
 class Mention(NamedTuple):
@@ -74,6 +77,22 @@ class Person(NamedTuple):
     is_bot: bool
 
 
+class Step(NamedTuple):
+    milestone: Milestone
+    # The change whose note states it.
+    by: Change | None
+    # For any other source, the changes of that line whose notes name the thing.
+    named_by: list[Change]
+
+
+class Lives(NamedTuple):
+    steps: list[Step]
+    outlines: dict[Thing, Outline]
+    references: list[Reference]
+    keps: list[Kep]
+    ends: list[EndOfLife]
+
+
 @dataclass
 class AnnotatedProject:
     """One project, with nothing left to decide."""
@@ -93,3 +112,4 @@ class AnnotatedProject:
     highest_numbers: dict[Version, int]
     # The release of a project in the build that a module's version stands for.
     module_releases: dict[tuple[str, str | None], tuple[str, Version]]
+    lives: Lives

@@ -90,7 +90,7 @@ class EntryWriter:
             )
         return node
 
-    def _sig(self, name: str) -> Iri:
+    def sig(self, name: str) -> Iri:
         return self.writer.once(
             iri("sig", name), "Sig", name=name, label=self.annotated.sig_labels[name]
         )
@@ -104,7 +104,7 @@ class EntryWriter:
 
     def _write_change(self, change: Change, about: AboutChange) -> None:
         labels = self._labels[change] = {
-            "sig": set(map(self._sig, change.labels.sigs)),
+            "sig": set(map(self.sig, change.labels.sigs)),
             "component": set(map(self.component, about.components)),
             "area": set(change.labels.areas),
             "kep": {self.writer.named("Kep", f"KEP-{number}") for number in about.keps},
@@ -171,6 +171,7 @@ class EntryWriter:
             movesTo=[self._stage(name, stage) for name, stage in named.gates.items() if stage],
             flag=[node("Flag", name, self.project) for name in named.flags],
             metric=[node("Metric", name, self.project) for name in named.metrics],
+            api=[node("Api", name, self.project) for name in named.apis],
         )
         if regression := named.regression:
             since = regression.introduced and str(regression.introduced)

@@ -8,6 +8,7 @@ from relgraph.graph.model import Project
 from relgraph.graph.rdf.advisory_triples import write_advisory
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.git_triples import GitWriter
+from relgraph.graph.rdf.life_triples import write_lives
 from relgraph.graph.rdf.vocabulary import (
     FORMAT_VERSION,
     GRAPH,
@@ -39,6 +40,7 @@ def to_ntriples(
             write_advisory(writer, project, advisory, list(map(entries.component, components)))
         write_turns(entries)
         write_known_issues(entries)
+        write_lives(entries)
         if annotated.linked.git:
             GitWriter(entries, annotated.linked.git).write()
         _write_diagnostics(writer, project)

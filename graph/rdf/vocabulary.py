@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from relgraph.graph.lifecycles import GATE, KEP, Thing
 from relgraph.graph.model import repository_in
 
 RG = "urn:relgraph:vocab:"
@@ -39,6 +40,14 @@ def project_iri(project: str) -> Iri:
 
 def release_iri(project: str, version: object) -> Iri:
     return iri("release", project, version)
+
+
+def thing_iri(project: str, thing: Thing) -> Iri:
+    if thing.kind == KEP:
+        return iri(KEP, thing.name)
+    # The notes' own node for a gate knows no component.
+    component = thing.component if thing.kind != GATE else None
+    return iri(thing.kind, *filter(None, (project, component, thing.name)))
 
 
 def pr_iri(project: str, number: int) -> Iri:

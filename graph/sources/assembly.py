@@ -4,6 +4,7 @@ from collections import defaultdict
 from statistics import median
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.lifecycles import LifeRecord
 from relgraph.graph.model import (
     EXCERPT,
     Advisory,
@@ -56,6 +57,8 @@ def _add_record(project: Project, record: Record) -> None:
                 project.releases[version].date = date
         case Diagnostic():
             project.diagnostics.append(record)
+        case _ if isinstance(record, LifeRecord):
+            project.lifecycle.append(record)
 
 
 def _authority(document: Document) -> tuple[bool, bool, bool, str]:

@@ -1,4 +1,4 @@
-"""Downloads Kubernetes' changelogs, JSON, release dates and advisories into a cache."""
+"""Downloads Kubernetes' changelogs, JSON, dates, advisories and references into a cache."""
 
 import contextlib
 import io
@@ -7,6 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.files import locked
 from relgraph.graph.lexicon.modules import repository_of
 from relgraph.graph.model import KUBERNETES
+from relgraph.graph.sources import upstream
 from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 from relgraph.graph.versions import loose_order, parse_version
@@ -29,6 +31,9 @@ class Addresses(NamedTuple):
     dates: str = f"{_GITHUB}/endoflife-date/release-data/main/releases/kubernetes.json"
     vulndb: str = "https://vuln.go.dev"
     cve_feed: str = "https://github.com/kubernetes-sigs/cve-feed-osv/archive/HEAD.zip"
+    openapi: str = f"{_GITHUB}/kubernetes/kubernetes"
+    website: str = "https://github.com/kubernetes/website.git"
+    keps: str = "https://github.com/kubernetes/enhancements.git"
 
 
 def fetch(
@@ -55,6 +60,26 @@ def _fetch_all(downloader: Downloader, addresses: Addresses) -> None:
     downloader.get_optional(_json_files(downloader, addresses.downloads))
     downloader.get_optional(_vulndb_files(downloader, addresses.vulndb))
     _cve_feed(downloader, addresses.cve_feed)
+    _references(downloader, addresses, minors)
+
+
+def _references(downloader: Downloader, addresses: Addresses, minors: list[int]) -> None:
+    """Whoever has a mirror for the notes may not mean to reach GitHub at all."""
+    usual = Addresses()
+    parts: dict[str, Callable[[Downloader, str], None]] = {
+        "website": upstream.fetch_website,
+        "keps": upstream.fetch_keps,
+        "openapi": partial(upstream.fetch_openapi, minors=minors),
+    }
+    left_out = []
+    for name, fetch_part in parts.items():
+        url = getattr(addresses, name)
+        if addresses.changelogs != usual.changelogs and url == getattr(usual, name):
+            left_out.append(f"--{name}-url")
+        else:
+            fetch_part(downloader, url)
+    if left_out:
+        downloader.progress(f"With a mirror, what `audit` needs takes {', '.join(left_out)} too.")
 
 
 def _changelogs(downloader: Downloader, base: str) -> list[int]:

@@ -5,6 +5,17 @@ from typing import Protocol
 from relgraph.graph import readers
 from relgraph.graph.model import Batch, Document, Source
 from relgraph.graph.sources import osv, release_dates
+from relgraph.graph.sources.lifecycle import (
+    flag_pages,
+    gate_pages,
+    guide,
+    keps,
+    metric_pages,
+    openapi,
+    support,
+)
+from relgraph.graph.sources.lifecycle.pages import line_in_path
+from relgraph.graph.versions import Line
 
 
 class Format(Protocol):
@@ -13,7 +24,14 @@ class Format(Protocol):
     def read(self, source: Source) -> Batch: ...
 
 
-_FORMATS: tuple[Format, ...] = (osv, release_dates)
+# Each of these is an edition for one line, which its path may be all that tells.
+_BY_LINE: tuple[Format, ...] = (openapi, flag_pages, metric_pages)
+_FORMATS: tuple[Format, ...] = (*_BY_LINE, osv, release_dates, gate_pages, guide, keps, support)
+
+
+def edition_of(source: Source) -> Line | None:
+    line = line_in_path(source.path)
+    return line if line and any(one.recognise(source) for one in _BY_LINE) else None
 
 
 def read_source(source: Source) -> Batch | Document:

@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass, field
 
 from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
+from relgraph.graph.lifecycles import LifeRecord
 from relgraph.graph.model import Batch, Document, Progress, Record, Source
 from relgraph.graph.readers.json_text import is_json
-from relgraph.graph.sources.formats import read_source
+from relgraph.graph.sources.formats import edition_of, read_source
 from relgraph.graph.sources.inputs import Input, fingerprint, short_names
 from relgraph.graph.sources.projects import by_project
 from relgraph.graph.sources.series import by_series
 from relgraph.graph.sources.unpacking import text_of
 
 SAMPLE_MARK = "<!-- relgraph sample"
+_MOST_STEPS = 100
 
 
 @dataclass
@@ -44,7 +46,8 @@ def load(inputs: list[Input], progress: Progress, histories: list[str]) -> Loade
     documents: list[tuple[Input, Document]] = []
     without_notes: list[str] = []
     for count, (item, name) in enumerate(zip(texts, short_names(list(texts)), strict=True), 1):
-        progress(f"Reading {count}/{len(texts)}: {name}")
+        if count % (len(texts) // _MOST_STEPS + 1) == 0:
+            progress(f"Reading {count}/{len(texts)}: {name}")
         try:
             content = read_source(Source(name, "/".join(item.parts), texts[item]))
         except NotReleaseNotesError as error:
@@ -60,7 +63,10 @@ def load(inputs: list[Input], progress: Progress, histories: list[str]) -> Loade
         else:
             documents += [(item, part) for part in content.parts or [content]]
     has_notes = any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents)
-    if not has_notes and (not histories or documents or (inputs and not loaded.files)):
+    has_lives = any(isinstance(one, LifeRecord) for own in loaded.records.values() for one in own)
+    if not (has_notes or has_lives) and (
+        not histories or documents or (inputs and not loaded.files)
+    ):
         causes = [*loaded.skipped, *without_notes][:10]
         raise RelgraphError(" ".join(["No release notes found.", *causes]))
     loaded.documents = by_series(by_project(documents, histories))
@@ -85,7 +91,8 @@ def _decode_once(inputs: list[Input], skipped: list[str]) -> dict[Input, str]:
             versions = re.findall(r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?", "/".join(item.parts[-3:]))
         else:
             versions = re.findall(r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?", item.parts[-1])
-        first = seen.setdefault((fingerprint(text), item.project, *versions), item)
+        edition = edition_of(Source(item.shown, "/".join(item.parts), text))
+        first = seen.setdefault((fingerprint(text), item.project, edition, *versions), item)
         if first is item:
             texts[item] = text
         else:

@@ -19,6 +19,7 @@ from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.advisories import CVES, Cve, load_cves
 from relgraph.queries.records.filters import ProjectName
+from relgraph.queries.records.support import note_support
 from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
 
 
@@ -68,6 +69,7 @@ def cves(
         headline += "\n" + _advice(evidence, [cve for cve in named if cve.id in affecting], wanted)
     if reason := timeline.why_unknown(wanted):
         session.note(f"This is only what older advisories imply: {reason}.")
+    note_support(session, timeline.project, wanted)
     if inferred := sum(row.inferred for row in rows):
         session.note(
             f"For {inferred} of the fixed, that is inferred: the fix is older than line "

@@ -16,6 +16,7 @@ from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.changes import Change, ChangeRow, load_changes
 from relgraph.queries.records.dependencies import bumps_of
 from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
+from relgraph.queries.records.support import had_ended
 from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.records.typed_versions import require_version, timeline_for
 
@@ -112,7 +113,8 @@ def _gaps(
     due: dict[Version, list[Change]] = defaultdict(list)
     for change, patch in patches.items():
         for newest in _due_in(timeline, lines, change, patch):
-            due[newest].append(change)
+            if not had_ended(session, timeline.project, newest.line, timeline.date(patch)):
+                due[newest].append(change)
     for newest in sorted(due):
         for change, verdict in evidence.decide(due[newest], newest).items():
             if (verdict.listing and not verdict.is_disputed) or bumps.supersedes(newest, change):

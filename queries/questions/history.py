@@ -1,20 +1,24 @@
 """One entity through the releases."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Unpack
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.lifecycles import NOTES
+from relgraph.graph.model import KUBERNETES
 from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri
 from relgraph.graph.text import counted
-from relgraph.graph.versions import loose_order
+from relgraph.graph.versions import Line, Version, loose_order
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
+from relgraph.queries.questions.lives import in_a_sentence, source_of, steps_of, words_of
 from relgraph.queries.questions.story import in_words
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.filters import Filters, Selection, by_label, select
 from relgraph.queries.records.matching import about, changes_about, matching
+from relgraph.queries.records.milestones import Step
 from relgraph.queries.records.names import Entity, find, noun
 from relgraph.queries.records.tags import version_of
 from relgraph.queries.records.timeline import timeline_of
@@ -30,6 +34,7 @@ _KINDS = (
     "Kep",
     "Vulnerability",
     "Author",
+    "Api",
     "Interface",
     "PullRequest",
 )
@@ -58,17 +63,21 @@ class HistoryRow:
     project: str
     # Whether it was reverted or landed again, or did that to another change.
     story: str | None = None
+    # What says so besides the notes, with its file and line.
+    source: str | None = None
 
 
-@question(HistoryRow, "release date event old new prs story text", explain=(_ABOUT, _MODULE_STEPS))
+@question(
+    HistoryRow, "release date event old new prs story source text", explain=(_ABOUT, _MODULE_STEPS)
+)
 def history(
     session: Session,
     thing: Annotated[
-        str, "A component, feature gate, flag, metric, KEP, Go module, CVE, author or PR."
+        str, "A component, API, feature gate, flag, metric, KEP, Go module, CVE, author or PR."
     ],
     **filters: Unpack[Filters],
 ) -> Answer[HistoryRow]:
-    """Follow a component, feature gate, flag, metric, KEP or Go module through the releases.
+    """Follow a component, API, feature gate, flag, metric, KEP or Go module through the releases.
 
     >>> [(row.release, row.event) for row in graph.history("SidecarContainers")][:2]
     [('v1.28.0', 'alpha'), ('v1.29.0', 'beta')]
@@ -103,9 +112,52 @@ def history(
                 story="; ".join(in_words(change, turns)) or None,
             )
         )
-    return Answer(
-        rows, f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
-    )
+    headline = f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
+    if steps := [step for step in steps_of(session, node) if _fits(step, selection, filters)]:
+        rows = _with_steps(session, rows, steps)
+    return Answer(rows, "\n".join([headline, *in_a_sentence(session, node)]))
+
+
+def _fits(step: Step, selection: Selection, filters: Filters) -> bool:
+    """A reference has no labels. Only a flag's binary can stand for a component."""
+    lines = {version.line for version in selection.versions or ()}
+    if step.source == NOTES or (selection.versions is not None and step.line not in lines):
+        return False
+    others: Filters = {**filters, "component": None}
+    return not by_label(filters) or (step.program in selection.words and not by_label(others))
+
+
+def _with_steps(session: Session, rows: list[HistoryRow], steps: list[Step]) -> list[HistoryRow]:
+    """A step joins the note that says the same, and else stands first in its line."""
+    own = []
+    for step in steps:
+        opening = Version(*step.line)
+        same = (
+            index
+            for index, row in enumerate(rows)
+            if (row.event, _line_of(row), row.source) == (step.event, step.line, None)
+        )
+        if (index := next(same, None)) is not None:
+            rows[index] = replace(rows[index], source=source_of(step))
+            continue
+        own.append(
+            HistoryRow(
+                release=str(opening),
+                date=timeline_of(session, KUBERNETES).date(opening),
+                event=step.event,
+                releases=[str(opening)],
+                prs=[],
+                text=words_of(step),
+                url=None,
+                project=KUBERNETES,
+                source=source_of(step),
+            )
+        )
+    return sorted([*own, *rows], key=_line_of)
+
+
+def _line_of(row: HistoryRow) -> Line:
+    return version_of(row.release).line if row.release else (0, 0)
 
 
 def _with_their_turns(session: Session, changes: list[Change]) -> list[Change]:

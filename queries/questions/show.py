@@ -10,6 +10,7 @@ from relgraph.queries.engine.rows import Value
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
+from relgraph.queries.questions.lives import in_a_sentence, life_table, steps_of
 from relgraph.queries.records.filters import ProjectName
 from relgraph.queries.records.names import describe, find, noun
 from relgraph.queries.records.tags import version_of
@@ -33,7 +34,7 @@ class ShowRow:
     url: str | None
 
 
-@question(ShowRow, "direction relation type value", explain=(_EDGES,))
+@question(ShowRow, "direction relation type value", tables=("life",), explain=(_EDGES,))
 def show(
     session: Session,
     thing: Annotated[str | int, "A PR, author, SIG, component, release, CVE, other name, or IRI."],
@@ -89,7 +90,9 @@ def show(
                 url=url,
             )
         )
-    return Answer(rows, f"{node.label} ({noun(node.kind)})\n{node.iri}")
+    lines = [f"{node.label} ({noun(node.kind)})", node.iri, *in_a_sentence(session, node)]
+    life = life_table(steps_of(session, node), node.project)
+    return Answer(rows, "\n".join(lines), tables={"life": life})
 
 
 def _family(value: object) -> str:

@@ -23,6 +23,7 @@ _ENTRY_RELATIONS = {
     "FeatureGate": "featureGate",
     "Flag": "flag",
     "Metric": "metric",
+    "Api": "api",
     "Vulnerability": "vulnerability",
     "Release": "release",
 }

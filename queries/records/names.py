@@ -32,6 +32,7 @@ NAMED_KINDS = {
     "Vulnerability": "cve",
     "Project": "project",
     "Author": "author",
+    "Api": "api",
     "Interface": "interface",
 }
 ANY_KIND = (*NAMED_KINDS, "PullRequest", "Release", "Node")
@@ -40,6 +41,7 @@ VULNERABILITY = r"cve-\d|go-\d{4}-|ghsa-|pysec-|rustsec-"
 
 _NOUNS = {
     "Reland": "re-land",
+    "Api": "API",
     "Sig": "SIG",
     "Kep": "KEP",
     "Vulnerability": "CVE",

@@ -11,6 +11,7 @@ from relgraph.queries.evidence.decision import Evidence, Holding
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.delays import days_to_pick, days_to_release
 from relgraph.queries.records.listings import Listing
+from relgraph.queries.records.support import had_ended
 from relgraph.queries.records.tags import git_histories, version_of
 from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.reports.comparing import compared
@@ -121,8 +122,8 @@ def uneven_picks(subject: Subject, period: Period) -> Section:
         }
 
     remark = (
-        "A line counts as supported if it had a release with or after the fix's first patch. It "
-        "may never have had the bug."
+        "A line counts as supported if it had a release with or after the fix's first patch, and "
+        "was not past its end of life. It may never have had the bug."
     )
     return (
         compared("Uneven backports", period, measure, remark)
@@ -140,7 +141,11 @@ def _left_out(
     for line in timeline.known_lines:
         newest: Version = timeline.newest(line)
         last_day = timeline.date(newest) or ""
-        due = [change for change, day in first_patches.items() if day <= last_day]
+        due = [
+            change
+            for change, day in first_patches.items()
+            if day <= last_day and not had_ended(session, project, line, day)
+        ]
         for change, verdict in evidence.decide(
             due if timeline.is_published(newest) else [], newest
         ).items():

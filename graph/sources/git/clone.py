@@ -14,40 +14,29 @@ from relgraph.graph.text import clean, excerpt
 KUBERNETES_URL = "https://github.com/kubernetes/kubernetes.git"
 _PROTOCOLS = ("https", "http", "git", "file")
 _REFS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+_CLONE = ("clone", "--bare", "--filter=tree:0", "--template=", "--origin=origin", "--progress")
+_UPDATE = ("fetch", "--progress", "--prune", "origin", *_REFS)
+
+
+def check_address(url: str) -> None:
+    if not re.match(rf"(?:{'|'.join(_PROTOCOLS)})://", url):
+        raise RelgraphError(f"'{excerpt(clean(url))}' is not an https, http, git or file address.")
 
 
 def keep_clone(folder: Path, url: str, timeout: float, progress: Progress) -> bool:
     """True if it is new. A clone that fails or is stopped leaves nothing for a build to read."""
-    if not re.match(rf"(?:{'|'.join(_PROTOCOLS)})://", url):
-        raise RelgraphError(f"'{excerpt(clean(url))}' is not an https, http, git or file address.")
+    check_address(url)
     partial = folder.with_name(f"{folder.name}.partial")
     try:
         with locked(folder.with_name(f"{folder.name}.lock"), progress):
             if folder.is_dir():
-                _git(folder, url, timeout, progress, "remote", "set-url", "origin", url)
-                _git(
-                    folder,
-                    url,
-                    timeout,
-                    progress,
-                    "fetch",
-                    "--progress",
-                    "--prune",
-                    "origin",
-                    *_REFS,
-                )
+                run_remote(folder, url, timeout, progress, "remote", "set-url", "origin", url)
+                run_remote(folder, url, timeout, progress, *_UPDATE)
                 return False
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
             try:
-                options = (
-                    "--bare",
-                    "--filter=tree:0",
-                    "--template=",
-                    "--origin=origin",
-                    "--progress",
-                )
-                _git(partial, url, timeout, progress, "clone", *options, "--", url, ".")
+                run_remote(partial, url, timeout, progress, *_CLONE, "--", url, ".")
                 partial.rename(folder)
             finally:
                 shutil.rmtree(partial, ignore_errors=True)
@@ -56,7 +45,7 @@ def keep_clone(folder: Path, url: str, timeout: float, progress: Progress) -> bo
         raise RelgraphError(f"Cannot write to {folder}: {reason(error)}.") from error
 
 
-def _git(folder: Path, url: str, timeout: float, progress: Progress, *arguments: str) -> None:
+def run_remote(folder: Path, url: str, timeout: float, progress: Progress, *arguments: str) -> None:
     settings = ("http.lowSpeedLimit=1", f"http.lowSpeedTime={max(round(timeout), 1)}", "gc.auto=0")
     said: list[str] = []
     with subprocess.Popen(

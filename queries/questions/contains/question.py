@@ -26,6 +26,7 @@ from relgraph.queries.records.changes import Change, changes_of_pr
 from relgraph.queries.records.commits import FoundCommit, find_commit, typed_hash
 from relgraph.queries.records.filters import MinConfidence, ProjectName, check_confidence
 from relgraph.queries.records.names import VULNERABILITY, Entity, UnknownNameError, find, find_prs
+from relgraph.queries.records.support import note_support
 from relgraph.queries.records.tags import git_histories
 from relgraph.queries.records.timeline import Timeline
 from relgraph.queries.records.turns import load_turns
@@ -83,6 +84,7 @@ def contains(
         steps = [step for verdict in verdicts.values() for step in steps_in(verdict)]
         _note_other_reverts(session, verdicts)
         note_old_format(session)
+    note_support(session, timeline.project, typed.version)
     # A pick of several changes is there only if all of them are.
     worst = max(rows, key=lambda row: list(_STATUS).index(row.answer))
     tables = {"story": story_table(session, timeline.project, steps)}

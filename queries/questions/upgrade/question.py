@@ -27,6 +27,7 @@ from relgraph.queries.records.dependencies import DependencyRow, net_dependencie
 from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
 from relgraph.queries.records.known_issues import load_known_issues
 from relgraph.queries.records.regressions import load_regressions
+from relgraph.queries.records.support import note_support
 from relgraph.queries.records.timeline import Timeline
 from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
 
@@ -94,6 +95,7 @@ def upgrade(
             "Most such are fixes that only the old branch needed, or that the target has under "
             "another note."
         )
+    note_support(session, timeline.project, start, end)
     if session.format < 2:
         session.note(
             "This graph was built before relgraph read removals, changed defaults, regressions, "

@@ -1,13 +1,11 @@
 import gzip
 import os
-import subprocess
 
 import pytest
-from histories import ADDRESS, KUBERNETES, STORY_NOTES, Repo, git, story
+from histories import ADDRESS, KUBERNETES, STORY_NOTES, Repo, git, serve_git, story
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import HOSTILE, Built, need, run, write_files
-from werkzeug import Response
+from support import HOSTILE, Built, run, write_files
 
 import relgraph
 
@@ -168,28 +166,7 @@ def test_any_messages_build_and_no_tag_denies_its_own_commit(tmp_path_factory, c
 @pytest.fixture
 def served(repo, httpserver):
     """The history over git's own HTTP program, and one changelog."""
-
-    def backend(request):
-        variables = {
-            "GIT_PROJECT_ROOT": str(repo.folder.parent),
-            "GIT_HTTP_EXPORT_ALL": "1",
-            "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
-            "PATH_INFO": request.path,
-            "QUERY_STRING": request.query_string.decode(),
-            "REQUEST_METHOD": request.method,
-            "CONTENT_TYPE": request.content_type or "",
-            "HTTP_CONTENT_ENCODING": request.content_encoding or "",
-        }
-        command = [need("git"), "http-backend"]
-        done = subprocess.run(
-            command, input=request.get_data(), env=os.environ | variables, capture_output=True
-        )
-        head, _, body = done.stdout.partition(b"\r\n\r\n")
-        headers = dict(line.split(": ", 1) for line in head.decode().splitlines())
-        return Response(body, headers.pop("Status", "200"), headers)
-
-    for path in ("info/refs", "git-upload-pack"):
-        httpserver.expect_request(f"/origin.git/{path}").respond_with_handler(backend)
+    serve_git(httpserver, repo.folder)
     httpserver.expect_request("/log/README.md").respond_with_data("[a](./CHANGELOG-1.31.md)")
     httpserver.expect_request("/log/CHANGELOG-1.31.md").respond_with_data(STORY_NOTES)
     httpserver.no_handler_status_code = 404

@@ -1,0 +1,51 @@
+"""The command that audits a cluster's files."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from relgraph.api.auditing import AUDIT_FORMATS, audit_sheet, write_audit
+from relgraph.cli import console
+from relgraph.cli.asking import tell_about
+from relgraph.cli.options import format_option, open_graph, output_option, source_options
+
+
+@click.command()
+@click.argument("from_version", metavar="FROM")
+@click.argument("to_version", metavar="TO")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
+)
+@format_option(AUDIT_FORMATS)
+@output_option
+@click.option("--table", type=click.Choice(["files"]), help="Give only this side table.")
+@source_options
+def audit(
+    from_version: str,
+    to_version: str,
+    paths: tuple[str, ...],
+    form: str | None,
+    output: Path | None,
+    table: str | None,
+) -> None:
+    """Find what an upgrade breaks in a cluster's files, and which change did it.
+
+    FROM is the version that runs now, and TO the one to move to. A PATH is a file, a folder or -
+    for standard input: manifests, unit files, kubeadm and kubelet configuration, alert rules,
+    dashboards, node lists or a scrape. No cluster is contacted.
+
+    Exits with 1 if anything breaks, else 2 if a file could not be read or the graph lacks facts for
+    TO, else 0.
+    """
+    form = console.format_of(form, output, AUDIT_FORMATS) or "table"
+    if table and form == "sarif":
+        raise click.UsageError("SARIF holds the whole audit, so it takes no --table.")
+    answer = open_graph().audit(from_version, to_version, paths)
+    sheet = audit_sheet(answer, table=table)
+    console.deliver(write_audit(sheet, form, console.width(output)), output)
+    tell_about(sheet, form in ("json", "csv", "sarif") or bool(output))
+    if not table and (form in ("json", "csv")):
+        for row in answer.tables["files"].rows:
+            console.tell(f"{row.file}: {row.status}: {row.reason}.")
+    sys.exit(answer.status)

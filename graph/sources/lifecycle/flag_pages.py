@@ -1,0 +1,66 @@
+"""A binary's reference page: a table of its flags, one of which lists the feature gates."""
+
+import re
+from collections.abc import Iterator
+
+from relgraph.graph.errors import NotReleaseNotesError
+from relgraph.graph.lexicon.binaries import BINARIES, KLOG_FLAGS, binary_in
+from relgraph.graph.lexicon.successors import successor_in
+from relgraph.graph.lifecycles import FLAG, FLAG_PAGE, GATE, Item, Reference, Thing
+from relgraph.graph.model import KUBERNETES, Batch, Record, Source
+from relgraph.graph.sources.lifecycle.pages import front_matter, line_of, plain, sections
+from relgraph.graph.text import excerpt
+
+_ROW = re.compile(r'<td colspan="2">\s{0,9}(?:-\w, )?(--[a-zA-Z][\w.-]{0,100})')
+_GATE = re.compile(r"(\w{2,100})=true\|false \((ALPHA|BETA) - default=(true|false)\)")
+_DEPRECATED = re.compile(r"(?i)(?:^|[(.\[] ?)(?:deprecated\b|this flag is deprecated).*")
+_ALL_GATES = ("AllAlpha", "AllBeta")
+
+
+def recognise(source: Source) -> bool:
+    return "<td" in source.text and bool(_ROW.search(source.text)) and "\n### " not in source.text
+
+
+def read(source: Source) -> Batch:
+    head = front_matter(source)
+    binary = binary_in(head.at("title").text or source.path.rpartition("/")[2])
+    if not binary:
+        raise NotReleaseNotesError(
+            f"{source.name}: this is a flag reference, but not of {', '.join(BINARIES)}."
+        )
+    line = line_of(source, "a flag reference")
+    # Only the kubelet's page was ever kept by hand.
+    is_exact = binary != "kubelet" or head.at("auto_generated").text == "true"
+    flags, gates = {}, {}
+    for row, place, rest in sections(source.text, _ROW.finditer(source.text)):
+        usage, _, description = rest.partition("</td>")
+        flags[Thing(FLAG, row[1].replace("_", "-"), binary)] = _flag(place, usage, description)
+        if row[1] == "--feature-gates":
+            gates = dict(_gates(place, rest))
+    # Spelt with `_`, the logging flags are those of the page's generator, and not of the binary.
+    if any(
+        name.replace("_", "-") in KLOG_FLAGS for name in _ROW.findall(source.text) if "_" in name
+    ):
+        flags = {flag: item for flag, item in flags.items() if flag.name not in KLOG_FLAGS}
+    records: list[Record] = [Reference(FLAG_PAGE, FLAG, binary, line, source.name, flags, is_exact)]
+    if gates and is_exact:
+        records.append(Reference(FLAG_PAGE, GATE, None, line, source.name, gates))
+    return Batch(KUBERNETES, records)
+
+
+def _flag(place: int, usage: str, description: str) -> Item:
+    default = plain(usage).partition("Default:")[2].strip(' `"[]') or None
+    said = _DEPRECATED.search(plain(description[:4000].partition("</tbody>")[0]))
+    words = said[0].lstrip("(.[ ").removesuffix(")") if said else None
+    return Item(
+        place,
+        default,
+        deprecation=words and excerpt(words, 200),
+        replacement=successor_in(words, FLAG) if words else None,
+    )
+
+
+def _gates(place: int, text: str) -> Iterator[tuple[Thing, Item]]:
+    for found, line, _ in sections(text, _GATE.finditer(text)):
+        if found[1] not in _ALL_GATES:
+            yield Thing(GATE, found[1]), Item(place + line - 1, found[3], found[2].lower())

@@ -1,0 +1,1 @@
+"""Reads a cluster's files into what they use. Nothing here knows the graph."""

@@ -1,0 +1,1 @@
+"""What an upgrade breaks in a cluster's own files."""

@@ -1,0 +1,29 @@
+"""When each line's support ends."""
+
+import datetime
+
+from relgraph.graph.rdf.vocabulary import project_iri
+from relgraph.graph.versions import Line, Version, line_name, parse_line
+from relgraph.queries.engine.session import Query, Session
+
+_ENDS = Query[tuple[str, str]](__file__, "ends_of_life")
+
+
+def ends_of_life(session: Session, project: str) -> dict[Line, str]:
+    def load() -> dict[Line, str]:
+        rows = session.run(_ENDS, project=[project_iri(project)])
+        return {parse_line(line): date for line, date in rows}
+
+    return session.remembered((_ENDS, project), load)
+
+
+def had_ended(session: Session, project: str, line: Line, day: str | None) -> bool:
+    end = ends_of_life(session, project).get(line)
+    return bool(end and day and end < day)
+
+
+def note_support(session: Session, project: str, *versions: Version) -> None:
+    for line in (version.line for version in versions):
+        if had_ended(session, project, line, datetime.date.today().isoformat()):
+            end = ends_of_life(session, project)[line]
+            session.note(f"{line_name(line)} is out of support: its end of life was {end}.")

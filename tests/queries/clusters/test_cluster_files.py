@@ -1,0 +1,152 @@
+"""Each form of a cluster's file gives the same finding, on the line where it stands."""
+
+import gzip
+import json
+import os
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import write_files
+
+OLD = "apiVersion: batch/v1beta1 # HERE\nkind: CronJob\n"
+API, FLAG, GATE, METRIC = "batch/v1beta1 CronJob", "--valve", "Fading", "kubelet_valves_total"
+POD = "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n  - name: main\n"
+MAP = "apiVersion: v1\nkind: ConfigMap\ndata:\n"
+APPLIED = json.dumps({"apiVersion": "batch/v1beta1", "kind": "CronJob"})
+# The file's name, its text and what breaks. The marked line, or else the last to name it, has it.
+FORMS = {
+    "documents": ("a.yaml", f"---\n# none\n---\n{POD}---\n\n{OLD}---\n", API),
+    "list": ("a.yml", "apiVersion: v1\nkind: List\nitems:\n- kind: CronJob\n  apiVersion: batch/v1beta1\n", API),
+    "json": ("a", '{\n\t"x": "\\ud83d\\ude00",\n\t"apiVersion": "batch\\/v1beta1", "y": "HERE",\n\t"kind": "CronJob"\n}', API),
+    "json lines": ("a.json", f'{{"apiVersion":"v1","kind":"Pod"}}\n{APPLIED}\n', API),
+    "a prompt on top": ("a.txt", f"$ kubectl get cronjob -o yaml\n{OLD}", API),
+    "merge key": ("a.yaml", "x: &old\n  apiVersion: batch/v1beta1\n<<: *old\nkind: CronJob\n", API),
+    "last applied": ("a.yaml", f"apiVersion: batch/v1\nkind: CronJob\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      {APPLIED}\n", API),
+    "here document": ("a.sh", f"#!/bin/sh\nkubectl apply -f - <<'END'\n{OLD}END\n", API),
+    "scrape": ("m", '# TYPE up_time gauge\napiserver_requested_deprecated_apis{group="batch",removed_release="1.25",resource="cronjobs",version="v1beta1"} 1 HERE\n', API),
+    "command": ("a.yaml", f"{POD}    command:\n    - /bin/kubelet\n    - --steady\n    - --valve=1\n", FLAG),
+    "args": ("a.yaml", f"{POD}    command: [kubelet]\n    args:\n    - --valve\n    - '1'\n", FLAG),
+    "image": ("a.yaml", f"{POD}    image: example.invalid/kubelet:v1\n    args: [--valve=1]\n", FLAG),
+    "runner": ("a.yaml", f"{POD}    command: [/go-runner, --log-file=x, /bin/kubelet]\n    args: [--valve]\n", FLAG),
+    "shell block": ("a.yaml", f"{POD}    command:\n    - sh\n    - -c\n    - |\n      mkdir -p --mode=1 x\n      exec kubelet --steady \\\n        --valve=1 2>&1 | tee --append x\n", FLAG),
+    "folded shell": ("a.yaml", f"{POD}    command:\n    - /bin/sh\n    - -c\n    - mkfifo x; exec /bin/kubelet --steady\n      --valve=1 > x\n", FLAG),
+    "unit": ("a.service", "[Service]\nExecStartPre=/bin/mkdir /var/lib/kubelet --parents\nExecStart=-/bin/kubelet \\\n# --gone\n  --steady=$(curl --silent x) \\\n  --valve 1\n", FLAG),
+    "drop-in": ("10.conf", '[Service]\nEnvironment="A=1" "KUBELET_ARGS=--steady --valve=1"\nExecStart=\n', FLAG),
+    "environment": ("sysconfig/kubelet", '# --old\nDAEMON_ARGS="--steady\n  --valve=1"\nCURL_OPTS="--silent"\n', FLAG),
+    "bare flags": ("args/kubelet", "--steady\n--valve=1\n", FLAG),
+    "kubeadm map": ("a.yaml", "kind: InitConfiguration\nnodeRegistration:\n  kubeletExtraArgs:\n    valve: '1'\n", FLAG),
+    "kubeadm list": ("a.yaml", "kind: JoinConfiguration\nnodeRegistration:\n  kubeletExtraArgs:\n  - value: '1'\n    name: valve\n", FLAG),
+    "gates apart": ("a.sh", 'kube-proxy --feature-gates \\\n  "Steady=true, Fading=true"\n', GATE),
+    "gates quoted": ("a.sh", "kube-proxy --feature-gates='Steady=true, kube:Fading=true'\n", GATE),
+    "kubelet configuration": ("a.json", '{"kind": "KubeletConfiguration", "featureGates": {\n"Fading": true}}', GATE),
+    "configuration in a map": ("a.yaml", f"{MAP}  config.conf: |\n    kind: KubeProxyConfiguration\n    featureGates:\n      Fading: true\n", GATE),
+    "rules": ("a.yaml", "groups:\n- rules:\n  - annotations: {text: '{{ $value }} kubelet_old_total'}\n    expr: |\n      sum by (kubelet_old_total) (a:b{kubelet_old_total=\"kubelet_old_total\"})\n      / kubelet_valves_total\n", METRIC),
+    "dashboard": ("a.json", '{"panels": [], "templating": {"list": [\n{"query": "label_values(kubelet_valves_total{a=\\"$b\\"}, kubelet_old_total)"}]}}', METRIC),
+    "dashboard in a map": ("a.yaml", f'{MAP}  d.json: |-\n    {{"panels": [\n      {{"expr": "{{__name__=\\"kubelet_valves_total\\"}}"}}]}}\n', METRIC),
+    "node list": ("a.json", '{"kind": "NodeList", "apiVersion": "v1", "items": [{"metadata": {"name": "n1"},\n"status": {"nodeInfo": {"kubeletVersion": "v1.26.1+k3s1"}}, "x": "HERE"}]}', "n1"),
+    "node table": ("a", "NAME STATUS ROLES AGE VERSION IP\nn0 Ready <none> 1d v1.29.0 x\nn1   Ready,SchedulingDisabled   a,b   9d   v1.26.1   x\n", "n1"),
+}  # fmt: skip
+SAVED = {
+    "plain": str.encode,
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "gzip with a mark": lambda text: gzip.compress(text.encode("utf-8-sig")),
+}
+
+
+@pytest.fixture
+def audit(world, tmp_path):
+    def audit_files(files, as_folder=False):
+        paths = write_files(tmp_path / "cluster", files)
+        return world.graph.audit("1.30", "1.31", tmp_path / "cluster" if as_folder else paths)
+
+    return audit_files
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form(audit, form, saved):
+    name, text, broken = FORMS[form]
+    mark = "HERE" if "HERE" in text else broken.split()[0].lstrip("-")
+    answer = audit({name: SAVED[saved](text)})
+    found = [(row.name, row.verdict, row.line) for row in answer]
+    assert found == [(broken, "breaks", text[: text.rindex(mark)].count("\n") + 1)]
+    assert answer.status == 1 and not answer.tables["files"].rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "systemctl enable kubelet --now\njournalctl -u kubelet --valve\n",
+        f"{POD}    command: [exporter, --valve]\n    image: example.invalid/kube-proxy-exporter\n",
+        "apiVersion: acme.example/v1\nkind: Airflow\nscheduler:\n  extraArgs: {valve: x}\n",
+    ],
+)
+def test_other_programs_flags_are_left_alone(audit, text):
+    assert list(audit({"file": text})) == []
+
+
+BOMB = "kind: x\na0: &a0 [x, x]\n" + "".join(
+    f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60)
+)
+UNREADABLE = {
+    "apiVersion: v1\nkind: [": "line 3: this is not valid YAML",
+    OLD + OLD: "Is a `---` missing?",
+    "{{- if .Values.on }}\n" + OLD + "{{- end }}\n": "helm template",
+    "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {{ .Release.Name }}\n": "helm template",
+    'apiVersion: v1\nkind: Pod\nmetadata:\n  name: "{{ .Release.Name }}"\n': "helm template",
+    BOMB: "aliases expand past the limit",
+    "kind: " + "[" * 300 + "]" * 300: "nested past the limit",
+    "kind: &a [*a]": "names no finished value",
+    "kind: x\n" + " " * 34_000_000: "limit of 32 MiB",
+    "\0": "binary file",
+    "": "it is empty",
+    f"{MAP}  inner.yaml: 'kind: ['\n": "line 4: the file within it",
+    'DAEMON_ARGS="--valve"': "nothing tells which binary",
+    "kubelet --feature-gates=$GATES": "feature gates in the variable $GATES",
+}
+
+
+@pytest.mark.parametrize("text", UNREADABLE, ids=list(UNREADABLE.values()))
+def test_a_file_that_cannot_be_read_is_named_and_the_others_are_checked(audit, text):
+    answer = audit({"bad.yaml": text, "good.yaml": POD})
+    (row,) = answer.tables["files"].rows
+    assert row.file.endswith("bad.yaml") and UNREADABLE[text] in row.reason
+    assert answer.status == 2 and "bad.yaml" in answer.headline
+    assert audit({"bad.yaml": text, "good.yaml": OLD}).status == 1
+
+
+def test_a_tag_builds_nothing(audit, tmp_path):
+    answer = audit({"a.yaml": f"{OLD}x: !!python/object/apply:os.mkdir [{tmp_path}/made]\n"})
+    assert answer.status == 1 and not (tmp_path / "made").exists()
+
+
+def test_a_folder_accounts_for_every_file(audit, tmp_path):
+    idle = {
+        "README.md": OLD,
+        "values.yaml": "a: 1",
+        "empty.yaml": "",
+        "logo": b"\0",
+        ".hidden/a": OLD,
+    }
+    answer = audit(idle | {"vendor/.a.yaml": POD}, as_folder=True)
+    named = {row.file.split("/")[-1] for row in answer.tables["files"].rows}
+    assert named == {name.split("/")[0] for name in idle}
+    assert answer.status == 0 and "Checked 1 object" in answer.headline
+    os.mkfifo(tmp_path / "cluster/pipe")
+    assert audit({}, as_folder=True).status == 2
+
+
+PIECES = [*"\n\n \"'\\{}[]:-=$(&*|", "kind: ", "kubelet ", "--valve", "command: ", "expr: ", "A_ARGS=", "<<E\n", "items:", "--feature-gates=", "<<: "]  # fmt: skip
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_any_text_is_checked_or_named(world, tmp_path_factory, text):
+    paths = write_files(tmp_path_factory.getbasetemp(), {"any": text})
+    answer = world.graph.audit("1.30", "1.31", paths)
+    assert all(1 <= row.line <= text.count("\n") + 1 for row in answer)
+    assert (
+        answer.tables["files"].rows
+        or answer.headline.split("\n")[1] != "Checked nothing in 1 file."
+    )
