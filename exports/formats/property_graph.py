@@ -17,7 +17,7 @@ Nodes = dict[str, dict[str, Any]]
 Edges = list[tuple[str, str, str]]
 
 # The literal properties that can have several values.
-_LISTS = ("kind", "area", "commit", "alias", "affectedText", "fixedText")
+_LISTS = ("kind", "area", "commit", "alias", "affectedText", "fixedText", "gitCommit", "ownCommit")
 _NAMING = ("name", "login", "version", "summary", "text", "message", "description")
 
 

@@ -35,11 +35,13 @@ def read(source: Source) -> Batch:
             source.name,
         )
     ]
+    is_done = kep.at("status").text.lower() == "implemented"
     thing = Thing(KEP, f"KEP-{number}")
     for event, reached in kep.at("milestone").fields.items():
         if line := line_in(reached.text):
             event = event.lower().replace("ga", "stable")
-            records.append(Milestone(thing, event, line, KEP_FILE, source.name, reached.line))
+            step = Milestone(thing, event, line, KEP_FILE, source.name, reached.line)
+            records.append(step if is_done else step._replace(remark="reached, or only planned"))
     return Batch(KUBERNETES, records)
 
 

@@ -36,6 +36,8 @@ from relgraph.queries.records.milestones import Step, names_of_type
 
 _ALWAYS_THERE = ("AllAlpha", "AllBeta")
 _LINES_UNTIL_REMOVAL = 3
+# Of the gates that went stable before this line, several stayed settable for years.
+_LOCKED_AS_A_RULE = (1, 25)
 _STAGES = (*STAGES, DEPRECATED)
 
 
@@ -96,9 +98,7 @@ def _removed(outlook: Outlook, life: Life, has_list: bool) -> Ruling | None:
     if stage and stage.line > told.line:
         return None
     if coming and coming.line[1] > told.line[1] + 1:
-        return ruling(
-            REVIEW, "The sources disagree on whether it is removed", told, coming or stage
-        )
+        return ruling(REVIEW, "The sources disagree on whether it is removed", told, coming)
     # A page's last version can be one too many, and some pages are never closed.
     if has_list or told.program:
         return ruling(BREAKS, "Removed: naming it stops the component", told, renamed)
@@ -121,24 +121,31 @@ def _locked(life: Life, value: str | None, end: Line) -> Ruling | None:
         return ruling(REVIEW, "A note locks it", lock) if lock and value != "true" else None
     if value == stage.value or not (lock or stage.event in (STABLE, DEPRECATED)):
         return None
-    # Older pages do not give the lock, but a gate that was removed was locked when it went stable.
-    is_implied = (
-        stage.event == STABLE
-        and life.next(REMOVED)
-        and not life.next(LOCKED, UNLOCKED, STABLE)
-        and not life.last(UNLOCKED)
-    )
     is_stated = lock and (lock.source == GATE_PAGE or stage.event in (STABLE, DEPRECATED))
     # A gate that has only just been switched on is most often left settable for a version.
     earlier = [one for one in life.reached if one.source == GATE_PAGE and one.line < end]
     is_fresh = bool(earlier) and earlier[-1].value != stage.value
     is_told = lock and life.last(LOCKED, source=NOTES)
-    if value and stage.value and (is_stated or is_implied) and (is_told or not is_fresh):
+    if (
+        value
+        and stage.value
+        and (is_stated or _implies_lock(life, stage))
+        and (is_told or not is_fresh)
+    ):
         words = f"Locked to {stage.value}: setting it to {value} stops the component"
         return ruling(BREAKS, words, lock, stage)
     if stage.event == DEPRECATED and life.next(LOCKED, source=GATE_PAGE):
         return None
     return ruling(REVIEW, f"It may be locked to {stage.value}", lock, stage)
+
+
+def _implies_lock(life: Life, stage: Step) -> bool:
+    """Older pages do not give the lock, but a gate that was removed was locked on going stable."""
+    removal = life.next(REMOVED)
+    if stage.event != STABLE or not removal or life.next(LOCKED, STABLE) or life.last(UNLOCKED):
+        return False
+    is_prompt = removal.line[1] - stage.line[1] < _LINES_UNTIL_REMOVAL
+    return not life.next(UNLOCKED) and (is_prompt or stage.line >= _LOCKED_AS_A_RULE)
 
 
 def _unlisted(outlook: Outlook, life: Life, has_list: bool) -> Ruling:
@@ -154,6 +161,9 @@ def _unlisted(outlook: Outlook, life: Life, has_list: bool) -> Ruling:
         if outlook.end.minor - stage.line[1] >= _LINES_UNTIL_REMOVAL:
             return ruling(REVIEW, "A gate that has been stable this long is usually removed", stage)
         return _changed(life) or Ruling(FINE)
+    if coming and coming.line[1] == outlook.end.minor + 1 and not life.next(REMOVED, source=NOTES):
+        words = "By its page this is its last version, and such pages are often one version late"
+        return ruling(REVIEW, words, coming, since=outlook.end.line)
     when = f", and removed in {line_name(coming.line)}" if coming else ""
     return _changed(life) or ruling(
         DEPRECATED_USE, f"{stage.event.capitalize()}{when}", stage, coming

@@ -107,9 +107,10 @@ def test_the_advice_on_a_damaged_manifest_works(tmp_path, manifest, status):
 
 def test_a_query_ends_when_its_client_leaves(sample):
     def workers():
-        return [p for p in psutil.Process().children(recursive=True) if p.ppid() != os.getpid()]
+        return server.children()
 
     with serving(sample.folder, "--timeout", "1000") as base:
+        (server,) = (p for p in psutil.Process().children() if "serve" in p.cmdline())
         clients = [socket.create_connection(("127.0.0.1", urlsplit(base).port)) for _ in range(10)]
         for client in clients:
             client.sendall(

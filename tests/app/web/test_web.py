@@ -172,7 +172,7 @@ def test_a_rebuilt_graph_is_picked_up(build):
 def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):
     page.goto(site)
     forms = [link.get_attribute("href") for link in page.locator(".cards a").all()]
-    assert len(forms) == 13 and all(requests.get(site + form).status_code == 200 for form in forms)
+    assert len(forms) == 14 and all(requests.get(site + form).status_code == 200 for form in forms)
     page.fill("[name=version]", "v1.30.2")
     page.fill("[name=pr]", "126044")
     page.click("text=Check")

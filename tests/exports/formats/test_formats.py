@@ -54,6 +54,7 @@ def facts_of_nodes(nodes, edges):
     for key, attributes in nodes.items():
         for name, value in attributes.items():
             is_list = name in ("kind", "area", "commit", "alias", "affectedText", "fixedText")
+            is_list |= name in ("gitCommit", "ownCommit")
             for one in json.loads(value) if is_list else [value]:
                 facts.add(
                     (key, name, one if name == "type" else str(one).lower().removesuffix(".0"))

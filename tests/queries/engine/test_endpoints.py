@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -24,6 +25,10 @@ from support import (
 
 import relgraph
 
+CLUSTER = {
+    "unit": "kubelet --max-pods=1 --feature-gates=SidecarContainers=true",
+    "job.yaml": "apiVersion: batch/v1beta1\nkind: CronJob",
+}
 ASKED = [
     ("backports", 126044),
     ("contains", "v1.30.2", 125767),
@@ -47,6 +52,8 @@ ASKED = [
     ("collaborators", "@carlory"),
     ("path", "@carlory", "kube-proxy"),
     ("stats",),
+    ("show", "--max-pods"),
+    ("history", "batch/v1beta1 CronJob"),
     ("contains", "v1.40.1", 70040),
     ("contains", "v1.41.0", 70030),
     ("backports", 70041),
@@ -128,6 +135,7 @@ def test_filters_reports_and_views_are_equal(server, pushed):
     for ask in (
         lambda graph: graph.search(sig="node", kind="bug", since="1.30", until="1.31"),
         lambda graph: graph.search(action_required=True),
+        lambda graph: graph.audit("1.28", "1.32", write_files(Path(), CLUSTER)),
         lambda graph: graph.search("fan", unlisted=True),
         lambda graph: graph.upgrade("v1.40.1", "v1.41.0", unlisted=True),
         lambda graph: graph.report("sig", "node", year=2024, format="json"),

@@ -59,7 +59,8 @@ def test_a_removal_counts_from_its_release_until_it_is_reverted(audit):
         ("Locking=$ON", "1.30", ("review", "1.30", [], None)),
         ("Loose=false", "1.30", ("review", "1.30", [], None)),
         ("Fading=false", "1.30", ("breaks", "1.30", [], None)),
-        ("Fading=true", "1.30", ("deprecated", "1.30", [], None)),
+        ("Fading=true", "1.30", ("review", "1.30", [], None)),
+        ("OldPump=true", "1.29", ("deprecated", "1.28", [70019], None)),
         ("Fading=true", "1.31", ("breaks", "1.31", [], None)),
         # Its page ends one version late.
         ("OldPump=true", "1.30", ("breaks", "1.30", [70019], None)),
@@ -252,9 +253,19 @@ def test_a_removal_that_the_final_leaves_out_is_in_doubt(audit, build):
     assert "kube-proxy: removed" not in built.graph.show("--valve").headline
 
 
-@pytest.mark.parametrize(("end", "verdict"), [("1.30", "review"), ("1.31", "breaks")])
-def test_a_lock_in_the_version_that_switches_a_gate_on_is_in_doubt(audit, build, end, verdict):
-    page = gate_page("Locking", "beta false 1.20 1.29", "stable true 1.30 locked")
+@pytest.mark.parametrize(
+    ("stages", "end", "verdict"),
+    [
+        (["beta false 1.20 1.29", "stable true 1.30 1.33 locked"], "1.30", "review"),
+        (["beta false 1.20 1.29", "stable true 1.30 1.33 locked"], "1.31", "breaks"),
+        (["stable true 1.24 1.33"], "1.31", "review"),
+        (["stable true 1.25 1.33"], "1.31", "breaks"),
+    ],
+)
+def test_a_lock_is_in_doubt_for_a_gate_just_switched_on_or_of_old(
+    audit, build, stages, end, verdict
+):
+    page = gate_page("Locking", *stages, removed=True)
     graph = build(WORLD | {"gates/Locking.md": page}).graph
     assert (
         only(audit("kubelet --feature-gates=Locking=false", end=end, graph=graph), "gate")[0]
