@@ -15,6 +15,7 @@ TAG_PATTERN = (
 _TAG = re.compile(TAG_PATTERN, re.ASCII)
 # A prefix with a digit could also be read as ending at it: "k8s-1-v2.0".
 _DOTTED_TAG = re.compile(TAG_PATTERN.replace("{0,7})", "{1,7})", 1), re.ASCII)
+_PLAIN = re.compile(r"v(\d{1,9})\.(\d{1,9})\.(\d{1,9})", re.ASCII)
 _OTHER_SPELLINGS = {"a": "alpha", "b": "beta", "c": "rc", "cr": "rc", "m": "alpha"}
 _STAGE = re.compile(r"(?<![a-z])(dev|next|pre|alpha|beta|rc|cr|[abcm](?=\d))[a-z]{0,4}[._-]?(\d*)")
 _MEANS_FINAL = re.compile(r"[-._](?:final|release|ga|stable|lts)")
@@ -75,8 +76,12 @@ def _with_suffix(version: Version, suffix: str) -> Version:
     )
 
 
+@lru_cache(maxsize=8192)
 def parse_release(text: str) -> Version | None:
     """The version in a tag. It reads back every name that a Version has."""
+    # A question reads thousands of plain ones, and the general pattern is slow.
+    if plain := _PLAIN.fullmatch(text):
+        return Version(int(plain[1]), int(plain[2]), int(plain[3]))
     tag = parse_tag(text)
     return tag.version if tag else None
 

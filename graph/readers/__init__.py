@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
+from relgraph.graph.json_text import is_json
 from relgraph.graph.model import Document, Source
 from relgraph.graph.readers import (
     conventional,
@@ -15,7 +16,6 @@ from relgraph.graph.readers import (
     per_release,
     tagged,
 )
-from relgraph.graph.readers.json_text import is_json
 from relgraph.graph.readers.lines import check_line_lengths, tidy_lines
 from relgraph.graph.readers.non_notes import is_code_or_template
 

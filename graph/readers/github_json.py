@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from relgraph.graph.json_text import lines_of, load_json_values
 from relgraph.graph.model import Document, KnownIssue, Note, Release, Source
 from relgraph.graph.readers.dates import find_date
 from relgraph.graph.readers.github import read_release
-from relgraph.graph.readers.json_text import lines_of, load_json_values
 from relgraph.graph.readers.lines import tidy_lines
 from relgraph.graph.readers.references import REPOSITORY_URL
 from relgraph.graph.tags import parse_tag

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
+from relgraph.graph.json_text import is_json
 from relgraph.graph.lifecycles import LifeRecord
 from relgraph.graph.model import Batch, Document, Progress, Record, Source
-from relgraph.graph.readers.json_text import is_json
 from relgraph.graph.sources.formats import edition_of, read_source
 from relgraph.graph.sources.inputs import Input, fingerprint, short_names
 from relgraph.graph.sources.projects import by_project

@@ -7,9 +7,9 @@ from typing import Annotated
 import msgspec
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.json_text import is_json, lines_of, load_json
 from relgraph.graph.lexicon.cves import cves_in
 from relgraph.graph.model import GO, Advisory, Batch, Diagnostic, ModuleRange, Record, Source
-from relgraph.graph.readers.json_text import is_json, lines_of, load_json
 from relgraph.graph.text import clean
 from relgraph.graph.versions import module_order
 

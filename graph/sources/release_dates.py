@@ -1,6 +1,7 @@
 """Release dates from endoflife-date/release-data: `{"versions": {"1.29.7": {"date": …}}}`."""
 
 from relgraph.graph.errors import NotReleaseNotesError
+from relgraph.graph.json_text import is_json, lines_of, load_json
 from relgraph.graph.model import (
     KUBERNETES,
     Batch,
@@ -10,7 +11,6 @@ from relgraph.graph.model import (
     Source,
 )
 from relgraph.graph.readers.dates import find_date
-from relgraph.graph.readers.json_text import is_json, lines_of, load_json
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import parse_version
 

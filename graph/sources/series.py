@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from pathlib import PurePath
 
+from relgraph.graph.json_text import is_json
 from relgraph.graph.model import Document
-from relgraph.graph.readers.json_text import is_json
 from relgraph.graph.text import slug
 
 

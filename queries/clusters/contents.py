@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.readers.json_text import is_json
+from relgraph.graph.json_text import is_json
 from relgraph.graph.yaml_tree import MAX_ALIASED, YamlError, read_yaml
 from relgraph.queries.clusters.commands import in_script
 from relgraph.queries.clusters.manifests import Manifests

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from relgraph.graph.lifecycles import ACTION, INTRODUCED, LISTED, STAGES
 from relgraph.graph.model import KUBERNETES
-from relgraph.graph.rdf.vocabulary import RG, Iri, local_name, project_iri, term
+from relgraph.graph.rdf.vocabulary import RG, Iri, local_name, project_of, term
 from relgraph.graph.versions import Line, parse_line
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change, load_changes
 
 MILESTONES = Query[tuple[Iri, Iri, Iri, str]](__file__, "milestones")
 _REFERENCES = Query[tuple[str, str, str, bool, str | None]](__file__, "references")
-_NAMES = Query[tuple[str]](__file__, "names_of_type")
+_NAMES = Query[tuple[Iri, str]](__file__, "names_of_type")
 _COMPONENT_FLAGS = Query[tuple[Iri, str]](__file__, "component_flags")
 # Within a line, these come before what can follow from them.
 _EARLY = (LISTED, INTRODUCED, *STAGES, ACTION)
@@ -92,8 +92,8 @@ def load_editions(session: Session) -> dict[Edition, bool]:
 
 def names_of_type(session: Session, kind: str) -> set[str]:
     def load() -> set[str]:
-        rows = session.run(_NAMES, type=[term(kind)], project=[project_iri(KUBERNETES)])
-        return {name for (name,) in rows}
+        rows = session.run(_NAMES, type=[term(kind)])
+        return {name for node, name in rows if project_of(node) == KUBERNETES}
 
     return session.remembered((_NAMES, kind), load)
 

@@ -2,17 +2,17 @@
 
 import datetime
 
-from relgraph.graph.rdf.vocabulary import project_iri
+from relgraph.graph.rdf.vocabulary import Iri, project_of
 from relgraph.graph.versions import Line, Version, line_name, parse_line
 from relgraph.queries.engine.session import Query, Session
 
-_ENDS = Query[tuple[str, str]](__file__, "ends_of_life")
+_ENDS = Query[tuple[Iri, str, str]](__file__, "ends_of_life")
 
 
 def ends_of_life(session: Session, project: str) -> dict[Line, str]:
     def load() -> dict[Line, str]:
-        rows = session.run(_ENDS, project=[project_iri(project)])
-        return {parse_line(line): date for line, date in rows}
+        rows = session.run(_ENDS)
+        return {parse_line(line): date for node, line, date in rows if project_of(node) == project}
 
     return session.remembered((_ENDS, project), load)
 

@@ -1,11 +1,11 @@
 """A project's release tags, and which of them lead to which."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import cast
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_iri
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_iri, release_iri
 from relgraph.graph.tags import parse_release
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Query, Session
@@ -31,14 +31,14 @@ class Tags:
 
     def __init__(self, session: Session, project: str) -> None:
         extent = git_histories(session).get(project)
-        home = [project_iri(project)] if extent else []
+        self._session, self._project = session, project
         self.is_shallow = extent == "shallow"
         self._follows: dict[Version, list[Version]] = {}
-        for release, earlier in session.run(_TAGS, project=home):
+        rows = session.remembered(_TAGS, lambda: session.run(_TAGS)) if extent else []
+        prefix = release_iri(project, "")
+        for release, earlier in (row for row in rows if row[0].startswith(prefix)):
             own = self._follows.setdefault(version_of(release), [])
             own += [version_of(earlier)] if earlier else []
-        # The dates of those that have no notes.
-        self.unlisted = {version_of(row[0]): row[1] for row in session.run(_UNLISTED, project=home)}
         self._later: dict[Version, set[Version]] = {}
         self._finals: dict[Version, Version | None] = {}
 
@@ -47,6 +47,15 @@ class Tags:
 
     def __contains__(self, version: object) -> bool:
         return version in self._follows
+
+    def __iter__(self) -> Iterator[Version]:
+        return iter(self._follows)
+
+    @cached_property
+    def unlisted(self) -> dict[Version, str]:
+        """The dates of those that have no notes."""
+        rows = self._session.run(_UNLISTED, project=[project_iri(self._project)] if self else [])
+        return {version_of(release): date for release, date in rows}
 
     @cached_property
     def _next(self) -> dict[Version, list[Version]]:

@@ -46,7 +46,7 @@ class Timeline:
         }
         self.releases = dict(sorted(releases.items()))
         self.tags = Tags(session, project)
-        self.known = dict.fromkeys(sorted({*releases, *self.tags.unlisted}))
+        self.known = dict.fromkeys(sorted({*releases, *self.tags}))
         self.lines, self.known_lines = _by_line(self.releases), _by_line(self.known)
         # Other names of releases, each without its "v".
         self.aliases: dict[str, Version] = {}

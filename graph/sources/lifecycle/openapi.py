@@ -7,10 +7,10 @@ import msgspec
 
 from relgraph.graph.api_names import ApiName
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.json_text import is_json, lines_of
 from relgraph.graph.lexicon.successors import successor_in
 from relgraph.graph.lifecycles import API, FIELD, OPENAPI, Item, Reference, Thing
 from relgraph.graph.model import KUBERNETES, Batch, Source
-from relgraph.graph.readers.json_text import is_json, lines_of
 from relgraph.graph.sources.lifecycle.pages import line_in, line_of
 from relgraph.graph.text import clean, excerpt
 

@@ -18,6 +18,7 @@ MORE = {
 # The first row of each example's answer, or its start.
 EXPECTED = {
     "action-required": "124544,ACTION REQUIRED",
+    "apis-removed": "1.32,flowcontrol.apiserver.k8s.io/v1beta3 FlowSchema,flowcontrol",
     "authors-across-projects": "test-ann,2,5",
     "backports-by-line": "1.29,16",
     "bots": "k8s-infra-cherrypick-robot",
