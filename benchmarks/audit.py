@@ -14,7 +14,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from speed import RELGRAPH, cost, in_turns
 
@@ -82,21 +82,25 @@ def metrics(data: Path) -> Iterator[Case]:
             yield Case(_before(line), line, name, f"expr: {name}\n", True)
 
 
-def score(graph: relgraph.Graph, what: str, cases: list[Case], misses: bool) -> None:
-    counts: Counter[tuple[bool, str]] = Counter()
+def judged(graph: relgraph.Graph, cases: list[Case]) -> Iterator[tuple[Case, Any]]:
+    """Each case with its row, if it gets one."""
     for start, end in dict.fromkeys(case[:2] for case in cases):
         own = [case for case in cases if case[:2] == (start, end)]
         with tempfile.TemporaryDirectory() as folder:
             for index, case in enumerate(own):
                 Path(folder, str(index)).write_text(case.text)
             rows = {(Path(row.file).name, row.name): row for row in graph.audit(start, end, folder)}
-        for index, case in enumerate(own):
-            row = rows.get((str(index), case.name))
-            verdict = row.verdict if row else "no row"
-            counts[case.works, verdict] += 1
-            if misses and (verdict in ("breaks", "review") if case.works else verdict != "breaks"):
-                state = "works" if case.works else "fails"
-                print(f"  {state} {verdict} {start} {end} {case.text!r} {row and row.evidence}")
+        yield from ((case, rows.get((str(index), case.name))) for index, case in enumerate(own))
+
+
+def score(graph: relgraph.Graph, what: str, cases: list[Case], misses: bool) -> None:
+    counts: Counter[tuple[bool, str]] = Counter()
+    for case, row in judged(graph, cases):
+        verdict = row.verdict if row else "no row"
+        counts[case.works, verdict] += 1
+        if misses and (verdict in ("breaks", "review") if case.works else verdict != "breaks"):
+            state = "works" if case.works else "fails"
+            print(f"  {state} {verdict} {case.end} {case.text!r} {row and row.evidence}")
     for works, label in ((True, "work"), (False, "fail")):
         found = {verdict: n for (state, verdict), n in counts.most_common() if state == works}
         total = sum(found.values())
