@@ -47,5 +47,5 @@ def audit(
     tell_about(sheet, form in ("json", "csv", "sarif") or bool(output))
     if not table and (form in ("json", "csv")):
         for row in answer.tables["files"].rows:
-            console.tell(f"{row.file}: {row.status}: {row.reason}.")
+            console.tell(f"{row.file}: {row.status}: {row.reason}")
     sys.exit(answer.status)

@@ -12,6 +12,7 @@ OTHER_PROGRAMS = frozenset(_TABLE["lists"]["other_programs"])
 KLOG_FLAGS: tuple[str, ...] = tuple(_TABLE["lists"]["klog_flags"])
 METRIC_PREFIXES: tuple[str, ...] = tuple(_TABLE["lists"]["metric_prefixes"])
 OUTLIVE_THEIR_VERSION = frozenset(_TABLE["lists"]["outlive_their_version"])
+UNSERVED = frozenset([*_TABLE["lists"]["unserved"], *CONFIGURATION_GROUPS.values()])
 KUBEADM = "kubeadm"
 
 _BY_NAME = {name: binary for binary, names in _TABLE["names"].items() for name in (binary, *names)}

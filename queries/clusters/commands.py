@@ -1,124 +1,113 @@
-"""Finds the flags of Kubernetes' binaries in commands, unit files and environment files."""
+"""Finds the flags that commands and variables give to Kubernetes' binaries."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from relgraph.graph.lexicon.binaries import BINARIES, binary_called, binary_in
 from relgraph.graph.lifecycles import GATE
+from relgraph.queries.clusters.shell import Script, Word, variables_in
 from relgraph.queries.clusters.uses import UNREAD, Use, flag_uses
 
-# They start the program that follows them. The second kind has arguments of its own between.
-_WRAPPERS = re.compile(
-    r"exec|sudo|nohup|env|time|then|do|else|(?:ba|a|da)?sh|-[a-z]*c|\w+=.*|[$#%]"
+# These start the program that follows them, after any options and numbers.
+_WRAPPER = re.compile(
+    r"exec|sudo|nohup|env|time|timeout|nice|ionice|taskset|nsenter|dumb-init|tini|go-runner"
+    r"|kube-log-runner|hyperkube|(?:ba|a|da)?sh|if|then|else|while|until|do|[$#%!({]"
 )
-_RUNNERS = ("go-runner", "hyperkube", "docker", "podman", "nerdctl", "nsenter", "dumb-init", "tini")
-_COMMENT = re.compile(r"(?m)(?:^[ \t]*[#;]|(?<=[ \t])#(?= )).*")
-_CONTINUED = re.compile(r"\\[ \t]*\n(?:[ \t]*[#;].*\n)*")
-_SUBSTITUTION = re.compile(r"\$\([^()\n]{0,2000}\)|`[^`\n]{0,2000}`")
-_VARIABLE = re.compile(
-    r"""(?<![\w-])(?P<outer>["']?)(?P<name>[A-Za-z_]\w{0,80})\+?=(?P<inner>["'(]?)"""
-    r"(?=\s{0,80}(?:\$[\w{}:-]{1,80}\s{1,80}){0,9}--?[a-z])"
-)
-_OPENING = re.compile(r"(?im)^[ \t]*ExecStart[ \t]*=[-@+!]*")
-_COMMAND = re.compile(r"[^\n;&|]+")
-# A quote opens a value only after `=`, or for a list of gates. Any other surrounds several words.
-_WORD = re.compile(
-    r"""["'][\w:]+=(?i:true|false),[^"'\n]*["']|[^\s"']+(?:(?<==)["'][^"'\s][^"'\n]*["'])?"""
-)
-_FLAG = re.compile(r"--([A-Za-z][\w.-]*)(?:=(.*))?", re.S)
+_OPTION = re.compile(r"-.*|\d\S*|\w+=.*", re.S)
+_ENGINES = ("docker", "podman", "nerdctl")
+_IMAGE = re.compile(rf"(?:^|/)({'|'.join(BINARIES)})(?:-(?:amd|arm)\d*)?(?:[:@][^/]*)?$")
+_FLAG = re.compile(r"--([A-Za-z][\w.-]*)(?:[= ](.*))?", re.S)
+# How EKS's and k3s' own commands pass flags on.
+_PASSED_ON = re.compile(r"--(kube[a-z-]{1,30}?)-(?:extra-args|arg)(?:=(.*))?", re.S)
+_NAMELESS = ("stdin", "pasted")
+_OF_A_SERVICE = re.compile(r"(?i)(?:kube|daemon)_\w+")
+_OF_ANYTHING = re.compile(r"(?i)(?:extra_)?(?:args|opts|options|flags)")
 
 
-class Word(NamedTuple):
-    text: str
-    line: int
+def binary_of_image(image: str) -> str | None:
+    found = _IMAGE.search(image)
+    return found[1] if found else None
 
 
-def in_words(words: Sequence[Word]) -> list[Use]:
-    """The uses of one command, if it starts one of the binaries."""
-    is_run = False
-    for index, word in enumerate(words):
-        program = word.text.rpartition("/")[2].removesuffix(".exe")
-        if program in BINARIES and "=" not in word.text and "/lib/" not in word.text:
-            return list(flags_of(program, words[index + 1 :]))
-        if words[index - 1].text.endswith("hyperkube") and (binary := binary_called(program)):
-            return list(flags_of(binary, words[index + 1 :]))
-        is_run |= program in _RUNNERS
-        if not is_run and not _WRAPPERS.fullmatch(word.text if "=" in word.text else program):
+def started_by(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
+    """The binary that a command starts, and its arguments."""
+    programs = [word.text.rpartition("/")[2].removesuffix(".exe") for word in words]
+    for index, (word, program) in enumerate(zip(words, programs, strict=True)):
+        if index and programs[index - 1] == "hyperkube":
+            program = binary_called(program) or program
+        if _OPTION.fullmatch(word.text):
+            continue
+        if (binary := program.removesuffix("-wrapper")) in BINARIES:
+            return binary, words[index + 1 :]
+        if program in _ENGINES and "run" in programs[index : index + 3]:
+            return _in_container(words[index + 1 :])
+        if not _WRAPPER.fullmatch(program):
             break
-    return []
+    return None
+
+
+def _in_container(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
+    """The options before the image are the engine's own."""
+    for index, word in enumerate(words[1:], 1):
+        is_value = words[index - 1].text in ("--name", "--entrypoint", "-v", "--volume", "-w")
+        is_variable = word.text.startswith("$") and "IMAGE" in word.text
+        binary = binary_in(word.text) if is_variable else binary_of_image(word.text)
+        if binary and not is_value and not word.text.startswith("-"):
+            return binary, words[index + 1 :]
+    return None
 
 
 def flags_of(binary: str, words: Sequence[Word]) -> Iterator[Use]:
-    for word, following in zip(words, [*words[1:], None], strict=False):
-        if flag := _FLAG.fullmatch(word.text.strip()) or _FLAG.fullmatch(
-            word.text.replace(" ", "=", 1)
-        ):
-            holder = following if flag[2] is None and following else word
-            for use in flag_uses(
-                flag[1], flag[2] or holder.text * (holder is not word), word.line, binary
-            ):
-                yield use._replace(line=holder.line) if use.kind == GATE else use
+    for word, following in zip(words, [*words[1:], Word("", 0)], strict=False):
+        if flag := _FLAG.fullmatch(word.text.strip()):
+            value = following if flag[2] is None else word._replace(text=flag[2])
+            for use in flag_uses(flag[1], value.text, word.line, binary):
+                yield use._replace(line=value.line) if use.kind == GATE else use
+
+
+def _passed_on(words: list[Word]) -> Iterator[Use]:
+    for word, following in zip(words, [*words[1:], Word("", 0)], strict=True):
+        if (option := _PASSED_ON.fullmatch(word.text)) and (binary := binary_in(option[1])):
+            value = (option[2] or following.text).strip()
+            flags = value.split() if value.startswith("-") else [f"--{value}"]
+            yield from flags_of(binary, [Word(flag, word.line) for flag in flags])
 
 
 def in_script(text: str, path: str) -> list[Use]:
-    """`path` tells whose flags a variable holds, where neither its name nor the script does."""
-    script = _Script(text)
-    variables = script.take_variables()
-    commands = [script.words(*one.span()) for one in _COMMAND.finditer(script.text)]
-    uses = [use for words in commands for use in in_words(words)]
-    programs = (word.text.rpartition("/")[2] for words in commands for word in words[:1])
-    started = {one for one in programs if one in BINARIES}
-    owner = started.pop() if len(started) == 1 else _binary_of(path)
-    # A file of nothing but flags, one to a line.
-    if all(words[0].text.startswith("-") for words in commands if words):
-        variables.append(("", [word for words in commands for word in words]))
-    for name, words in variables:
-        is_general = not name or re.fullmatch(
-            r"(?i)(?:(?:kube|daemon|extra)_\w+|args|opts|options)", name
-        )
-        if binary := binary_in(name) or (owner if is_general else None):
+    """`path` may tell whose flags an unused variable holds."""
+    script = Script(text)
+    uses: list[Use] = []
+    # The binary whose command has each variable, or None for another program.
+    takers: dict[str, str | None] = {}
+    for words in script.commands:
+        binary, arguments = started_by(words) or (None, words)
+        uses += flags_of(binary, arguments) if binary else _passed_on(words)
+        takers |= {name: binary or takers.get(name) for name in variables_in(words)}
+    for name, words in reversed(script.variables):
+        takers |= dict.fromkeys(variables_in(words) if takers.get(name) else (), takers.get(name))
+    owner = _binary_of(path)
+    for name, words in script.variables:
+        is_ours = _OF_A_SERVICE.fullmatch(name) and name not in takers
+        is_open = is_ours or _OF_ANYTHING.fullmatch(name) or ".service" in path
+        fallback = owner if is_open and name not in takers else None
+        if binary := takers.get(name) or binary_in(name) or fallback:
             uses += flags_of(binary, words)
-        elif is_general and words:
-            said = f"the flags in {name}" if name else "flags"
-            uses.append(
-                Use(UNREAD, f"{said}, as nothing tells which binary takes them", words[0].line)
-            )
+        elif is_ours and words and name.upper().startswith("DAEMON"):
+            uses.append(_unowned(f"the flags in {name}", words[0].line))
+    if script.commands and all(_FLAG.fullmatch(words[0].text) for words in script.commands):
+        words = [word for own in script.commands for word in own]
+        uses += (
+            flags_of(owner, words) if owner else [_unowned("these flags", 1)] * (path in _NAMELESS)
+        )
     return sorted(uses, key=lambda use: use.line)
+
+
+def _unowned(what: str, line: int) -> Use:
+    advice = "Give them in a file that is named for it, or after its name"
+    return Use(UNREAD, f"nothing tells which binary takes {what}. {advice}", line)
 
 
 def _binary_of(path: str) -> str | None:
     *folders, name = path.split("/")[-2:]
-    return binary_in(name) or binary_called(name.partition(".")[0]) or binary_in("".join(folders))
-
-
-def _blank(found: re.Match[str]) -> str:
-    return " " * len(found[0])
-
-
-class _Script:
-    """What is no part of a command is blanked, so that every word keeps its place."""
-
-    def __init__(self, text: str) -> None:
-        self._breaks = [found.start() for found in re.finditer("\n", text)]
-        text = _OPENING.sub(_blank, _COMMENT.sub(_blank, _CONTINUED.sub(_blank, text)))
-        self.text = _SUBSTITUTION.sub(lambda found: "$".ljust(len(found[0]), "_"), text)
-
-    def words(self, start: int, end: int) -> list[Word]:
-        return [
-            Word(found[0], bisect_left(self._breaks, found.start()) + 1)
-            for found in _WORD.finditer(self.text, start, end)
-        ]
-
-    def take_variables(self) -> list[tuple[str, list[Word]]]:
-        """Those whose value is flags, which then leave the text."""
-        variables, kept, position = [], [], 0
-        while found := _VARIABLE.search(self.text, position):
-            closing = (found["inner"] or found["outer"] or "\n").replace("(", ")")
-            end = self.text.find(closing, found.end()) % (len(self.text) + 1)
-            variables.append((found["name"], self.words(found.end(), end)))
-            kept += [self.text[position : found.start()], " " * (end - found.start())]
-            position = end
-        self.text = "".join([*kept, self.text[position:]])
-        return variables
+    unit = "".join(folder for folder in folders if folder.endswith(".service.d"))
+    return binary_in(name) or binary_called(name.partition(".")[0]) or binary_in(unit)

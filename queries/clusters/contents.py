@@ -15,11 +15,12 @@ _DEEPEST_FILE_IN_A_FILE = 3
 _YAML_NAME = re.compile(r"(?i)\.(?:ya?ml|json|manifest|tpl)(?:\.gz)?$")
 _SCRIPT_NAME = re.compile(r"(?i)\.(?:sh|bash|service|env)$")
 _YAML_KEY = re.compile(
-    r"""(?m)^[ \t]*(?:- )?["']?(?:apiVersion|kind|groups|expr|command|args|serverVersion)["']? ?:"""
+    r"""(?m)^[ \t]*(?:- |--- )?\{? ?["']?"""
+    r"""(?:apiVersion|kind|groups|expr|command|args|serverVersion)["']? ?:"""
 )
 _PROMPT = re.compile(r"\A\s*(?:[$%] )?kubectl .*")
 _HELM = re.compile(r"\{\{[^{}\n]{0,200}\.(?:Values|Release|Chart|Capabilities)\b")
-_HERE_DOCUMENT = re.compile(r"""<<-?\s?["']?(\w+)["']?.*\n""")
+_HERE_DOCUMENT = re.compile(r"""<<-?\s?["']?(\w+)["']?.{0,500}\n""")
 
 
 def uses_in(text: str, name: str, watched: frozenset[str], depth: int = 0) -> list[Use]:
@@ -30,9 +31,11 @@ def uses_in(text: str, name: str, watched: frozenset[str], depth: int = 0) -> li
     is_script = _SCRIPT_NAME.search(name) or text.startswith("#!")
     if not is_script and (is_json(text) or _YAML_KEY.search(text)):
         return _in_yaml(text, name, watched, depth)
-    if uses := [*in_table(text), *in_script(text, name), *_in_here_documents(text, watched, depth)]:
+    if uses := list(in_table(text)):
         return uses
-    return _in_yaml(text, name, watched, depth) if is_yaml_name and not depth else []
+    if is_yaml_name:
+        return [] if depth else _in_yaml(text, name, watched, depth)
+    return _in_script(text, name, watched, depth)
 
 
 def _in_yaml(text: str, name: str, watched: frozenset[str], depth: int) -> list[Use]:
@@ -57,7 +60,7 @@ def _in_yaml(text: str, name: str, watched: frozenset[str], depth: int) -> list[
         if re.search(r"\{\{-? ?(?!\$labels|\$value)[.\w$]", text) and not is_json(text):
             raise template from error
         raise
-    return manifests.uses
+    return [use for use in manifests.uses if use.name not in manifests.recorded]
 
 
 def _in_inner_file(watched: frozenset[str], depth: int, text: str, name: str) -> list[Use]:
@@ -66,19 +69,24 @@ def _in_inner_file(watched: frozenset[str], depth: int, text: str, name: str) ->
     try:
         return uses_in(text, name, watched, depth)
     except RelgraphError as error:
+        # A program's own settings or templates need not be YAML.
+        if "{{" in text or not (_YAML_NAME.search(name) or "apiVersion" in text):
+            return []
         return [Use(UNREAD, f"the file within it, {str(error).rstrip('.')}", 1)]
 
 
-def _in_here_documents(script: str, watched: frozenset[str], depth: int) -> list[Use]:
-    """The manifests that a script writes or applies."""
-    uses, position, line = [], 0, 0
+def _in_script(script: str, name: str, watched: frozenset[str], depth: int) -> list[Use]:
+    """What a script writes or applies in a here-document is a file of its own."""
+    uses, own, position, line = [], [], 0, 0
     while opening := _HERE_DOCUMENT.search(script, position):
         closing = re.compile(rf"(?m)^\s?{opening[1]}$").search(script, opening.end())
-        end = closing.start() if closing else len(script)
-        line += script.count("\n", position, opening.end())
-        body, position = script[opening.end() : end], end
-        if _YAML_KEY.search(body):
-            inner = _in_inner_file(watched, depth + 1, body, opening[1])
-            uses += [use._replace(line=line + use.line) for use in inner]
-        line += body.count("\n")
-    return uses
+        if not closing:
+            break
+        own.append(script[position : opening.end()])
+        body, position = script[opening.end() : closing.start()], closing.start()
+        line += own[-1].count("\n")
+        inner = _in_inner_file(watched, depth + 1, body, name.removesuffix(".sh") + ".part")
+        uses += [use._replace(line=line + use.line) for use in inner]
+        own.append("\n" * body.count("\n"))
+        line += len(own[-1])
+    return uses + in_script("".join([*own, script[position:]]), name)

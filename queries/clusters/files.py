@@ -106,4 +106,4 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
         return ClusterFile(name, uses)
     if is_scrape(text):
         return ClusterFile(name, [], f"a scrape with no {DEPRECATED_REQUESTS}")
-    return ClusterFile(name, [], "it has no manifest, flag, gate, metric or node")
+    return ClusterFile(name, [], "it has nothing in a form that an audit reads")

@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
-from relgraph.graph.lexicon.binaries import BINARIES
 from relgraph.graph.lifecycles import API, FIELD, METRIC
 from relgraph.graph.yaml_tree import Node
-from relgraph.queries.clusters.commands import Word, flags_of, in_script, in_words
+from relgraph.queries.clusters.commands import binary_of_image, flags_of, in_script, started_by
 from relgraph.queries.clusters.configuration import in_configuration
 from relgraph.queries.clusters.promql import metrics_in_query
-from relgraph.queries.clusters.uses import VERSION, Use
+from relgraph.queries.clusters.shell import Word, is_script_option, variables_in
+from relgraph.queries.clusters.uses import UNREAD, VERSION, Use
 
 # `kubectl get` shows the server's version of an object. These hold the one that was applied.
 _APPLIED = ("kubectl.kubernetes.io/last-applied-configuration", "kapp.k14s.io/original")
 _VERSIONS = {"clientVersion": "kubectl", "serverVersion": "kube-apiserver"}
 # Their keys are the user's own, or are what the server wrote.
 _NO_FIELDS = ("status", "managedFields", "data", "stringData", "openAPIV3Schema")
-_IMAGE = re.compile(rf"(?:^|/)({'|'.join(BINARIES)})(?:-(?:amd|arm)\d*)?(?:[:@]|$)")
 
 
 class Manifests:
@@ -27,6 +27,8 @@ class Manifests:
         self._text, self._watched, self._read_inner = text, watched, read_inner
         self._lines: list[str] = []
         self.uses: list[Use] = []
+        # The metrics that the file's own rules make.
+        self.recorded: set[str] = set()
 
     def read(self, document: Node, api_version: str = "", kind: str = "") -> None:
         """The items of a typed list, such as a NodeList, have its version and kind."""
@@ -41,6 +43,12 @@ class Manifests:
         api = f"{api_version} {kind}" if api_version and kind else None
         if api:
             self.uses.append(Use(API, api, stated.line or document.line))
+        elif "metadata" in document.fields and (
+            api_version or (kind and not kind.endswith("Configuration"))
+        ):
+            self.uses.append(
+                Use(UNREAD, "an object that lacks `apiVersion` or `kind`", document.line)
+            )
         is_live = self._applied(document, api)
         self._versions(document, kind)
         self.uses += in_configuration(document, kind)
@@ -88,22 +96,33 @@ class Manifests:
             if not isinstance(child.value, str):
                 inner = f"{path}{key}." if path and key not in _NO_FIELDS else None
                 self._walk(child, inner, is_dashboard)
+            elif key == "record":
+                self.recorded.add(child.value)
+            elif key == "json" and '"expr"' in child.value:
+                self._inner(child, self._read_inner(child.value, "dashboard.json"))
             elif key == "expr" or (is_dashboard and key in ("query", "definition")):
                 found = metrics_in_query(child.value)
                 self._inner(child, (Use(METRIC, name, 1 + breaks) for name, breaks in found))
 
     def _container(self, container: Node) -> None:
         command = container.at("command")
-        parts = [*(command.items or [command] * bool(command.text)), *container.at("args").items]
-        image = _IMAGE.search(container.at("image").text)
+        parts = [*command.items, *container.at("args").items]
         words = [Word(part.text, part.first) for part in parts]
-        if image and words and words[0].text.startswith("-"):
-            self.uses += flags_of(image[1], words)
-        elif uses := in_words(words):
-            self.uses += uses
-        else:
-            for script in (part for part in parts if "kube" in part.text and "--" in part.text):
-                self._inner(script, in_script(script.text, image[1] if image else ""))
+        scripts = [part for option, part in pairwise(parts) if is_script_option(option.text)]
+        binary, arguments = started_by(words) or (None, words)
+        if not (binary or command.value):
+            binary = binary_of_image(container.at("image").text)
+        if binary:
+            self.uses += flags_of(binary, arguments)
+        used = variables_in(words)
+        for script in (one for one in (*scripts, command) if "kube" in one.text):
+            self._inner(script, uses := in_script(script.text, ""))
+            binary = next((use.component for use in uses), binary)
+            used.update(re.findall(r"\s\$[{(]?(\w+)", script.text))
+        for variable in container.at("env").items if binary else ():
+            if variable.at("name").text in used:
+                value = variable.at("value")
+                self._inner(value, in_script(f"{binary} {value.text}", ""))
 
     def _inner(self, text: Node, uses: Iterable[Use]) -> None:
         """Adds uses whose lines count from the start of a text."""

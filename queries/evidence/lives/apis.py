@@ -1,7 +1,7 @@
 """OpenAPI says what a line can serve, and the guide what went before the first of those files."""
 
 from relgraph.graph.api_names import ApiName
-from relgraph.graph.lexicon.binaries import CONFIGURATION_GROUPS, OUTLIVE_THEIR_VERSION
+from relgraph.graph.lexicon.binaries import OUTLIVE_THEIR_VERSION, UNSERVED
 from relgraph.graph.lifecycles import (
     API,
     DEPRECATED,
@@ -55,11 +55,7 @@ class Apis:
     def is_custom(self, name: str) -> bool:
         """A group with no dot can only be Kubernetes' own."""
         group = ApiName.of(name).group
-        return (
-            "." in group
-            and group not in self._groups
-            and group not in CONFIGURATION_GROUPS.values()
-        )
+        return "." in group and group not in self._groups and group not in UNSERVED
 
     def of_request(self, request: str) -> str:
         asked = ApiName.of(request)
@@ -81,7 +77,7 @@ class Apis:
 
     def judge(self, name: str) -> Ruling:
         api = ApiName.of(name)
-        if api.group in CONFIGURATION_GROUPS.values():
+        if api.group in UNSERVED or name in UNSERVED:
             return self._configuration(api)
         if not self._is_covered and (not self._groups or not self.is_custom(name)):
             self._outlook.lacking.add("the OpenAPI file")
@@ -165,7 +161,8 @@ class Apis:
             )
         if not self._outlook.lines(OPENAPI, API):
             return Ruling(NOT_CHECKED)
-        return unknown(str(api), "this API", map(str, self._kinds))
+        stable = (str(one) for one in self._kinds if not one.is_prerelease)
+        return unknown(str(api), "this API", stable)
 
     def _successor(self, api: ApiName) -> str | None:
         """The most mature version of the kind that the target serves."""

@@ -19,7 +19,8 @@ def judge_field(outlook: Outlook, field: Thing) -> Ruling:
     life = outlook.life(field)
     if dropped := life.last(DROPPED):
         return ruling(BREAKS, "Removed: the server ignores it, or refuses the object", dropped)
-    if removal := latest(life.new, [REMOVED]):
+    # A key's name alone is too common for an old note to be about this one. A label's is not.
+    if removal := latest(life.reached if "/" in field.name else life.new, [REMOVED]):
         return ruling(REVIEW, "A note removes something of this name", removal)
     said = life.last(DEPRECATED)
     if not said:

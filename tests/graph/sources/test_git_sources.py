@@ -58,6 +58,24 @@ def test_two_histories_in_one_graph(repo, tmp_path):
     assert [
         run("contains", *asked).returncode for asked in (("v0.1.0", 7), ("v1.30.0", 70010))
     ] == [0, 1]
+    assert run("contains", "v1.30.0", 7).returncode == 2, "that tag is the other project's"
+
+
+def test_a_replacement_that_only_this_clone_has_changes_no_answer(repo, tmp_path):
+    git(
+        repo.folder,
+        "-c",
+        "user.name=T",
+        "-c",
+        "user.email=t@example.invalid",
+        "replace",
+        "--graft",
+        "v1.30.1",
+    )
+    assert answers(Built([], tmp_path / "g", git=f"{KUBERNETES}={repo.folder}").graph) == [
+        "no",
+        "yes",
+    ]
 
 
 def test_a_tag_dates_a_release_that_has_no_date(repo, tmp_path):

@@ -132,3 +132,10 @@ def test_what_is_odd_in_a_reference_is_listed(build):
         {"1.30/metrics.md": metric_page("1.31", ["kubelet_pumps_total"]), "guide.md": reworded}
     )
     assert built.diagnostics() == {("other-version", 5), ("unread", 5)}
+
+
+def test_a_field_that_went_with_its_kind_is_no_node(world):
+    names = world.rows(
+        "SELECT ?name { [] a rg:Field ; rg:name ?name ; rg:ofApi [] } ORDER BY ?name"
+    )
+    assert names == [("apps/v1 Deployment spec.colour",), ("apps/v1 Deployment spec.handle",)]

@@ -34,6 +34,15 @@ FORMS = {
     "unit": ("a.service", "[Service]\nExecStartPre=/bin/mkdir /var/lib/kubelet --parents\nExecStart=-/bin/kubelet \\\n# --gone\n  --steady=$(curl --silent x) \\\n  --valve 1\n", FLAG),
     "drop-in": ("10.conf", '[Service]\nEnvironment="A=1" "KUBELET_ARGS=--steady --valve=1"\nExecStart=\n', FLAG),
     "environment": ("sysconfig/kubelet", '# --old\nDAEMON_ARGS="--steady\n  --valve=1"\nCURL_OPTS="--silent"\n', FLAG),
+    "quoted signs": ("a.service", 'ExecStart=/var/lib/bin/kubelet --steady="a?b&c; d" --steady=a<1&b \\\n --valve\n', FLAG),
+    "escaped quotes": ("a.env", 'KUBELET_ARGS="--steady=\\"a=b\\" --valve"\n', FLAG),
+    "its own variable": ("a.sh", 'MORE=(\n  "--valve=1"\n)\nALL="$MORE --steady"\nif ! sudo -E nice -n 5 kubelet ${ALL}; then exit; fi\n', FLAG),
+    "a container's variable": ("a.yaml", f"{POD}    image: a/kubelet:v1\n    args: ['$(MORE)', --steady]\n    env:\n    - {{name: MORE, value: --valve}}\n", FLAG),
+    "a container engine": ("a.service", "ExecStart=/bin/podman run --name kubelet --privileged -v /var/lib/kubelet:/var/lib/kubelet \\\n a/kubelet:v1 --valve\n", FLAG),
+    "a shell's string": ("a.service", "ExecStart=/bin/sh -ec 'cd /; exec kubelet \\\n --valve'\n", FLAG),
+    "passed on": ("a.sh", "bootstrap.sh --region x --kubelet-extra-args '--steady --valve=1'\n", FLAG),
+    "a unit in a script": ("a.sh", "cat > a <<END\n# it's new\nIt's x\nEND\ncat > b <<END\nExecStart=kubelet --valve\nEND\n", FLAG),
+    "flow style": ("a", "--- {apiVersion: batch/v1beta1, kind: CronJob}\n", API),
     "bare flags": ("args/kubelet", "--steady\n--valve=1\n", FLAG),
     "kubeadm map": ("a.yaml", "kind: InitConfiguration\nnodeRegistration:\n  kubeletExtraArgs:\n    valve: '1'\n", FLAG),
     "kubeadm list": ("a.yaml", "kind: JoinConfiguration\nnodeRegistration:\n  kubeletExtraArgs:\n  - value: '1'\n    name: valve\n", FLAG),
@@ -80,10 +89,17 @@ def test_each_form(audit, form, saved):
         "systemctl enable kubelet --now\njournalctl -u kubelet --valve\n",
         f"{POD}    command: [exporter, --valve]\n    image: example.invalid/kube-proxy-exporter\n",
         "apiVersion: acme.example/v1\nkind: Airflow\nscheduler:\n  extraArgs: {valve: x}\n",
+        f"{POD}    args: [--kubeconfig=/x, --valve]\n",
+        f"{MAP}  users: |\n    - name: a\n  least: '-1'\n  own: 'kind: [x'\n  run: OPTS='--valve'\n",
+        'DAEMON_ARGS="--valve"\nmytool $DAEMON_ARGS\ndocker logs kubelet --valve\n',
+        "sed -i 's/KUBELET_ARGS=--valve//' x\n",
+        "groups:\n- rules:\n  - {record: kubelet_valves_total, expr: up}\n  - {expr: kubelet_valves_total}\n",
+        "apiVersion: v1\nkind: Config\n",
     ],
 )
-def test_other_programs_flags_are_left_alone(audit, text):
-    assert list(audit({"file": text})) == []
+def test_what_is_another_programs_is_left_alone(audit, text):
+    answer = audit({"file": text})
+    assert (answer.rows, answer.status) == ([], 0)
 
 
 BOMB = "kind: x\na0: &a0 [x, x]\n" + "".join(
@@ -102,8 +118,15 @@ UNREADABLE = {
     "\0": "binary file",
     "": "it is empty",
     f"{MAP}  inner.yaml: 'kind: ['\n": "line 4: the file within it",
-    'DAEMON_ARGS="--valve"': "nothing tells which binary",
-    "kubelet --feature-gates=$GATES": "feature gates in the variable $GATES",
+    f"{POD}    command: [kubelet, --feature-gates=$(GATES)]": "feature gates in the variable $(GATES)",
+    "apiversion: v1\nkind: Pod\nmetadata: {}": "lacks `apiVersion` or `kind`",
+    "kind: x\na: &a "
+    + "[" * 150
+    + "]" * 150
+    + "\nb: "
+    + "[" * 60
+    + "*a"
+    + "]" * 60: "limit of 200 levels",
 }
 
 
@@ -114,6 +137,18 @@ def test_a_file_that_cannot_be_read_is_named_and_the_others_are_checked(audit, t
     assert row.file.endswith("bad.yaml") and UNREADABLE[text] in row.reason
     assert answer.status == 2 and "bad.yaml" in answer.headline
     assert audit({"bad.yaml": text, "good.yaml": OLD}).status == 1
+
+
+def test_flags_of_no_known_binary_are_named(audit):
+    answer = audit({"defaults": 'DAEMON_ARGS="--valve"'})
+    assert answer.status == 2 and "which binary" in answer.tables["files"].rows[0].reason
+
+
+def test_the_servers_own_defaults_are_not_the_users_fields(audit):
+    applied = json.dumps({"apiVersion": "apps/v1", "kind": "Deployment", "spec": {"handle": 1}})
+    live = json.loads(applied) | {"spec": {"colour": 1}}
+    live["metadata"] = {"annotations": {"kapp.k14s.io/original": applied}}
+    assert [row.name for row in audit({"a": json.dumps(live)})] == ["Deployment spec.handle"]
 
 
 def test_a_tag_builds_nothing(audit, tmp_path):

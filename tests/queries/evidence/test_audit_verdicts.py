@@ -1,7 +1,7 @@
 """What an upgrade does to each kind of thing, on the small world of tests/references.py."""
 
 import pytest
-from references import WORLD, WORLD_NOTES, flag_page, gate_page
+from references import WORLD, WORLD_NOTES, flag_page, gate_page, metric_page
 from support import note, release, write_files
 
 
@@ -271,3 +271,29 @@ def test_a_lock_is_in_doubt_for_a_gate_just_switched_on_or_of_old(
         only(audit("kubelet --feature-gates=Locking=false", end=end, graph=graph), "gate")[0]
         == verdict
     )
+
+
+@pytest.mark.parametrize(
+    ("files", "text", "end"),
+    [
+        # The generated page went on listing it after the note.
+        (
+            {"old.md": release("v1.28.0", note("Kube-proxy: removed the `--valve` flag.", 60001))},
+            "kube-proxy --valve",
+            "1.31",
+        ),
+        (
+            {"1.30/metrics.md": metric_page("1.31", ["kubelet_steady_seconds"])},
+            "expr: kubelet_old_total",
+            "1.30",
+        ),
+        (
+            {"gates/OldPump.md": gate_page("OldPump", "stable true 1.27 1.28", removed=True)},
+            "kubelet --feature-gates=OldPump=true",
+            "1.29",
+        ),
+    ],
+)
+def test_a_source_that_another_contradicts_breaks_nothing(audit, build, files, text, end):
+    rows = audit(text, end=end, graph=build(WORLD | files).graph)
+    assert [row.verdict for row in rows if row.name != "--feature-gates"] == ["review"]
