@@ -30,6 +30,7 @@ from relgraph.graph.linking.changes import Change
 from relgraph.graph.model import Note
 from relgraph.graph.versions import Line, Version
 
+_OTHER_HINTS = re.compile(r"klog|v\d(?:alpha|beta)|enam|eplaced|->|→")
 _TELLS_OF_AN_END = re.compile(r"(?i)remov|no longer|dropp|delet|deprecat|renam|replac")
 
 
@@ -70,7 +71,7 @@ def lives_of(
     steps: list[Step] = []
     naming: dict[tuple[Thing, Line], list[Change]] = defaultdict(list)
     for change, about in changes.items():
-        note = _first_listing(change)
+        note = _first_listing(change) if _may_tell(about, named) else None
         if not (note and note.release) or KNOWN_ISSUE in about.kinds:
             continue
         line, own = note.release.line, named[about.summary]
@@ -93,6 +94,21 @@ def lives_of(
             by_thing[one.thing].append(one)
     outlines = {thing: outline(own) for thing, own in by_thing.items()}
     return Lives(steps, outlines, documented.references, documented.keps, documented.ends)
+
+
+def _may_tell(about: AboutChange, named: dict[str, Named]) -> bool:
+    """Most notes do not, and are spared the slower patterns."""
+    own = named[about.summary]
+    things = (
+        about.removes,
+        about.new_defaults,
+        about.keps,
+        own.flags,
+        own.gates,
+        own.metrics,
+        own.apis,
+    )
+    return any(things) or bool(_OTHER_HINTS.search(about.summary))
 
 
 def _first_listing(change: Change) -> Note | None:

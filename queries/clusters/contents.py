@@ -18,7 +18,8 @@ _YAML_KEY = re.compile(
     r"""(?m)^[ \t]*(?:- |--- )?\{? ?["']?"""
     r"""(?:apiVersion|kind|groups|expr|command|args|serverVersion)["']? ?:"""
 )
-_PROMPT = re.compile(r"\A\s*(?:[$%] )?kubectl .*")
+# What comes along when a file is copied from a terminal or a page.
+_PROMPT = re.compile(r"\A\s*(?:(?:[$%] )?kubectl |```|//).*|\n```\s*\Z")
 _HELM = re.compile(r"\{\{[^{}\n]{0,200}\.(?:Values|Release|Chart|Capabilities)\b")
 _HERE_DOCUMENT = re.compile(r"""<<-?\s?["']?(\w+)["']?.{0,500}\n""")
 

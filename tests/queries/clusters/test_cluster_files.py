@@ -21,6 +21,7 @@ FORMS = {
     "json": ("a", '{\n\t"x": "\\ud83d\\ude00",\n\t"apiVersion": "batch\\/v1beta1", "y": "HERE",\n\t"kind": "CronJob"\n}', API),
     "json lines": ("a.json", f'{{"apiVersion":"v1","kind":"Pod"}}\n{APPLIED}\n', API),
     "a prompt on top": ("a.txt", f"$ kubectl get cronjob -o yaml\n{OLD}", API),
+    "in a fence": ("a", f"```yaml\n{OLD}```\n", API),
     "merge key": ("a.yaml", "x: &old\n  apiVersion: batch/v1beta1\n<<: *old\nkind: CronJob\n", API),
     "last applied": ("a.yaml", f"apiVersion: batch/v1\nkind: CronJob\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: |\n      {APPLIED}\n", API),
     "here document": ("a.sh", f"#!/bin/sh\nkubectl apply -f - <<'END'\n{OLD}END\n", API),
