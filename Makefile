@@ -10,7 +10,7 @@ run: .venv/.run
 	$(BIN)/relgraph demo $(if $(SRC),"$(SRC)")
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,10 +1,13 @@
 """Times whole relgraph processes beside rdflib, on a folder of Kubernetes changelogs.
 
-    python benchmarks/speed.py FOLDER [commands] [scale] [serve] [view]
+    python benchmarks/speed.py FOLDER [commands] [scale] [serve] [view] [--also SOURCE]...
 
-With no part named, all run. `view` needs Chromium on the PATH. Linux and macOS only.
+With no part named, all run. `view` needs Chromium on the PATH. Linux and macOS only. `--also` times
+a build with these further sources, each a path or `--git=PATH`. `--baseline PYTHON` puts the same
+load on the server of another relgraph's environment.
 """
 
+import argparse
 import gzip
 import json
 import os
@@ -17,7 +20,9 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,8 +69,19 @@ def in_turns(*commands: list[object]) -> list[float]:
     return list(map(statistics.median, zip(*rounds, strict=True)))
 
 
+@contextmanager
+def serving(command: list[str], folder: Path) -> Iterator[str]:
+    arguments = [*command, "serve", "--port", "0", "--graph", str(folder)]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http://\S+/", server.stderr.readline())[0]
+        finally:
+            server.kill()
+
+
 class Bench:
-    def __init__(self, source: Path, scratch: Path) -> None:
+    def __init__(self, source: Path, scratch: Path, also: list[str], baseline: str | None) -> None:
+        self.also, self.baseline = also, baseline
         self.source, self.scratch, self.folder = source, scratch, scratch / "graph"
         self.build = self.time_build([source], self.folder, repeats=3)
         self.graph = relgraph.open(self.folder)
@@ -102,6 +118,7 @@ class Bench:
             "backports": ["backports", self.pr, *project],
             "contains": ["contains", self.version, self.pr, *project],
             "search": ["search", "endpoints", "controller", *project],
+            "search, a symptom": ["search", "pods stay terminating after the node has rebooted"],
             "point query": ["sparql", self.point_query],
         }
 
@@ -122,6 +139,9 @@ class Bench:
             f"of rdflib's load; {self.build.seconds / floor.seconds:.1f} times the bulk load of "
             f"{floor.seconds:.1f} s"
         )
+        if self.also:
+            whole = self.time_build([self.source, *self.also], self.scratch / "whole", repeats=1)
+            print(f"build, every source: {whole.seconds:.1f} s, {whole.megabytes:.0f} MB")
         lines = [row.newest for row in self.graph.stats().tables["lines"].rows]
         page = ["-o", self.scratch / "page.html"]
         sig, component = self.busiest("rg:sig/rg:name"), self.busiest("rg:component/rg:name")
@@ -140,6 +160,9 @@ class Bench:
             "view, busiest SIG": ["view", f"sig/{sig}", *page],
             "view, 500 nodes": ["view", f"sig/{sig}", "--max-nodes", 500, *page],
             "view, overview": ["view", *page],
+            "gaps": ["gaps"],
+            "path": ["path", f"@{self.busiest('rg:originalAuthor/rg:login')}", self.pr],
+            "stats": ["stats"],
         }
         # rdflib's cheapest query stands for them all, which flatters the baseline.
         for name, arguments in (self.point_questions() | larger).items():
@@ -186,36 +209,74 @@ class Bench:
         return target
 
     def serve(self) -> None:
-        command = [*RELGRAPH, "serve", "--port", "0", "--graph", str(self.folder)]
-        with (
-            subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server,
-            ThreadPoolExecutor(21) as pool,
-        ):
-            try:
-                url = re.search(r"http://\S+/", server.stderr.readline())[0]
-                asked = [
-                    ("sparql", {"query": self.point_query}),
-                    ("ask/contains", {"version": self.version, "pr": self.pr}),
-                    ("node", {"thing": self.pr}),
-                    ("search", {"q": "endpoints controller"}),
-                ]
-                runaway = pool.submit(requests.get, f"{url}sparql", {"query": RUNAWAY})
+        with serving(RELGRAPH, self.folder) as url:
+            self.warm_pages(url)
+        with serving(RELGRAPH, self.folder) as url:
+            ours = self.crowd(url)
+        if self.baseline:
+            command, folder = [self.baseline, "-m", "relgraph"], self.scratch / "baseline"
+            cost([*command, "build", self.source, "--graph", folder], 1)
+            with serving(command, folder) as url:
+                print(f"  {ours / self.crowd(url):.2f} of the baseline's median")
 
-                def client(_: int) -> list[requests.Response]:
-                    return [
-                        requests.get(url + path, query, timeout=120) for path, query in asked * 8
-                    ]
-
-                replies = [reply for own in pool.map(client, range(20)) for reply in own]
-                times = sorted(reply.elapsed.total_seconds() for reply in replies)
-                print(
-                    "serve, 20 clients: statuses "
-                    f"{dict(Counter(reply.status_code for reply in replies))}, median "
-                    f"{statistics.median(times):.2f} s, slowest {times[-1]:.1f} s; the runaway: "
-                    f"{runaway.result().text.strip()}"
+    def warm_pages(self, url: str) -> None:
+        """An unused parameter makes a page new to the server, which still has the changes."""
+        lines = [row.newest for row in self.graph.stats().tables["lines"].rows]
+        sig, page = self.busiest("rg:sig/rg:name"), ["-o", self.scratch / "page.html"]
+        for path, arguments in {
+            f"ask/contains?version={self.version}&pr={self.pr}": [
+                "contains",
+                self.version,
+                self.pr,
+            ],
+            "search?q=endpoints+controller": ["search", "endpoints", "controller"],
+            f"ask/upgrade?from={lines[0]}&to={lines[-1]}": ["upgrade", lines[0], lines[-1]],
+            f"report/sig?name={sig}": ["report", "sig", sig],
+            f"view?thing=sig/{sig}": ["view", f"sig/{sig}"],
+        }.items():
+            cold = cost([*RELGRAPH, *arguments, *page, "--graph", self.folder]).seconds
+            requests.get(url + path).raise_for_status()
+            again, anew = (
+                statistics.median(
+                    requests.get(url + path + suffix.format(n)).elapsed.total_seconds()
+                    for n in range(5)
                 )
-            finally:
-                server.kill()
+                for suffix in ("", "&unused={}")
+            )
+            print(
+                f"warm {arguments[0]}: {again / cold:.3f} of the cold {cold:.2f} s; worked out "
+                f"anew, {anew / cold:.2f}"
+            )
+
+    def crowd(self, url: str) -> float:
+        """20 clients and a runaway query. No two requests are the same, so no page is reused."""
+        prs = self.graph.sparql("SELECT ?n { [] rg:cherryPickOf [] ; rg:number ?n } ORDER BY ?n")
+        names = self.graph.sparql("SELECT ?n { [] a rg:Component ; rg:name ?n } ORDER BY ?n")
+
+        def asked(turn: int) -> list[tuple[str, dict[str, object]]]:
+            pr = prs[-1 - turn % len(prs)]["n"]
+            symptom = ("panic", "leak", "timeout", "regression")[turn // len(names) % 4]
+            return [
+                ("sparql", {"query": self.point_query.replace(str(self.pr), str(pr))}),
+                ("ask/contains", {"version": self.version, "pr": pr}),
+                ("node", {"thing": pr}),
+                ("search", {"q": f"{names[turn % len(names)]['n']} {symptom}"}),
+            ]
+
+        def client(number: int) -> list[requests.Response]:
+            own = (one for turn in range(8) for one in asked(8 * number + turn))
+            return [requests.get(url + path, query, timeout=120) for path, query in own]
+
+        with ThreadPoolExecutor(21) as pool:
+            runaway = pool.submit(requests.get, f"{url}sparql", {"query": RUNAWAY})
+            replies = [reply for own in pool.map(client, range(20)) for reply in own]
+        times = sorted(reply.elapsed.total_seconds() for reply in replies)
+        print(
+            f"serve, 20 clients: statuses {dict(Counter(one.status_code for one in replies))}, "
+            f"median {statistics.median(times):.2f} s, slowest {times[-1]:.1f} s; the runaway: "
+            f"{runaway.result().text.strip()}"
+        )
+        return statistics.median(times)
 
     def view(self) -> None:
         """From navigation to the first frame that shows the nodes at rest."""
@@ -262,9 +323,15 @@ class Bench:
 
 if __name__ == "__main__":
     all_parts = ["commands", "scale", "serve", "view"]
-    if len(sys.argv) < 2 or set(sys.argv[2:]) - set(all_parts):
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--also", action="append", default=[])
+    parser.add_argument("--baseline")
+    given = parser.parse_args()
+    if set(given.parts) - set(all_parts):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as temporary:
-        bench = Bench(Path(sys.argv[1]), Path(temporary))
-        for part in sys.argv[2:] or all_parts:
+        bench = Bench(given.folder, Path(temporary), given.also, given.baseline)
+        for part in given.parts or all_parts:
             getattr(bench, part)()

@@ -6,21 +6,10 @@ from typing import NamedTuple
 
 from relgraph.graph.commits import History
 from relgraph.graph.lifecycles import LifeRecord
-from relgraph.graph.versions import Version
+from relgraph.graph.projects import repository_in
+from relgraph.graph.versions import ModuleRange, Version, VersionRange
 
 Progress = Callable[[str], None]
-KUBERNETES = "kubernetes/kubernetes"
-# The Go toolchain, as a module.
-GO = "go"
-# The status of a release of which the input has only a part.
-EXCERPT = "excerpt"
-# Whether each release follows the one before it in time, or patches are made on branches.
-RUNNING, BRANCHES = "running", "branches"
-
-
-def repository_in(project: str) -> str:
-    """A repository's further series of versions are projects of their own: `owner/repo#api`."""
-    return project.partition("#")[0]
 
 
 class Source(NamedTuple):
@@ -121,13 +110,6 @@ class DependencyChange(NamedTuple):
     line: int
 
 
-class VersionRange(NamedTuple):
-    """Versions from `first` to `last`, both included. None is an open end."""
-
-    first: Version | None
-    last: Version | None
-
-
 class Subject(NamedTuple):
     """What a change removes, or gives a new default."""
 
@@ -136,15 +118,6 @@ class Subject(NamedTuple):
     name: str
     # The name is the note's words for it, rather than its own.
     is_described: bool = False
-
-
-class ModuleRange(NamedTuple):
-    """Affected versions of a module, as its own authors number them. None is an open end."""
-
-    module: str
-    introduced: str | None
-    fixed: str | None
-    last_affected: str | None = None
 
 
 @dataclass(slots=True)

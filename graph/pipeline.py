@@ -2,9 +2,11 @@
 
 import gc
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from relgraph.graph.annotate.project import annotate, people
@@ -13,6 +15,7 @@ from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import link_project
 from relgraph.graph.memory import without_collector
 from relgraph.graph.model import Progress, Project, Record, ReleaseDate
+from relgraph.graph.own_process import in_own_process
 from relgraph.graph.rdf.triples import to_ntriples
 from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.assembly import assemble
@@ -25,6 +28,9 @@ from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
 from relgraph.graph.tags import parse_release
 
 Paths = Iterable[str | os.PathLike[str]]
+
+# What only this process can read.
+_STREAM = re.compile(r"(?:^|=)(?:-$|/dev/|/proc/)")
 
 
 @dataclass
@@ -82,27 +88,39 @@ def build_graph(
     release: str | None,
     corrections: Path | None,
     progress: Progress,
+    may_fork: bool,
 ) -> BuildSummary:
+    """`may_fork` is for a program that multiprocessing can start again."""
     check_destination(folder)
-    rules = Corrections()
-    if corrections:
-        from relgraph.graph.linking.corrections_file import load_corrections
-
-        rules = load_corrections(corrections)
-    with without_collector():
-        content, summary = _compile(
-            read_projects(sources, git, release, progress), rules, folder, progress
-        )
+    sources, git = list(sources), list(git)
+    step = partial(_compile, sources, git, folder, release, corrections)
+    reads_stream = any(_STREAM.search(str(path)) for path in (*sources, corrections))
     # Indexing needs the most memory, so the notes go first.
-    gc.collect()
+    if may_fork and not reads_stream:
+        content, summary = in_own_process(step, progress)
+    else:
+        content, summary = step(progress)
+        gc.collect()
     progress("Indexing")
     save(folder, content, progress)
     return summary
 
 
+@without_collector()
 def _compile(
-    reading: Reading, rules: Corrections, folder: Path, progress: Progress
+    sources: Paths,
+    git: Paths,
+    folder: Path,
+    release: str | None,
+    corrections: Path | None,
+    progress: Progress,
 ) -> tuple[Packed, BuildSummary]:
+    rules = Corrections()
+    if corrections:
+        from relgraph.graph.linking.corrections_file import load_corrections
+
+        rules = load_corrections(corrections)
+    reading = read_projects(sources, git, release, progress)
     rules.bind(reading.projects)
     linked = []
     for project in reading.projects:

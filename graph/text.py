@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
 _URL = re.compile(r"https?://\S+")
-_WORD = re.compile(
+WORD = re.compile(
     r"v?\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc)\.?\d+)?|[^\W\d_]+\d*(?![.]\d)|[^\W\d_]+|\d+"
 )
 _ENDINGS = ("ing", "ed", "es", "s", "e")
@@ -26,7 +27,8 @@ _ODD_CHARACTER = re.compile(
 
 def clean(text: str) -> str:
     """Make text safe to print and to put in XML. A control character becomes its picture (␛)."""
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", _ODD_CHARACTER.sub(_stand_in, text))
 
 
@@ -84,7 +86,12 @@ def stem(word: str) -> str:
 @lru_cache(maxsize=2**15)
 def words(text: str) -> tuple[str, ...]:
     """The stemmed words of a note, with each version number as one word."""
-    return tuple(map(stem, _WORD.findall(prose(text).lower())))
+    return tuple(chain.from_iterable(map(_stems, prose(text).lower().split())))
+
+
+@lru_cache(maxsize=2**16)
+def _stems(token: str) -> tuple[str, ...]:
+    return tuple(map(stem, WORD.findall(token)))
 
 
 def says_nothing(text: str) -> bool:

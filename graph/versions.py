@@ -158,3 +158,19 @@ def module_order(text: str) -> tuple[int, ...]:
 def last_prerelease(version: Version) -> Version:
     """A bound that sorts after every pre-release of a version, and before the version."""
     return version._replace(stage=len(STAGES) * 1000 - 1)
+
+
+class VersionRange(NamedTuple):
+    """Versions from `first` to `last`, both included. None is an open end."""
+
+    first: Version | None
+    last: Version | None
+
+
+class ModuleRange(NamedTuple):
+    """Affected versions of a module, as its own authors number them. None is an open end."""
+
+    module: str
+    introduced: str | None
+    fixed: str | None
+    last_affected: str | None = None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.files import cache_folder
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.storage.store import graph_folder
 
 if TYPE_CHECKING:
@@ -71,6 +71,20 @@ def build(
     >>> relgraph.build("acme/pump=v1.0.0.md", "pump").projects["acme/pump"]["changes"]
     1
     """
+    return run_build(sources, graph, git, release, corrections, progress, may_fork=False)
+
+
+def run_build(
+    sources: PathLike | Iterable[PathLike],
+    graph: PathLike | None,
+    git: PathLike | Iterable[PathLike],
+    release: str | None,
+    corrections: PathLike | None,
+    progress: Callable[[str], None] | None,
+    *,
+    may_fork: bool,
+) -> "BuildSummary":
+    """A second process saves a third of the memory, but only a guarded `__main__` may start one."""
     from relgraph.graph.pipeline import build_graph
 
     given, histories = listed(sources), listed(git)
@@ -80,6 +94,7 @@ def build(
         release,
         Path(corrections) if corrections else None,
         progress or (lambda _: None),
+        may_fork,
     )
 
 

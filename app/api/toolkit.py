@@ -9,10 +9,10 @@ from relgraph.graph.errors import reason
 from relgraph.graph.files import output_file
 from relgraph.graph.rdf.vocabulary import GRAPH, ONTOLOGY, SHAPES
 from relgraph.graph.text import clean, counted
-from relgraph.queries.engine.results import LimitError, Limits, Result
+from relgraph.queries.engine.results import LimitError, Limits, Result, has_left, stop_if_abandoned
 from relgraph.queries.engine.session import SAMPLE_NOTICE
 from relgraph.queries.questions.answer import Table
-from relgraph.queries.questions.catalogue import QUESTIONS
+from relgraph.queries.questions.catalogue import QUESTIONS, Lazy
 from relgraph.queries.questions.declaration import Question
 from relgraph.queries.questions.parameters import Parameter, filter_parameters
 from relgraph.queries.records.examples import Example, all_examples, example
@@ -36,6 +36,7 @@ __all__ = [
     "SAMPLE_NOTICE",
     "SHAPES",
     "Example",
+    "Lazy",
     "LimitError",
     "Limits",
     "Parameter",
@@ -51,12 +52,14 @@ __all__ = [
     "counted",
     "example",
     "filter_parameters",
+    "has_left",
     "heading",
     "output_file",
     "reason",
     "sheet_of",
     "short",
     "standard",
+    "stop_if_abandoned",
     "write_result",
     "write_sheet",
 ]

@@ -1,20 +1,35 @@
 """What front ends ask of a graph, beyond the methods that every release must keep."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from relgraph.api.building import PathLike
 from relgraph.api.graph import Graph, connect
-from relgraph.graph.model import Diagnostic, Progress
 from relgraph.graph.rdf.vocabulary import GRAPH
 from relgraph.queries.engine.results import Limits, Result
+from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.records.filters import Filters
 from relgraph.queries.records.names import Entity, entities_of_kinds, find
 from relgraph.queries.records.timeline import timeline_of
 
+if TYPE_CHECKING:
+    from relgraph.graph.model import Diagnostic, Progress
+
+T = TypeVar("T")
+
 
 class Workbench(Graph):
+    def _session(self) -> Session:
+        """Front ends alter no row, so each question can use the changes that others loaded."""
+        session = super()._session()
+        session.changes = session.remembered("changes", dict)
+        return session
+
+    def remembered(self, key: object, make: Callable[[], T]) -> T:
+        """A front end's own value, kept until the graph changes."""
+        return self._session().remembered(key, make)
+
     @property
     def is_sample(self) -> bool:
         return self._session().is_sample
@@ -35,7 +50,7 @@ class Workbench(Graph):
         session = self._session()
         return {str(v) for name in session.projects for v in timeline_of(session, name).known}
 
-    def diagnostics(self) -> set[Diagnostic]:
+    def diagnostics(self) -> "set[Diagnostic]":
         from relgraph.queries.records.diagnostics import load_diagnostics
 
         return load_diagnostics(self._session())
@@ -93,7 +108,7 @@ class Workbench(Graph):
 
         return neighbours(self._session(), name)
 
-    def push(self, url: str, named_graph: str, progress: Progress) -> int:
+    def push(self, url: str, named_graph: str, progress: "Progress") -> int:
         """Returns the number of triples."""
         from relgraph.exports.formats.push import push
 

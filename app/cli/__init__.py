@@ -3,13 +3,16 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from importlib import import_module
 
 import click
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import reason
-from relgraph.cli import asking, auditing, building, showing
+from relgraph.api.toolkit import QUESTIONS, Lazy, reason
+from relgraph.cli.asking import question_command
 from relgraph.cli.console import tell
 from relgraph.cli.options import graph_option
 from relgraph.cli.streams import StreamFailed, prepare_streams
@@ -34,8 +37,23 @@ class _Commands(click.Group):
             raise RelgraphError(f"The input ended too soon: {error}.") from error
 
 
+def _from(module: str, *names: str) -> dict[str, Callable[[], click.Command]]:
+    def load(name: str) -> click.Command:
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+        return command
+
+    return {name: partial(load, name) for name in names}
+
+
 @click.group(
     cls=_Commands,
+    commands=Lazy(
+        _from("building", "demo", "fetch", "build", "check")
+        | _from("auditing", "audit")
+        | {name: partial(question_command, name) for name in QUESTIONS}
+        | _from("asking", "sparql", "examples", "vocabulary")
+        | _from("showing", "view", "report", "serve", "export", "push")
+    ),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="relgraph")
@@ -57,14 +75,7 @@ def completion(shell: str) -> None:
     shell_complete(relgraph, {}, "relgraph", "_RELGRAPH_COMPLETE", f"{shell}_source")
 
 
-for _command in (
-    *building.COMMANDS,
-    auditing.audit,
-    *asking.COMMANDS,
-    *showing.COMMANDS,
-    completion,
-):
-    relgraph.add_command(_command)
+relgraph.add_command(completion)
 
 
 def main() -> None:
@@ -77,6 +88,8 @@ def main() -> None:
         finally:
             sys.stdout.flush()
             sys.stderr.flush()
+            # At exit, the collector would go through every object, only to free memory.
+            gc.freeze()
     except StreamFailed as failure:
         if not failure.is_closed_pipe:
             with suppress(StreamFailed):

@@ -1,5 +1,6 @@
 """The commands that ask: one for each declared question, and SPARQL."""
 
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -70,7 +71,37 @@ def _explain_option(question: Question[..., Any]) -> Callable[[F], F]:
     )
 
 
-def _question_command(question: Question[..., Any]) -> click.Command:
+class _TakesAnyText(click.Command):
+    """Its text may begin with a dash, as a flag or a pasted bullet does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [name for one in self.get_params(ctx) for name in one.opts if name[0] == "-"]
+
+        def is_text(argument: str) -> bool:
+            import difflib
+
+            name = argument.partition("=")[0]
+            if re.search(r"\s", name):
+                return True
+            # A misspelt option is still refused.
+            is_short = name[:2] in options
+            return not (is_short or difflib.get_close_matches(name, options, cutoff=0.8))
+
+        # After a space, click sees no option in it.
+        return super().parse_args(
+            ctx,
+            [
+                f" {one}"
+                if re.match("-[^-]|--.", one) and one not in options and is_text(one)
+                else one
+                for one in args
+            ],
+        )
+
+
+def question_command(name: str) -> click.Command:
+    question = QUESTIONS[name]
+
     @format_option(ANSWER_FORMATS)
     @output_option
     @click.option(
@@ -110,6 +141,7 @@ def _question_command(question: Question[..., Any]) -> click.Command:
     ]
     return click.command(
         question.name,
+        _TakesAnyText if any(one.joined for one in question.parameters) else click.Command,
         help="\n\n".join([question.help, *arguments]),
         short_help=question.help.partition("\n")[0],
         params=parameters,
@@ -200,6 +232,3 @@ def vocabulary(form: str | None, output: Path | None, ontology: bool, shapes: bo
         console.deliver((SHAPES if shapes else ONTOLOGY).read_bytes(), output)
     else:
         write_rows(Table(Term, all_terms()), form, output)
-
-
-COMMANDS = (*map(_question_command, QUESTIONS.values()), sparql, examples, vocabulary)

@@ -146,13 +146,8 @@ def build(
     A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
     what `relgraph fetch` got is read, unless --git is of other projects only.
     """
-    summary = relgraph.build(
-        sources,
-        setting("graph"),
-        git=git,
-        release=release,
-        corrections=corrections,
-        progress=console.progress,
+    summary = building.run_build(
+        sources, setting("graph"), git, release, corrections, console.progress, may_fork=True
     )
     console.tell(str(summary))
 
@@ -198,6 +193,3 @@ def check(
     )
     rows = sorted(oddity for oddity in found if not code or oddity.code in code)
     write_rows(Table(_Oddity, rows), form, output, f"{headline}.", sample)
-
-
-COMMANDS = (demo, fetch, build, check)

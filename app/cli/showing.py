@@ -193,6 +193,3 @@ def push(url: str) -> None:
     name = setting("named_graph") or GRAPH
     count = open_graph().push(url, name, console.progress)
     console.tell(f"{name} now holds the graph's {count:,} triples. Ask it with --endpoint.")
-
-
-COMMANDS = (view, report, serve, export, push)

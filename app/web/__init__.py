@@ -9,7 +9,7 @@ import waitress.server
 from werkzeug.exceptions import HTTPException
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import Limits, reason
+from relgraph.api.toolkit import Limits, has_left, reason
 from relgraph.api.workbench import Workbench
 from relgraph.web import auditing, explorer, protocol
 from relgraph.web.context import Settings, error_page
@@ -62,6 +62,14 @@ def create_app(graph: Workbench, limits: Limits, hosts: list[str]) -> flask.Flas
         return flask.Response(
             "This host name is not allowed; see --allow-host.\n", 400, mimetype="text/plain"
         )
+
+    @app.before_request
+    def watch_client() -> None:
+        has_left.set(flask.request.environ.get("waitress.client_disconnected", bool))
+
+    @app.teardown_request
+    def forget_client(_: BaseException | None) -> None:
+        has_left.set(bool)
 
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:

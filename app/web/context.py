@@ -18,7 +18,7 @@ from werkzeug.wsgi import wrap_file
 
 from relgraph import RelgraphError
 from relgraph.api.templates import environment
-from relgraph.api.toolkit import LimitError, Limits, Result, UnknownNameError
+from relgraph.api.toolkit import LimitError, Limits, Result, UnknownNameError, stop_if_abandoned
 from relgraph.api.workbench import Workbench
 
 _QUERIES_AT_ONCE = 8
@@ -55,13 +55,13 @@ def _is_sample() -> bool:
 
 def run_query(query: str) -> Result:
     settings = _settings()
-    has_left = flask.request.environ.get("waitress.client_disconnected", bool)
     deadline = time.monotonic() + settings.limits.seconds + 5
     while not settings.query_slots.acquire(timeout=0.1):
-        if has_left() or time.monotonic() > deadline:
+        stop_if_abandoned()
+        if time.monotonic() > deadline:
             raise LimitError("Too many queries are running. Try again shortly.")
     try:
-        return settings.graph.run(query, settings.limits._replace(is_abandoned=has_left))
+        return settings.graph.run(query, settings.limits._replace(keeps_worker=True))
     finally:
         settings.query_slots.release()
 

@@ -30,6 +30,7 @@ from relgraph.api.toolkit import (
     write_sheet,
 )
 from relgraph.web.context import download, graph, live, page, run_query, status_of
+from relgraph.web.recent import kept
 
 routes = flask.Blueprint("explorer", __name__)
 
@@ -71,6 +72,7 @@ def asset(name: str) -> Reply:
 
 
 @routes.get("/search")
+@kept
 def search() -> Reply:
     """Both readings of what was typed: as a name, and as words."""
     typed = flask.request.args.get("q", "").strip()
@@ -88,6 +90,7 @@ def search() -> Reply:
 
 
 @routes.get("/ask/<name>")
+@kept
 def ask(name: str) -> Reply:
     question = QUESTIONS.get(name) or flask.abort(404)
     answer, sheet, error, status = None, None, None, 200
@@ -115,6 +118,7 @@ def ask(name: str) -> Reply:
 
 
 @routes.get("/node")
+@kept
 def node() -> Reply:
     args = flask.request.args
     thing, notes = graph().find(args.get("thing", ""), args.get("project"))
@@ -138,6 +142,7 @@ def node() -> Reply:
 
 
 @routes.get("/view")
+@kept
 def view() -> Reply:
     args = flask.request.args
     budget = _number("max-nodes") or DEFAULT_NODES
@@ -153,6 +158,7 @@ def expand() -> Reply:
 
 
 @routes.get("/report/<kind>")
+@kept
 def report(kind: str) -> Reply:
     name, since, until, project, form = (
         flask.request.args.get(key, "").strip() or None

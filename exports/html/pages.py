@@ -1,37 +1,62 @@
 """Renders HTML pages. A page that is a file carries its own styles and scripts."""
 
 import importlib.util
+import pickle
 import re
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
-from markdown_it import MarkdownIt
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from relgraph.exports.tabular import cells, sheets
+from relgraph.graph.files import cache_folder
 from relgraph.graph.text import excerpt
+from relgraph.queries.engine.results import stop_if_abandoned
 from relgraph.queries.engine.session import SAMPLE_NOTICE
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _HERE = Path(__file__).parent
 _VIS = "vis-network.min.js"
 SCRIPTS = (_VIS, "view.js", "draw.js", "report.js", "editor.js")
 
 
-class _Notes(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return bool(re.match(r"https?://", url, re.I))
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """To compile the templates takes a tenth of a report's time."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            super().load_bytecode(bucket)
 
 
-# Raw HTML stays text, and an image would be a network request.
-_MARKDOWN = _Notes("commonmark", {"html": False}).disable(
-    ["image", "heading", "lheading", "reference"]
-)
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    class Notes(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return bool(re.match(r"https?://", url, re.I))
+
+    # Raw HTML stays text, and an image would be a network request.
+    return Notes("commonmark", {"html": False}).disable(
+        ["image", "heading", "lheading", "reference"]
+    )
 
 
+@lru_cache(maxsize=2**14)
 def note_html(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
+    stop_if_abandoned()
+    return Markup(_markdown().render(text))
 
 
 @cache
@@ -49,6 +74,7 @@ def environment() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
+        bytecode_cache=_CompiledTemplates(str(cache_folder() / "templates")),
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -26,7 +26,7 @@ def place(scene: Scene) -> None:
         )
         points = np.nan_to_num(np.array([found[node] for node in graph]))
         # Even out the distances from the middle, or a few stragglers would shrink all the rest.
-        points -= np.median(points, axis=0)
+        points -= np.sort(points, axis=0)[len(points) // 2]
         radius = np.linalg.norm(points, axis=1) + 1e-9
         even = np.sqrt((radius.argsort().argsort() + 0.5) / len(points))
         reach = math.sqrt(max(len(points), 25) * _AREA_PER_NODE / math.pi / _ASPECT)

@@ -11,7 +11,9 @@ from relgraph.queries.records.labels import ancestors, labels_by_change, most_sp
 from relgraph.queries.records.names import describe
 from relgraph.queries.records.tags import version_of
 
-_ALL_LISTINGS = Query[tuple[Iri, Iri]](__file__, "all_listings")
+_ALL_LISTINGS = Query[tuple[Iri, Iri]](
+    __file__, "all_listings", lambda tables: tables.pairs("entry", "release")
+)
 _MOST_NODES = 50
 _TIES_EACH = 2
 
@@ -27,16 +29,18 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
     kept = set(sorted(totals, key=lambda node: (-totals[node], node))[: min(budget, _MOST_NODES)])
     weights: dict[tuple[Iri, Iri], float] = defaultdict(float)
     active: dict[object, set[ProjectLine]] = defaultdict(set)
-    for change in sorted({*sigs, *components}):
-        named = [node for node in components.get(change, ()) if node in kept]
-        for node in (*sigs.get(change, ()), *named):
-            active[node] |= lines[change]
-        labels = sorted(
-            kept.intersection(sigs.get(change, ())).union(most_specific(named, parents))
-        )
+    alike: dict[tuple[tuple[Iri, ...], ...], list[Iri]] = defaultdict(list)
+    for change in {*sigs, *components}:
+        alike[tuple(sigs.get(change, ())), tuple(components.get(change, ()))].append(change)
+    for (own_sigs, own_components), changes in sorted(alike.items()):
+        own_lines = set().union(*(lines[change] for change in changes))
+        named = [node for node in own_components if node in kept]
+        for node in (*own_sigs, *named):
+            active[node] |= own_lines
+        labels = sorted(kept.intersection(own_sigs).union(most_specific(named, parents)))
         for pair in combinations(labels, 2):
-            weights[pair] += 1 / (len(labels) - 1)
-            active[pair] |= lines[change]
+            weights[pair] += len(changes) / (len(labels) - 1)
+            active[pair] |= own_lines
     scene = Scene(
         "SIGs and components",
         "A node's size is its number of changes, and a line's width the changes that its ends "

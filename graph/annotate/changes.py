@@ -14,9 +14,10 @@ from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.lexicon.removals import removals_in
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
-from relgraph.graph.model import KUBERNETES, ModuleRange, Note
+from relgraph.graph.model import Note
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import prose, words
-from relgraph.graph.versions import module_order
+from relgraph.graph.versions import ModuleRange, module_order
 
 
 class ChangeReader:

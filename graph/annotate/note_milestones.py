@@ -38,6 +38,10 @@ Fact = tuple[Thing, str, str | None]
 
 _ENDINGS = (REMOVED, DEPRECATED)
 _ALL_KLOG_FLAGS = re.compile(r"(?i)^(?:all |legacy |the )*klog(?:.specific)? flags\b")
+_ONE_VALUE = re.compile("=(?!true|false|<)")
+_ONE_PART = re.compile(
+    r"(?:\b(?:via|through|using|in) (?:the )?|labels? .{0,60}(?:from|of|in|on) .{0,20})\Z"
+)
 _FIELD_NAME = re.compile(r"[\w.-]+\.io/[\w.-]+|(?:[\w.]*\.)?([a-zA-Z][a-z0-9]+(?:[A-Z][a-z0-9]*)+)")
 
 
@@ -69,7 +73,10 @@ class NoteReader:
             *((GATE, name, stage) for name, stage in named.gates.items() if stage),
             *((GATE, *lock) for lock in lock_in(plain, named.gates)),
             *_deprecations(plain),
-            *((API, name, DEPRECATED) for name in self._apis.deprecated_in(plain) if named.apis),
+            *(
+                (API, name, DEPRECATED)
+                for name in (self._apis.deprecated_in(plain) if named.apis else ())
+            ),
             *_of_klog(plain, about),
             *_of_versions(plain, about),
         ]
@@ -118,13 +125,13 @@ def _named(subject: Subject) -> tuple[str, str]:
 
 def _is_whole(removed: Subject, plain: str) -> bool:
     """Not one value of a flag, as in `--cloud-provider=aws`, nor one label of a metric."""
-    name = re.escape(removed.name)
-    parts = (
-        rf"{name}=(?!true|false|<)",
-        rf"\b(?:via|through|using|in) (?:the )?{name}",
-        rf"labels? .{{0,60}}(?:from|of|in|on) .{{0,20}}{name}",
-    )
-    return removed.category == GATE or not re.search("|".join(parts), plain)
+    if removed.category == GATE:
+        return True
+    for found in re.finditer(re.escape(removed.name), plain):
+        before = plain[max(found.start() - 100, 0) : found.start()]
+        if _ONE_VALUE.match(plain, found.end()) or _ONE_PART.search(before):
+            return False
+    return True
 
 
 def _deprecations(plain: str) -> Iterator[tuple[str, str, str]]:

@@ -31,7 +31,8 @@ from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Link
-from relgraph.graph.model import GO, KUBERNETES, Advisory, Note, Project
+from relgraph.graph.model import Advisory, Note, Project
+from relgraph.graph.projects import GO, KUBERNETES
 from relgraph.graph.sources.checks import by_release, plausible_numbers
 from relgraph.graph.text import prose
 from relgraph.graph.versions import Version

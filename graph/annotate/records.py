@@ -12,8 +12,8 @@ from relgraph.graph.lifecycles import EndOfLife, Kep, Milestone, Reference, Thin
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Unit
-from relgraph.graph.model import Advisory, KnownIssue, ModuleRange, Note, Subject
-from relgraph.graph.versions import Version
+from relgraph.graph.model import Advisory, KnownIssue, Note, Subject
+from relgraph.graph.versions import ModuleRange, Version
 
 
 class Named(NamedTuple):

@@ -63,7 +63,7 @@ class KnownApis:
     def deprecated_in(self, plain: str) -> set[str]:
         """Only a version before its stable one is ever deprecated as a whole."""
         said = (
-            re.search(r"(.*) (?:is|are|been)(?: now)? deprecated", one) for one in clauses(plain)
+            re.match(r"(.*) (?:is|are|been)(?: now)? deprecated", one) for one in clauses(plain)
         )
         subjects = (
             one[1] for one in said if one and not re.search(r"(?i)field|\w\.\w+ in ", one[1])

@@ -5,7 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.model import KUBERNETES, Note
+from relgraph.graph.model import Note
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import name_key, prose, slug
 
 # Punctuation is a token too, so that no name is matched across a comma or a full stop.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.model import GO
+from relgraph.graph.projects import GO
 from relgraph.graph.versions import Version, parse_version
 
 _BUMPED = re.compile(

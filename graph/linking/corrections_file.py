@@ -10,7 +10,7 @@ import msgspec
 from relgraph.graph.lexicon.components import Definition, built_in_components
 from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.linking.corrections import Corrections, Rule
-from relgraph.graph.model import BRANCHES, KUBERNETES, RUNNING
+from relgraph.graph.projects import BRANCHES, KUBERNETES, RUNNING
 from relgraph.graph.sources.inputs import Input
 from relgraph.graph.sources.unpacking import text_of
 from relgraph.graph.tags import parse_release

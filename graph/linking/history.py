@@ -10,7 +10,8 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from relgraph.graph.linking.similarity import is_distinctive
-from relgraph.graph.model import BRANCHES, KUBERNETES, RUNNING, Note, Project, Release
+from relgraph.graph.model import Note, Project, Release
+from relgraph.graph.projects import BRANCHES, KUBERNETES, RUNNING
 from relgraph.graph.sources.checks import by_release
 from relgraph.graph.text import words
 from relgraph.graph.versions import Line, Version

@@ -11,7 +11,7 @@ from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.lexicon.undoing import RESTORE, REVERT, Undoing
 from relgraph.graph.linking.rare_words import IGNORED, Candidate, Target, by_rare_words
 from relgraph.graph.linking.similarity import is_distinctive
-from relgraph.graph.linking.units import Unit
+from relgraph.graph.linking.units import Unit, Wording
 from relgraph.graph.model import Release
 from relgraph.graph.text import prose, words
 from relgraph.graph.versions import Version, loose_order
@@ -35,7 +35,10 @@ class TargetFinder:
         self._releases = releases
         self._order = sorted(releases)
         self._listed: dict[Version, list[Unit]] = defaultdict(list)
+        self._worded: dict[Wording, list[Unit]] = defaultdict(list)
         for unit in reversed(units):
+            for wording in unit.wordings:
+                self._worded[wording].append(unit)
             for version in {note.release for note in unit.notes if note.release}:
                 self._listed[version].append(unit)
         self._candidate = cache(_candidate)
@@ -48,7 +51,7 @@ class TargetFinder:
         held = [
             one for one in self._held_by(release) if one.unit.number < below and one.text != plain
         ]
-        if quoted := _by_quote(undoing, held):
+        if quoted := _by_quote(undoing, held, self._worded):
             return quoted
         held = [one for one in held if not one.unit.is_revert]
         if undoing.manner == RESTORE:
@@ -87,12 +90,14 @@ def _taken_away(candidate: Candidate) -> Candidate | None:
     return Candidate(candidate.unit, opening) if _TAKES_AWAY.search(opening) else None
 
 
-def _by_quote(undoing: Undoing, held: list[Candidate]) -> list[Target]:
+def _by_quote(
+    undoing: Undoing, held: list[Candidate], worded: dict[Wording, list[Unit]]
+) -> list[Target]:
     """`Revert "X"` or `Revert X`, where X is the whole of another note."""
     wordings = {words(text) for text in (undoing.quote, undoing.subject) if text}
-    telling = set(filter(is_distinctive, wordings))
-    for candidate in held if telling else ():
-        if not telling.isdisjoint(candidate.unit.wordings):
+    quoted = {unit for one in filter(is_distinctive, wordings) for unit in worded.get(one, ())}
+    for candidate in held if quoted else ():
+        if candidate.unit in quoted:
             return [Target(candidate.unit, "quote", 0.95, "it quotes that note")]
     return []
 

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.undoing import RESTORE, undoing_in
-from relgraph.graph.model import KUBERNETES, Note, PrLink, Project
+from relgraph.graph.model import Note, PrLink, Project
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import digest, says_nothing, words
 from relgraph.graph.versions import Line, Version
 

@@ -1,5 +1,7 @@
 """Writes one project's entries, changes and PRs as RDF."""
 
+from functools import cache
+
 from relgraph.graph.annotate.records import (
     AboutChange,
     AboutEntry,
@@ -8,7 +10,8 @@ from relgraph.graph.annotate.records import (
     Named,
 )
 from relgraph.graph.linking.changes import Change, Entry
-from relgraph.graph.model import GO, Note, Subject, repository_in
+from relgraph.graph.model import Note, Subject
+from relgraph.graph.projects import GO, repository_in
 from relgraph.graph.rdf.advisory_triples import write_module_range
 from relgraph.graph.rdf.vocabulary import (
     Iri,
@@ -33,6 +36,9 @@ class EntryWriter:
         self.project = self.linked.project.name
         self.home = project_iri(self.project)
         self.iris = self._entry_iris()
+        # Each is named many times.
+        self.pr, self.change_iri = cache(self._pr), cache(self._change_iri)
+        self.component, self.sig = cache(self._component), cache(self._sig)
         self._labels: dict[Change, dict[str, set[object]]] = {}
 
     def write(self) -> None:
@@ -64,10 +70,10 @@ class EntryWriter:
             iris[note] = node
         return iris
 
-    def change_iri(self, change: Change) -> Iri:
+    def _change_iri(self, change: Change) -> Iri:
         return iri("change", self.project, change.root.key)
 
-    def pr(self, number: int, project: str | None = None) -> Iri:
+    def _pr(self, number: int, project: str | None = None) -> Iri:
         project = repository_in(project or self.project)
         home = project_iri(project) if project in self.projects else None
         return self.writer.once(pr_iri(project, number), "PullRequest", number=number, project=home)
@@ -78,7 +84,7 @@ class EntryWriter:
         node = issue_iri(mention.project, mention.number)
         return self.writer.once(node, "Issue", number=mention.number)
 
-    def component(self, name: str) -> Iri:
+    def _component(self, name: str) -> Iri:
         node = iri("component", self.project, name)
         if self.writer.is_first(node, "definition"):
             definition = self.annotated.components[name]
@@ -90,7 +96,7 @@ class EntryWriter:
             )
         return node
 
-    def sig(self, name: str) -> Iri:
+    def _sig(self, name: str) -> Iri:
         return self.writer.once(
             iri("sig", name), "Sig", name=name, label=self.annotated.sig_labels[name]
         )

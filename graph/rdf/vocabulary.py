@@ -1,12 +1,12 @@
 """The graph's namespace and IRIs. ontology.ttl documents the terms; shapes.ttl constrains them."""
 
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from relgraph.graph.lifecycles import GATE, KEP, Thing
-from relgraph.graph.model import repository_in
+from relgraph.graph.projects import repository_in
 
 RG = "urn:relgraph:vocab:"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -34,6 +34,7 @@ def iri(kind: str, *parts: object) -> Iri:
     return Iri(f"urn:relgraph:{kind}:{quote('/'.join(map(str, parts)), errors='replace')}")
 
 
+@lru_cache(maxsize=2**8)
 def project_iri(project: str) -> Iri:
     return Iri(GITHUB + project)
 
@@ -65,6 +66,7 @@ def author_iri(login: str) -> Iri:
     return Iri(GITHUB + quote(login if app == login else f"apps/{app}", errors="replace"))
 
 
+@cache
 def term(name: str) -> Iri:
     return Iri(RG + name)
 

@@ -9,6 +9,7 @@ from relgraph.graph.rdf.vocabulary import RDF, RDFS, RG, Iri, iri, literal, proj
 
 _NAMESPACES = {"type": RDF, "label": RDFS}
 _PATHS = {"FeatureGate": "gate", "Vulnerability": "cve"}
+_COLLECTIONS = (set, list)
 _PIECE = 2**22
 
 
@@ -31,10 +32,12 @@ class Writer:
         if kind:
             add(_statement("type", term(kind)))
         for name, values in properties.items():
-            if isinstance(values, set | list):
+            if values is None:
+                continue
+            if isinstance(values, _COLLECTIONS):
                 for value in values:
                     add(_statement(name, value))
-            elif values is not None:
+            else:
                 add(_statement(name, values))
         return subject
 

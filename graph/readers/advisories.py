@@ -2,9 +2,16 @@
 
 import re
 
-from relgraph.graph.model import Advisory, Document, VersionRange
+from relgraph.graph.model import Advisory, Document
 from relgraph.graph.readers.outline import Section, plain_title
-from relgraph.graph.versions import Version, line_end, line_start, parse_version, preceding
+from relgraph.graph.versions import (
+    Version,
+    VersionRange,
+    line_end,
+    line_start,
+    parse_version,
+    preceding,
+)
 
 CVE_HEADING = re.compile(r"(CVE-\d{4}-\d{4,7})\b:? ?(.*)", re.I)
 

@@ -12,7 +12,8 @@ from relgraph.graph.json_text import lines_of, load_json
 from relgraph.graph.lexicon.mentions import keps_in
 from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.lexicon.sigs import sig_name
-from relgraph.graph.model import KUBERNETES, Document, Note, PrLink, Source
+from relgraph.graph.model import Document, Note, PrLink, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import clean, slug
 from relgraph.graph.versions import VERSION_PATTERN, Version, find_version, parse_version
 

@@ -12,7 +12,8 @@ from pathlib import PurePath
 
 from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, kind_of
 from relgraph.graph.lexicon.sigs import sig_of_heading, sigs_in_list
-from relgraph.graph.model import EXCERPT, KUBERNETES, Document, Note, Source
+from relgraph.graph.model import Document, Note, Source
+from relgraph.graph.projects import EXCERPT, KUBERNETES
 from relgraph.graph.readers import headings
 from relgraph.graph.readers.advisories import CVE_HEADING, read_advisory
 from relgraph.graph.readers.attribution import ends_note, without
@@ -33,7 +34,6 @@ _GENERATOR_HEADING = re.compile(
     r"(?:Changes by Kind|Downloads for v|Changelog since v?\d|Important Security Information)",
     re.M | re.I,
 )
-_OTHER_LAYOUT = re.compile(r"^#{2,3} v?\d+\.\d+\.\d|^\*\*[\w ]{3,30}:\*\*$|Upstream PR", re.M)
 _MARKED_RELEASE = re.compile(r"^#{1,2} +v\d+\.\d+\.\d+\S*$", re.M | re.I)
 _OTHER_RELEASE_HEADING = re.compile(r"^#{1,2} (?:\[v?\d+\.\d|v?\d+\.\d\S{0,30} .{0,5}\d{4})", re.M)
 _OTHER_LAYOUT = re.compile(r"^#{2,3} v?\d+\.\d+\.\d|^\*\*[\w ]{3,30}:\*\*$|Upstream PR", re.M)

@@ -6,7 +6,6 @@ from statistics import median
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.lifecycles import LifeRecord
 from relgraph.graph.model import (
-    EXCERPT,
     Advisory,
     DependencyChange,
     Diagnostic,
@@ -19,6 +18,7 @@ from relgraph.graph.model import (
     Release,
     ReleaseDate,
 )
+from relgraph.graph.projects import EXCERPT
 from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.projects import credited_repository
 from relgraph.graph.text import counted, words

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.files import locked
 from relgraph.graph.lexicon.modules import repository_of
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources import upstream
 from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES

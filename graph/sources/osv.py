@@ -9,9 +9,10 @@ import msgspec
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.json_text import is_json, lines_of, load_json
 from relgraph.graph.lexicon.cves import cves_in
-from relgraph.graph.model import GO, Advisory, Batch, Diagnostic, ModuleRange, Record, Source
+from relgraph.graph.model import Advisory, Batch, Diagnostic, Record, Source
+from relgraph.graph.projects import GO
 from relgraph.graph.text import clean
-from relgraph.graph.versions import module_order
+from relgraph.graph.versions import ModuleRange, module_order
 
 _FEEDS = {"GO": "Go vulnerability database", "GHSA": "GitHub advisory database"}
 _IDENTIFIER = r"^[A-Za-z][\w.:-]{1,99}$"

@@ -2,14 +2,8 @@
 
 from relgraph.graph.errors import NotReleaseNotesError
 from relgraph.graph.json_text import is_json, lines_of, load_json
-from relgraph.graph.model import (
-    KUBERNETES,
-    Batch,
-    Diagnostic,
-    Record,
-    ReleaseDate,
-    Source,
-)
+from relgraph.graph.model import Batch, Diagnostic, Record, ReleaseDate, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.readers.dates import find_date
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import parse_version

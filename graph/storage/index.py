@@ -1,10 +1,13 @@
-"""The query index: a cache of the stored graph in pyoxigraph's format, which rebuilds itself."""
+"""The index: a cache of the stored graph in pyoxigraph's format and SQLite's, which rebuilds
+itself.
+"""
 
 import hashlib
 import io
 import json
 import os
 import re
+import sqlite3
 from pathlib import Path
 
 import pyoxigraph
@@ -13,17 +16,18 @@ import xxhash
 from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.files import cache_folder, locked
 from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
+from relgraph.graph.storage.database import Database
 from relgraph.graph.storage.store import Stored, open_stored
 
 _INVENTORY = "inventory.json"
-# A load takes six times its size in memory. Several loads leave files that must then be merged.
-_MOST_IN_ONE_LOAD, _PIECE = 800_000, 20 * 2**20
+# Raise it when what goes into the SQLite file changes.
+_LAYOUT = 1
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 
 
 def location(stored: Stored, root: Path | None = None) -> Path:
     # pyoxigraph's disk format changes between its versions, and migrations between ours.
-    name = f"{stored.sha256[:16]}-{pyoxigraph.__version__}_{FORMAT_VERSION}"
+    name = f"{stored.sha256[:16]}-{pyoxigraph.__version__}_{FORMAT_VERSION}_{_LAYOUT}"
     return (root or stored.folder) / "index" / name
 
 
@@ -55,23 +59,17 @@ def _stamps(path: Path) -> list[tuple[str, int, int]]:
 def create(path: Path, lines: io.BufferedIOBase, triples: int) -> None:
     import shutil
 
+    from relgraph.graph.storage.indexing import fill
+
     partial = path.with_name(path.name + ".partial")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir(parents=True)
     try:
-        store = pyoxigraph.Store(partial)
-        size = _PIECE if triples > _MOST_IN_ONE_LOAD else -1
-        while piece := lines.read(size) + lines.readline():
-            # The lines are our own and their checksum holds, so the parser need not validate them.
-            store.bulk_load(piece, pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
-        store.flush()
-        if size == _PIECE:
-            store.optimize()
-        del store
+        fill(partial, lines, triples)
         (partial / _INVENTORY).write_text(json.dumps(_inventory(partial)), "utf-8")
         shutil.rmtree(path, ignore_errors=True)
         partial.rename(path)
-    except RuntimeError as error:
+    except (RuntimeError, sqlite3.Error) as error:
         raise OSError(str(error)) from error
     finally:
         shutil.rmtree(partial, ignore_errors=True)
@@ -119,7 +117,8 @@ class Index:
             return False
         try:
             self.store = pyoxigraph.Store.read_only(str(self.path))
-        except (OSError, RuntimeError):
+            self.database = Database.read_only(self.path)
+        except (OSError, RuntimeError, sqlite3.Error):
             return False
         return True
 

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from relgraph.graph.storage.database import Database
 from relgraph.queries.engine.results import Limits, Result
 from relgraph.queries.engine.rows import Row
 
@@ -9,6 +10,10 @@ from relgraph.queries.engine.rows import Row
 class Backend(Protocol):
     # The most values that one VALUES block may hold.
     batch_size: int
+
+    @property
+    def database(self) -> Database | None:
+        """The lookup tables and the word index, which only a stored graph has."""
 
     def memory(self) -> dict[object, object]:
         """Where to keep what has been worked out from this graph, for as long as it holds."""

@@ -19,6 +19,7 @@ _PROLOGUE = re.compile(r"(?i)(?:\s+|#.*|PREFIX\s*[\w.-]*:\s*<[^<>]*>|BASE\s*<[^<
 
 class Endpoint:
     batch_size = 400
+    database = None
 
     def __init__(self, url: str, named_graph: str = GRAPH) -> None:
         self.store, self.named_graph = TripleStore(url), named_graph

@@ -6,6 +6,7 @@ from pyoxigraph import QueryResultsFormat, QuerySolutions
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import PREFIXES
+from relgraph.graph.storage.database import Database
 from relgraph.graph.storage.index import Index
 from relgraph.graph.storage.store import open_stored
 from relgraph.queries.engine.results import Limits, Result
@@ -21,6 +22,10 @@ class LocalBackend:
         self.folder = folder
         self.index = Index(folder)
         self._memories: dict[str, dict[object, object]] = {}
+
+    @property
+    def database(self) -> Database:
+        return self.index.database
 
     def memory(self) -> dict[object, object]:
         return self._memories.setdefault(self.index.stored.sha256, {})

@@ -3,6 +3,7 @@
 import io
 import weakref
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import IO, NamedTuple
 
 import pyoxigraph
@@ -28,8 +29,17 @@ class Limits(NamedTuple):
     memory_mb: int = 2048
     result_mb: int = 256
     allow_service: bool = False
-    # Whether the one who asked has gone, so that the query may stop.
-    is_abandoned: Callable[[], bool] = bool
+    # Whether its process may stay for the next query, as it should in a server.
+    keeps_worker: bool = False
+
+
+# Tells whether the one who asked has gone. A server sets it for each request.
+has_left: ContextVar[Callable[[], bool]] = ContextVar("has_left", default=bool)
+
+
+def stop_if_abandoned() -> None:
+    if has_left.get()():
+        raise LimitError("The work was stopped, as its client has left.")
 
 
 class Result:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import GITHUB, PREFIXES, Iri, literal
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.queries.engine.backend import Backend
+from relgraph.queries.engine.results import stop_if_abandoned
 from relgraph.queries.engine.rows import Row
 
 SAMPLE_NOTICE = (
@@ -22,10 +24,16 @@ _FILTERS = "  # filters\n"
 
 
 class Query(Generic[RowT]):
-    """The file `NAME.rq` beside a module. Declare it with the types of its columns."""
+    """The file `NAME.rq` beside a module. Declare it with the types of its columns.
 
-    def __init__(self, module_file: str, name: str) -> None:
-        self._module_file, self._name = module_file, name
+    A shortcut gets the same rows from the lookup tables, given them and the query's bindings. It
+    is taken where the graph is local and there are no filters.
+    """
+
+    def __init__(
+        self, module_file: str, name: str, shortcut: Callable[..., Iterable[RowT]] | None = None
+    ) -> None:
+        self._module_file, self._name, self.shortcut = module_file, name, shortcut
 
     @cached_property
     def text(self) -> str:
@@ -62,8 +70,10 @@ class Session:
         self.backend = backend
         # How the input was read, and what the answer cannot know.
         self.notes: list[str] = []
-        self._first_runs: dict[Query[Row], str] = {}
+        self._first_runs: dict[Query[Row], Callable[[], str]] = {}
         self._memory = backend.memory()
+        # The changes that have been loaded, by IRI.
+        self.changes: dict[Iri, Any] = {}
 
     def remembered(self, key: object, work_out: Callable[[], T]) -> T:
         """A value that depends on the graph alone, so that later questions can use it too."""
@@ -80,25 +90,32 @@ class Session:
     ) -> list[RowT]:
         """Run a query, filling each of its empty VALUES blocks. The first may be of any size."""
         bound = {variable: list(terms) for variable, terms in bindings.items()}
-        first = next(iter(bound), None)
-        whole = query.bind(filters, bound)
-        self._first_runs.setdefault(query, whole)
+        stop_if_abandoned()
+        self.stands_for(query, filters, **bound)
         if not all(bound.values()):
             return []
-        texts, size = [whole], self.backend.batch_size
+        if query.shortcut and self.backend.database and not filters:
+            return list(query.shortcut(Lookups(self.backend.database), **bound))
+        first = next(iter(bound), None)
+        texts, size = [query.bind(filters, bound)], self.backend.batch_size
         if first and len(bound[first]) > size:
             batches = (bound[first][at : at + size] for at in range(0, len(bound[first]), size))
             texts = [query.bind(filters, bound | {first: batch}) for batch in batches]
         return cast(list[RowT], [row for text in texts for row in self.backend.select(text)])
 
+    def stands_for(self, query: Query[Row], /, filters: str = "", **bound: list[object]) -> None:
+        """Let a query explain the answer."""
+        self._first_runs.setdefault(query, partial(query.bind, filters, bound))
+
     def as_run(self, query: Query[Row]) -> str | None:
         """The text with which a query first ran, if it did."""
-        return self._first_runs.get(query)
+        return self._first_runs[query]() if query in self._first_runs else None
 
     @cached_property
     def format(self) -> int:
         """The format that the graph was built in, which tells what facts it can have."""
-        return max((version for (version,) in self.run(_FORMAT)), default=0)
+        rows = self.remembered(_FORMAT, lambda: self.run(_FORMAT))
+        return max((version for (version,) in rows), default=0)
 
     def require_format(self, needed: int, facts: str) -> None:
         if self.format < needed:
@@ -108,11 +125,12 @@ class Session:
 
     @cached_property
     def is_sample(self) -> bool:
-        return bool(self.run(_SAMPLE))
+        return bool(self.remembered(_SAMPLE, lambda: self.run(_SAMPLE)))
 
     @cached_property
     def projects(self) -> list[str]:
-        names = sorted(node.removeprefix(GITHUB) for (node,) in self.run(_PROJECTS))
+        rows = self.remembered(_PROJECTS, lambda: self.run(_PROJECTS))
+        names = sorted(node.removeprefix(GITHUB) for (node,) in rows)
         if not names:
             raise RelgraphError("The graph has no projects.")
         return names

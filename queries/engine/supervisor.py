@@ -1,24 +1,108 @@
 """Runs a user's own SPARQL, in a process that can be killed: a query has no timeout of its own."""
 
+import io
 import json
+import queue
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from contextlib import ExitStack, suppress
-from typing import IO
+from contextlib import suppress
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import PREFIXES
 from relgraph.queries.engine import worker
-from relgraph.queries.engine.results import LimitError, Limits, QueryError, Result
+from relgraph.queries.engine.results import (
+    LimitError,
+    Limits,
+    QueryError,
+    Result,
+    stop_if_abandoned,
+)
 
 _POLL_SECONDS = 0.05
+_SMALL_RESULT, _SMALL_WORKER = 2**20, 100 * 2**20
 
 
 class IndexUnreadableError(RelgraphError):
     pass
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # Unbuffered, as the process shares its position. Whoever gets the results closes it.
+        self.output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", worker.__file__],
+            stdin=subprocess.PIPE,
+            stdout=self.output,
+            stderr=subprocess.PIPE,
+        )
+        self._verdicts: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        assert self.process.stderr
+        with self.process.stderr as lines:
+            for line in lines:
+                if line.startswith(b'["'):
+                    self._verdicts.put(line)
+        self._verdicts.put(b"")
+
+    def ask(self, job: dict[str, object], limits: Limits) -> bytes:
+        """Its verdict, which is empty if it died."""
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.write(json.dumps(job).encode() + b"\n")
+            self.process.stdin.flush()
+        deadline = time.monotonic() + limits.seconds
+        patience = min(0.25, limits.seconds)
+        while True:
+            with suppress(queue.Empty):
+                return self._verdicts.get(timeout=patience)
+            patience = _POLL_SECONDS
+            if time.monotonic() > deadline:
+                raise LimitError(
+                    f"The query was stopped at the time limit of {limits.seconds:g} s."
+                )
+            stop_if_abandoned()
+            if _memory(self.process.pid) > limits.memory_mb * 2**20:
+                raise LimitError(
+                    f"The query was stopped at the memory limit of {limits.memory_mb} MB."
+                )
+
+    def is_light(self) -> bool:
+        """Whether its last query left so little behind that the next one will not pay for it."""
+        return self.output.tell() < _SMALL_RESULT and _memory(self.process.pid) < _SMALL_WORKER
+
+    def take_output(self) -> bytes:
+        self.output.seek(0)
+        content = self.output.readall()
+        self.output.seek(0)
+        self.output.truncate()
+        return content
+
+    def end(self) -> None:
+        # Behind a launcher, the worker outlives this kill, and ends as its input closes.
+        self.process.kill()
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
+        self.process.wait()
+
+
+_idle: list[_Worker] = []
+
+
+def _free_worker() -> _Worker:
+    with suppress(IndexError):
+        while (found := _idle.pop()).process.poll() is not None:
+            found.end()
+            found.output.close()
+        return found
+    return _Worker()
 
 
 def in_worker(index: str | None, query: str, limits: Limits) -> Result:
@@ -26,44 +110,19 @@ def in_worker(index: str | None, query: str, limits: Limits) -> Result:
     if not query.strip():
         raise QueryError("The query is empty.")
     job = {"index": index, "query": query, "prefixes": PREFIXES, **limits._asdict()}
-    del job["is_abandoned"]
-    with tempfile.TemporaryFile() as verdict, ExitStack() as unless_done:
-        output = unless_done.enter_context(tempfile.TemporaryFile())
-        command = [sys.executable, "-P", worker.__file__]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=verdict)
-        assert process.stdin
-        try:
-            # If the worker died at once, its verdict tells why.
-            with suppress(OSError):
-                process.stdin.write(json.dumps(job).encode() + b"\n")
-                process.stdin.flush()
-            _supervise(process, limits)
-        finally:
-            # Behind a launcher, the worker outlives this kill, and ends as its input closes.
-            process.kill()
-            with suppress(OSError):
-                process.stdin.close()
-            process.wait()
-        form = _read_outcome(query, verdict, limits)
-        unless_done.pop_all()
-        return Result(form, output)
-
-
-def _supervise(process: "subprocess.Popen[bytes]", limits: Limits) -> None:
-    deadline = time.monotonic() + limits.seconds
-    patience = min(0.25, limits.seconds)
-    while True:
-        try:
-            process.wait(patience)
-            return
-        except subprocess.TimeoutExpired:
-            patience = _POLL_SECONDS
-        if time.monotonic() > deadline:
-            raise LimitError(f"The query was stopped at the time limit of {limits.seconds:g} s.")
-        if limits.is_abandoned():
-            raise LimitError("The query was stopped, as its client has left.")
-        if _memory(process.pid) > limits.memory_mb * 2**20:
-            raise LimitError(f"The query was stopped at the memory limit of {limits.memory_mb} MB.")
+    runner = _free_worker() if limits.keeps_worker else _Worker()
+    try:
+        form = _read_outcome(query, runner.ask(job, limits), limits)
+    except BaseException:
+        runner.end()
+        runner.output.close()
+        raise
+    if limits.keeps_worker and runner.is_light():
+        content = runner.take_output()
+        _idle.append(runner)
+        return Result(form, content)
+    runner.end()
+    return Result(form, io.BufferedReader(runner.output))
 
 
 def _memory(pid: int) -> int:
@@ -77,11 +136,10 @@ def _memory(pid: int) -> int:
     return 0
 
 
-def _read_outcome(query: str, verdict: IO[bytes], limits: Limits) -> str:
-    verdict.seek(0)
+def _read_outcome(query: str, verdict: bytes, limits: Limits) -> str:
     try:
-        outcome, detail = json.loads(verdict.read().splitlines()[-1])
-    except (ValueError, IndexError):
+        outcome, detail = json.loads(verdict)
+    except ValueError:
         raise QueryError("The query engine stopped: the query may be nested too deeply.") from None
     if outcome == worker.SYNTAX:
         raise _syntax_error(query, detail)

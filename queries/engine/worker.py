@@ -1,13 +1,15 @@
-"""The process that runs one user's query: the job on stdin, results on stdout, verdict on stderr.
+"""The process that runs users' queries: jobs on stdin, results on stdout, verdicts on stderr.
 
 It runs as a script and imports nothing of relgraph, to start fast.
 """
 
 import json
 import os
+import queue
 import re
 import sys
 import threading
+from functools import lru_cache
 from typing import Any
 
 import pyoxigraph
@@ -34,6 +36,7 @@ class _CappedOutput:
         self.room -= len(data)
         if self.room < 0:
             _finish(TOO_LARGE)
+            os._exit(0)
         return sys.stdout.buffer.write(data)
 
     def flush(self) -> None:
@@ -44,7 +47,6 @@ def _finish(outcome: str, detail: str = "") -> None:
     sys.stdout.buffer.flush()
     sys.stderr.write("\n" + json.dumps([outcome, detail]) + "\n")
     sys.stderr.flush()
-    os._exit(0)
 
 
 def _parse(query: str, job: dict[str, Any]) -> object:
@@ -83,11 +85,14 @@ def _form(results: object) -> str:
     return "ask" if isinstance(results, pyoxigraph.QueryBoolean) else "select"
 
 
+_open = lru_cache(1)(pyoxigraph.Store.read_only)
+
+
 def _run(job: dict[str, Any]) -> str:
     form = _check(job)
     if not job["index"]:
         return form
-    results = pyoxigraph.Store.read_only(job["index"]).query(job["query"], prefixes=job["prefixes"])
+    results = _open(job["index"]).query(job["query"], prefixes=job["prefixes"])
     output: Any = _CappedOutput(job["result_mb"] * 2**20)
     if isinstance(results, pyoxigraph.QueryTriples):
         results.serialize(output, pyoxigraph.RdfFormat.N_TRIPLES)
@@ -96,15 +101,21 @@ def _run(job: dict[str, Any]) -> str:
     return _form(results)
 
 
-def _die_with_parent() -> None:
+def _take_jobs(jobs: "queue.SimpleQueue[bytes]") -> None:
     """The parent holds the pipe open. On Windows, its process id would not show that it died."""
-    os.read(0, 1)
+    for line in sys.stdin.buffer:
+        jobs.put(line)
     os._exit(1)
 
 
 def main() -> None:
-    job = json.loads(sys.stdin.buffer.readline())
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_take_jobs, args=[jobs], daemon=True).start()
+    while True:
+        _answer(json.loads(jobs.get()))
+
+
+def _answer(job: dict[str, Any]) -> None:
     try:
         _finish(_run(job))
     except SyntaxError as error:

@@ -5,7 +5,8 @@ from enum import Enum
 from itertools import chain
 from typing import NamedTuple, TypeVar, cast
 
-from relgraph.graph.versions import Version
+from relgraph.graph.versions import Version, line_start
+from relgraph.queries.engine.results import stop_if_abandoned
 from relgraph.queries.engine.session import Session
 from relgraph.queries.evidence.findings import (
     Blind,
@@ -103,6 +104,8 @@ def weigh(findings: Iterable[Finding]) -> Verdict:
         reverts += [finding] if isinstance(finding, Reverted) else []
     if not found:
         return _UNLISTED
+    if len(found) == 1 and isinstance(finding, Listed):
+        return Verdict(Holding.YES, cast(Listed, found[Listed]).listing)
 
     def first(kind: type[F]) -> F | None:
         return cast(F | None, found.get(kind))
@@ -188,6 +191,7 @@ class Evidence:
 
     def decide(self, changes: Sequence[Change], version: Version) -> dict[Change, Verdict]:
         """Each provider sees all the changes at once, so that it can fetch for them together."""
+        stop_if_abandoned()
         found = (provider.findings(changes, version) for provider in self._providers)
         return {
             change: weigh(chain(*findings))
@@ -215,9 +219,11 @@ class Evidence:
 
     def first_release_with(self, change: Change, version: Version) -> Version | None:
         """The lowest release from `version` on that has the change; a final one, if any does."""
-        first = None
+        first, start = None, version
+        if change.releases and not (change.landings or change.has_turns):
+            start = max(version, line_start(change.releases[0].line))
         for candidate in self.timeline.known if change.landings else self.timeline.releases:
-            if candidate >= version and self.decide([change], candidate)[change].stands:
+            if candidate >= start and self.decide([change], candidate)[change].stands:
                 # Someone on a pre-release can take the next one.
                 if self.timeline.is_published(candidate) or candidate.final == version.final:
                     return candidate

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from relgraph.graph.model import ModuleRange, VersionRange
 from relgraph.graph.text import words
-from relgraph.graph.versions import Version, line_name, module_order
+from relgraph.graph.versions import ModuleRange, Version, VersionRange, line_name, module_order
 from relgraph.queries.evidence.decision import Evidence, Holding
 from relgraph.queries.records.advisories import Claims, Cve
 from relgraph.queries.records.timeline import Timeline

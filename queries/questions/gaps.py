@@ -16,11 +16,12 @@ from relgraph.queries.questions.declaration import question
 from relgraph.queries.records.changes import Change, ChangeRow, load_changes
 from relgraph.queries.records.dependencies import bumps_of
 from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
+from relgraph.queries.records.matching import listed_in
 from relgraph.queries.records.support import had_ended
 from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.records.typed_versions import require_version, timeline_for
 
-_IN_PATCHES = Query[tuple[Iri, str]](__file__, "gaps")
+_IN_PATCHES = Query[tuple[Iri]](__file__, "gaps", listed_in)
 _PICKED = Query[tuple[Iri]](__file__, "picked")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.lifecycles import NOTES
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri
 from relgraph.graph.text import counted
 from relgraph.graph.versions import Line, Version, loose_order

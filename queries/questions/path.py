@@ -1,11 +1,14 @@
 """How two entities are connected."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_of
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_of, term
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.text import counted
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.answer import ANSWERED, NOT_LISTED, Answer
@@ -16,7 +19,22 @@ from relgraph.queries.records.matching import KINDS_WITH_CHANGES, changes_about
 from relgraph.queries.records.names import describe, find
 from relgraph.queries.records.typed_versions import find_project
 
-_LINKS = Query[tuple[Iri, Iri, Iri]](__file__, "path")
+
+def _links(tables: Lookups) -> Iterator[tuple[Iri, Iri, Iri]]:
+    for kind, names in (
+        ("change", ("originalAuthor", "sig", "component", "kep", "revertedBy")),
+        ("entry", ("featureGate", "flag", "metric", "vulnerability")),
+    ):
+        for name, relation in zip(names, map(term, names), strict=True):
+            yield from ((change, relation, node) for change, node in tables.pairs(kind, name))
+    including = defaultdict(list)
+    for change, pr in tables.pairs("change", "includes"):
+        including[pr].append(change)
+    for change, pr in tables.pairs("entry", "mentions"):
+        yield from ((change, term("mentions"), node) for node in including[pr])
+
+
+_LINKS = Query[tuple[Iri, Iri, Iri]](__file__, "path", _links)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,22 +71,20 @@ def path(
     graph: nx.Graph[Iri] = nx.Graph()
     graph.add_nodes_from(end.iri for end in ends)
     home = find_project(session, project)
-    for source, predicate, node in sorted(set(session.run(_LINKS))):
-        if home in (None, project_of(source)):
-            graph.add_edge(source, node, relation=local_name(predicate))
+    graph.add_edges_from(
+        (source, node, {"relation": predicate})
+        for source, predicate, node in sorted(set(session.run(_LINKS)))
+        if not home or home == project_of(source)
+    )
     # PRs, releases and projects would connect everything, so they are only ever the ends.
     for end in ends:
         if end.kind in ("PullRequest", "Release", "Project"):
             relation = {"PullRequest": "includes"}.get(end.kind, end.kind.lower())
             changes = changes_about(session, end)
             graph.add_edges_from(((change, end.iri) for change in changes), relation=relation)
+    costs = {node: math.log(1 + len(others)) ** 2 for node, others in graph.adjacency()}
     try:
-        nodes = nx.dijkstra_path(
-            graph,
-            ends[0].iri,
-            ends[1].iri,
-            weight=lambda _, to, __: math.log(1 + len(graph[to])) ** 2,
-        )
+        nodes = nx.dijkstra_path(graph, ends[0].iri, ends[1].iri, lambda _, to, __: costs[to])
     except nx.NetworkXNoPath:
         return Answer(
             [], f"The notes do not connect {ends[0].label} and {ends[1].label}.", NOT_LISTED
@@ -76,7 +92,7 @@ def path(
     entities = describe(session, nodes)
     on_path = load_changes(session, (node for node in nodes if entities[node].kind == "Change"))
     details = {change.iri: change for change in on_path}
-    relations = [None, *(graph.edges[pair]["relation"] for pair in pairwise(nodes))]
+    relations = [None, *(local_name(graph.edges[pair]["relation"]) for pair in pairwise(nodes))]
     rows = []
     for step, (node, tie) in enumerate(zip(nodes, relations, strict=True)):
         change = details.get(node)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from relgraph.graph.model import KUBERNETES, RUNNING
+from relgraph.graph.projects import KUBERNETES, RUNNING
 from relgraph.graph.rdf.vocabulary import project_iri
 from relgraph.graph.text import counted
 from relgraph.graph.versions import line_name
@@ -18,6 +18,7 @@ from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.records.typed_versions import find_project
 
 _COUNTS = Query[tuple[str, int]](__file__, "stats")
+_SCANNED = Query[tuple[str, int]](__file__, "stats_by_scans")
 _HISTORY = Query[tuple[str, str]](__file__, "project_history")
 _LATEST = Query[tuple[str]](__file__, "latest_published")
 
@@ -75,9 +76,9 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
     rows, lines = [], []
     for name in [chosen] if chosen else session.projects:
         timeline = timeline_of(session, name)
-        counts = Counter(
-            {row[0]: row[1] for row in session.run(_COUNTS, project=[project_iri(name)])}
-        )
+        session.stands_for(_COUNTS, project=[project_iri(name)])
+        query = _SCANNED if session.backend.database else _COUNTS
+        counts = Counter(dict(session.run(query, project=[project_iri(name)])))
         history, evidence = next(
             iter(session.run(_HISTORY, project=[project_iri(name)])), (None, None)
         )

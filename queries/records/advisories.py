@@ -4,10 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from relgraph.graph.lexicon.cves import cves_in, title_of_cve
-from relgraph.graph.model import ModuleRange, VersionRange
 from relgraph.graph.rdf.vocabulary import Iri, local_name, project_iri
 from relgraph.graph.text import excerpt
-from relgraph.graph.versions import Version
+from relgraph.graph.versions import ModuleRange, Version, VersionRange
 from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.tags import version_of

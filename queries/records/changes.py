@@ -7,6 +7,7 @@ from itertools import chain
 from typing import TypedDict, cast
 
 from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, pr_iri
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.versions import Line, Version
 from relgraph.queries.engine.rows import Value
 from relgraph.queries.engine.session import Query, Session
@@ -21,7 +22,13 @@ OF_A_LANDING = Query[tuple[Iri]](__file__, "changes_of_landing")
 _FACTS = Query[tuple[Iri, Iri, str]](__file__, "change_facts")
 _LISTINGS = Query[
     tuple[Iri, Iri, str, Iri | None, Iri | None, str | None, float | None, Iri | None]
-](__file__, "listings")
+](
+    __file__,
+    "listings",
+    lambda tables, change: tables.rows(
+        "entry", change, "role release pullRequest evidence confidence backporter"
+    ),
+)
 _LOGINS = Query[tuple[Iri, str]](__file__, "logins")
 _SOURCES = Query[tuple[Iri, str, str, int]](__file__, "sources")
 # Below this, a link was inferred from similar wording and is worth a look by the reader.
@@ -122,13 +129,13 @@ class Change:
         )
         return sorted(_first_in_lines([*listed, *self.landings]).values())
 
-    @property
+    @cached_property
     def home(self) -> Version | None:
         """Where it counts as new: its release on the main branch, or else its newest line's."""
         first = _first_in_lines(self.listings).values() if self.landings else ()
         return max(first or self.first_releases, default=None)
 
-    @property
+    @cached_property
     def order(self) -> tuple[object, ...]:
         home = self.home
         return self.project, home.final if home else (), self.prs, self.iri
@@ -199,10 +206,14 @@ class ChangeRow:
 
 def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
     """The changes, oldest first."""
-    stated: dict[Iri, dict[str, list[str]]] = {node: {} for node in sorted(set(nodes))}
-    for node, relation, value in session.run(_FACTS, change=stated):
-        stated[node].setdefault(relation[len(RG) :], []).append(value)
-    changes = {node: _change(node, facts) for node, facts in stated.items()}
+    wanted, loaded = set(nodes), session.changes
+    if fresh := wanted - loaded.keys():
+        loaded.update(_load(session, fresh))
+    return sorted((loaded[node] for node in wanted), key=lambda change: change.order)
+
+
+def _load(session: Session, nodes: Iterable[Iri]) -> dict[Iri, Change]:
+    changes = {node: _change(node, facts) for node, facts in _facts(session, nodes).items()}
     rows = session.run(_LISTINGS, change=changes)
     people = {author for change in changes.values() for author in change.author_iris}
     login = logins(session, people | {row[-1] for row in rows if row[-1]})
@@ -227,7 +238,17 @@ def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
     for change in changes.values():
         change.listings.sort(key=lambda listing: listing.order)
         change.authors = [login[author] for author in change.author_iris]
-    return sorted(changes.values(), key=lambda change: change.order)
+    return changes
+
+
+def _facts(session: Session, nodes: Iterable[Iri]) -> dict[Iri, dict[str, list[str]]]:
+    wanted = sorted(set(nodes))
+    if database := session.backend.database:
+        return {node: facts for node, _, facts in Lookups(database).facts("change", wanted)}
+    stated: dict[Iri, dict[str, list[str]]] = {node: {} for node in wanted}
+    for node, relation, value in session.run(_FACTS, change=wanted):
+        stated[node].setdefault(relation[len(RG) :], []).append(value)
+    return stated
 
 
 def _number(pr: str) -> int:
@@ -236,7 +257,7 @@ def _number(pr: str) -> int:
 
 def _change(node: Iri, facts: dict[str, list[str]]) -> Change:
     def nodes(relation: str) -> list[Iri]:
-        return cast(list[Iri], sorted(facts.get(relation, ())))
+        return cast(list[Iri], sorted(facts[relation])) if relation in facts else []
 
     origins = sorted(map(_number, nodes("origin")))
     return Change(

@@ -2,21 +2,36 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from relgraph.graph.model import GO
-from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of
+from relgraph.graph.projects import GO
+from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of, term
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.versions import Version, loose_order
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.tags import version_of
 from relgraph.queries.records.timeline import Timeline
 
+
+def _steps_of_releases(tables: Lookups, release: list[Iri]) -> list[Any]:
+    rows = tables.rows("dependency", release, "module oldVersion newVersion oldRelease newRelease")
+    names = {node: name for _, node, name in tables.rows("named", [term("Module")], "name")}
+    return [(home, names[module], *rest) for home, _, module, *rest in rows]
+
+
+def _listed_bumps(tables: Lookups) -> set[tuple[str, Iri]]:
+    bumps = dict(tables.pairs("change", "bump"))
+    rows = tables.rows("entry", bumps, "release")
+    return {(bumps[change], release) for change, _, release in rows if release}
+
+
 _DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | None]](
-    __file__, "dependencies"
+    __file__, "dependencies", _steps_of_releases
 )
 _MODULE_STEPS = Query[tuple[Iri, str | None, str | None]](__file__, "module_steps")
-_BUMPS = Query[tuple[str, Iri]](__file__, "bumps")
+_BUMPS = Query[tuple[str, Iri]](__file__, "bumps", _listed_bumps)
 _MODULE_VERSIONS = Query[tuple[str, Iri, str]](__file__, "module_versions")
 
 
@@ -100,7 +115,7 @@ class Bumps:
     def __init__(self, session: Session, timeline: Timeline) -> None:
         self._timeline = timeline
         self._moves: dict[str, list[tuple[Version, str]]] = defaultdict(list)
-        self._highest: dict[tuple[str, Version], str | None] = {}
+        self.highest, self.latest = map(lru_cache(2**12), (self._highest, self._latest))
         for bump, release in session.run(_BUMPS):
             self._add(release, *bump.split(" "))
         for module, release, number in session.run(_MODULE_VERSIONS, name=sorted(self._moves)):
@@ -111,14 +126,12 @@ class Bumps:
         if project_of(release) == self._timeline.project and "." in number:
             self._moves[subject].append((version_of(release), number))
 
-    def highest(self, subject: str, version: Version) -> str | None:
-        if (subject, version) not in self._highest:
-            moves = self._moves.get(subject, ())
-            held = {number for release, number in moves if self._timeline.holds(version, release)}
-            self._highest[subject, version] = max(sorted(held), key=loose_order, default=None)
-        return self._highest[subject, version]
+    def _highest(self, subject: str, version: Version) -> str | None:
+        moves = self._moves.get(subject, ())
+        held = {number for release, number in moves if self._timeline.holds(version, release)}
+        return max(sorted(held), key=loose_order, default=None)
 
-    def latest(self, subject: str, version: Version) -> str | None:
+    def _latest(self, subject: str, version: Version) -> str | None:
         """Lower than the highest where a later release went back."""
         held = [
             move for move in self._moves.get(subject, ()) if self._timeline.holds(version, move[0])

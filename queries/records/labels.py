@@ -13,18 +13,30 @@ RELATIONS = {"sig": "sig", "component": "component", "author": "originalAuthor"}
 KINDS = {"sig": "Sig", "component": "Component", "author": "Author"}
 
 
-_CHANGE_LABELS = Query[tuple[Iri, Iri]](__file__, "change_labels")
+_CHANGE_LABELS = Query[tuple[Iri, Iri]](
+    __file__,
+    "change_labels",
+    lambda tables, relation: tables.pairs("change", local_name(*relation)),
+)
 _BACKPORTED = Query[tuple[Iri]](__file__, "backported")
 _BOTS = Query[tuple[Iri]](__file__, "bots")
 _PARENTS = Query[tuple[Iri, Iri]](__file__, "parents")
-_NAMED = Query[tuple[Iri, Iri]](__file__, "named_by_changes")
+_NAMED = Query[tuple[Iri, Iri]](
+    __file__,
+    "named_by_changes",
+    lambda tables, relation: tables.pairs("entry", local_name(*relation)),
+)
 
 
 def labels_by_change(session: Session, relation: str, patterns: str = "") -> dict[Iri, list[Iri]]:
     """For each change that fits the patterns, the nodes that it has through a relation."""
-    found = defaultdict(set)
-    for change, node in session.run(_CHANGE_LABELS, patterns, relation=[term(relation)]):
-        found[change].add(node)
+    return _grouped(set(session.run(_CHANGE_LABELS, patterns, relation=[term(relation)])))
+
+
+def _grouped(rows: Iterable[tuple[Iri, Iri]]) -> dict[Iri, list[Iri]]:
+    found = defaultdict(list)
+    for change, node in rows:
+        found[change].append(node)
     return {change: sorted(found[change]) for change in sorted(found)}
 
 
@@ -60,10 +72,7 @@ def fewest_for_half(changes_by_person: Mapping[K, Iterable[object]]) -> list[K]:
 
 def named_by_changes(session: Session, relation: str) -> dict[Iri, list[Iri]]:
     """Like `labels_by_change`, for what a change's entries name: CVEs, gates, flags, metrics."""
-    found = defaultdict(list)
-    for change, node in sorted(session.run(_NAMED, relation=[term(relation)])):
-        found[change].append(node)
-    return found
+    return _grouped(session.run(_NAMED, relation=[term(relation)]))
 
 
 def most_specific(components: list[Iri], parents: Mapping[Iri, set[Iri]]) -> list[Iri]:

@@ -1,6 +1,7 @@
 """Finds the changes that are tied to an entity, or that fit the filters."""
 
 from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.queries.engine.rows import Value
 from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.records.names import Entity
@@ -41,8 +42,17 @@ def about(entity: Entity) -> str:
 
 def changes_about(session: Session, entity: Entity, patterns: str = "") -> list[Iri]:
     """Only a PR leads to a change with no note."""
+    database, relation = session.backend.database, _RELATIONS.get(entity.kind, "")
+    if database and not patterns and entity.kind in ("Sig", "Component", "Author"):
+        return sorted(map(Iri, Lookups(database).changes_by("change", relation)[entity.iri]))
     query = _ANY if entity.kind == "PullRequest" else CHANGES
     return matching(session, about(entity) + patterns, query)
+
+
+def listed_in(tables: Lookups, release: list[Iri]) -> set[tuple[Iri]]:
+    """The shortcut of a query for the changes that some releases list."""
+    listed = tables.changes_by("entry", "release")
+    return {(Iri(change),) for one in release for change in listed[one]}
 
 
 def matching(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from relgraph.graph.lifecycles import ACTION, INTRODUCED, LISTED, STAGES
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.rdf.vocabulary import RG, Iri, local_name, project_of, term
 from relgraph.graph.versions import Line, parse_line
 from relgraph.queries.engine.session import Query, Session

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.model import repository_in
+from relgraph.graph.projects import repository_in
 from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, release_iri, term
 from relgraph.graph.text import excerpt, name_key
 from relgraph.graph.versions import line_name
@@ -64,7 +64,12 @@ _SHAPES = (
 
 _PULL_REQUEST = Query[tuple[Iri, Iri]](__file__, "pull_request")
 _NAMES = Query[tuple[Iri, Iri, str | None, str | None, str | None, Iri | None, str | None]](
-    __file__, "names"
+    __file__,
+    "names",
+    lambda tables, type: [
+        (node, kind, *facts)
+        for kind, node, *facts in tables.rows("named", type, "name login label project alias")
+    ],
 )
 _DESCRIPTIONS = Query[tuple[Iri, Iri, str | None, str | None, str | None, Iri | None, str | None]](
     __file__, "descriptions"

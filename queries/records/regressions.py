@@ -1,15 +1,26 @@
 """Loads the fixes of regressions, with where their notes say each came from."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.versions import Line, Version
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.tags import version_of
 
-REGRESSIONS = Query[tuple[Iri, Iri | None, str | None, str | None]](__file__, "regressions")
+
+def _said_of_regressions(tables: Lookups, project: list[Iri]) -> set[Any]:
+    fixes = (change for change, _ in tables.pairs("change", "fixesRegression"))
+    own = [node for node, _, facts in tables.facts("change", fixes) if facts["project"] == project]
+    rows = tables.rows("entry", own, "release regressionSince condition")
+    return {(change, *said) for change, _, *said in rows}
+
+
+REGRESSIONS = Query[tuple[Iri, Iri | None, str | None, str | None]](
+    __file__, "regressions", _said_of_regressions
+)
 
 
 class Origin(NamedTuple):

@@ -2,20 +2,37 @@
 
 import datetime
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from relgraph.graph.model import EXCERPT
+from relgraph.graph.projects import EXCERPT
 from relgraph.graph.rdf.vocabulary import Iri, project_iri, release_iri
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.tags import parse_release
 from relgraph.graph.versions import Line, Version, line_name
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.tags import Tags, version_of
 
+
+def _releases(tables: Lookups, project: list[Iri]) -> list[Any]:
+    columns = "date since status carriedForward highestNumber prerelease unlisted"
+    return [row[1:-1] for row in tables.rows("release", project, columns) if not row[-1]]
+
+
+def _remarks(tables: Lookups, project: list[Iri]) -> list[tuple[Iri, str, str]]:
+    return [
+        (release, name, "true" if value is True else value)
+        for _, release, facts in tables.facts("release", project)
+        for name in ("alias", "unread", "blank")
+        for value in facts.get(name, ())
+    ]
+
+
 _RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None, bool]](
-    __file__, "releases"
+    __file__, "releases", _releases
 )
-_REMARKS = Query[tuple[Iri, str, str]](__file__, "release_remarks")
+_REMARKS = Query[tuple[Iri, str, str]](__file__, "release_remarks", _remarks)
 
 # From this major version on, it is a year, and no number is skipped.
 _CALENDAR = 1900
@@ -60,6 +77,7 @@ class Timeline:
                 self.unread[version_of(release)] = value
             else:
                 self.blank.add(version_of(release))
+        self.holds = lru_cache(2**16)(self._holds)
         self._whole = {
             v.core: v
             for v, facts in self.releases.items()
@@ -91,7 +109,7 @@ class Timeline:
         later = (one for one in self.lines.get(version.line, ()) if one > version)
         return [version, *filter(self.is_published, later)]
 
-    def holds(self, version: Version, release: Version) -> bool:
+    def _holds(self, version: Version, release: Version) -> bool:
         facts = self.releases.get(release)
         if not version.holds(release, bool(facts and facts.carried_forward)):
             return False

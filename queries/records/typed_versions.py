@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.rdf.vocabulary import GITHUB
 from relgraph.graph.tags import Tag, parse_tag, says_prerelease
 from relgraph.graph.text import excerpt

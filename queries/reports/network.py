@@ -1,6 +1,7 @@
 """An author's, SIG's or component's position in the collaboration network."""
 
-from itertools import combinations
+from collections import defaultdict
+from itertools import chain, combinations
 
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.engine.session import Session
@@ -22,24 +23,23 @@ class Network:
         self.components = labels_by_change(session, "component") if kind == "author" else {}
 
     def position(self, node: Iri, period: Period) -> dict[str, Count]:
-        import networkx as nx
-
-        graph: nx.Graph[Iri] = nx.Graph()
+        graph: dict[Iri, set[Iri]] = defaultdict(set)
         people: set[Iri] = set()
         ties = []
         for change, members in self.members.items():
             if period.has(change):
                 edges = self._edges(change, members)
-                graph.add_edges_from(edges)
+                for one, other in edges:
+                    graph[one].add(other)
+                    graph[other].add(one)
                 people.update(set(members) - self.bots)
-                ties += [change] if any(node in edge for edge in edges) else []
+                ties += [change] if edges and node in members and node in chain(*edges) else []
         if node not in graph:
             return {}
         if self.kind == "author":
-            around = {member: set(graph[member]) for member in graph if member not in people}
             partners = {
-                person: len(set().union(*(around[part] for part in graph[person]))) - 1
-                for person in people & graph.nodes
+                person: len(set().union(*(graph[part] for part in graph[person]))) - 1
+                for person in people & graph.keys()
             }
         else:
             partners = {member: len(graph[member]) for member in graph}

@@ -8,9 +8,10 @@ from relgraph.graph.versions import Version, line_name
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.filters import Filters, version_range
+from relgraph.queries.records.matching import listed_in
 from relgraph.queries.records.timeline import Timeline, timeline_of
 
-_LISTED_IN = Query[tuple[Iri]](__file__, "listed_in")
+_LISTED_IN = Query[tuple[Iri]](__file__, "listed_in", listed_in)
 
 
 @dataclass

@@ -136,8 +136,10 @@ def reach(subject: Subject, period: Period) -> Section:
 
 
 def _lead(session: Session, change: Change) -> int | None:
+    backports = [one.release for one in change.listings if one.role == "backport"]
+    if not backports:
+        return None
     timeline = timeline_of(session, change.project)
-    backports = (one.release for one in change.listings if one.role == "backport")
     first = min(filter(None, map(timeline.date, backports)), default=None)
     main = timeline.date(Version(*change.main_line)) if change.main_line else None
     return (date.fromisoformat(main) - date.fromisoformat(first)).days if first and main else None

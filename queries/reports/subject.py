@@ -7,7 +7,7 @@ from relgraph.graph.rdf.vocabulary import Iri, author_iri
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import ancestors, bots, named_by_changes
-from relgraph.queries.records.matching import about, matching
+from relgraph.queries.records.matching import changes_about
 from relgraph.queries.records.names import Entity
 from relgraph.queries.reports.figures import Count, count_of
 from relgraph.queries.reports.periods import Period
@@ -23,7 +23,7 @@ class Subject:
             return [c for c in load_changes(session, nodes) if project in (None, c.project)]
 
         self.session, self.kind, self.entity = session, kind, entity
-        self.changes = load(matching(session, about(entity)))
+        self.changes = load(changes_about(session, entity))
         picked = {change for (change,) in session.run(_BACKPORTED_BY, author=[entity.iri])}
         self.picked_for_others = load(picked - {change.iri for change in self.changes})
         self.bots = bots(session)

@@ -7,7 +7,8 @@ from relgraph.graph.errors import NotReleaseNotesError
 from relgraph.graph.lexicon.binaries import BINARIES, KLOG_FLAGS, binary_in
 from relgraph.graph.lexicon.successors import successor_in
 from relgraph.graph.lifecycles import FLAG, FLAG_PAGE, GATE, Item, Reference, Thing
-from relgraph.graph.model import KUBERNETES, Batch, Record, Source
+from relgraph.graph.model import Batch, Record, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.lifecycle.pages import front_matter, line_of, plain, sections
 from relgraph.graph.text import excerpt
 

@@ -15,7 +15,8 @@ from relgraph.graph.lifecycles import (
     Milestone,
     Thing,
 )
-from relgraph.graph.model import KUBERNETES, Batch, Diagnostic, Record, Source
+from relgraph.graph.model import Batch, Diagnostic, Record, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.lifecycle.pages import front_matter, line_in
 from relgraph.graph.yaml_tree import Node
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from relgraph.graph.api_names import API_VERSION
 from relgraph.graph.lifecycles import API, GUIDE, INTRODUCED, REMOVED, Milestone, Reference, Thing
-from relgraph.graph.model import KUBERNETES, Batch, Diagnostic, Record, Source
+from relgraph.graph.model import Batch, Diagnostic, Record, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.lifecycle.pages import sections
 from relgraph.graph.text import excerpt, prose
 

@@ -5,7 +5,8 @@ import re
 from relgraph.graph.errors import NotReleaseNotesError
 from relgraph.graph.lexicon.sigs import sig_name
 from relgraph.graph.lifecycles import KEP, KEP_FILE, STAGES, Kep, Milestone, Thing
-from relgraph.graph.model import KUBERNETES, Batch, Record, Source
+from relgraph.graph.model import Batch, Record, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.lifecycle.pages import line_in
 from relgraph.graph.yaml_tree import Node, YamlError, read_yaml
 

@@ -4,7 +4,8 @@ import re
 
 from relgraph.graph.lexicon.successors import successor_in
 from relgraph.graph.lifecycles import METRIC, METRIC_PAGE, Item, Reference, Thing
-from relgraph.graph.model import KUBERNETES, Batch, Diagnostic, Record, Source
+from relgraph.graph.model import Batch, Diagnostic, Record, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.lifecycle.pages import line_in, line_in_path, line_of, plain, sections
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import line_name

@@ -10,7 +10,8 @@ from relgraph.graph.errors import RelgraphError
 from relgraph.graph.json_text import is_json, lines_of
 from relgraph.graph.lexicon.successors import successor_in
 from relgraph.graph.lifecycles import API, FIELD, OPENAPI, Item, Reference, Thing
-from relgraph.graph.model import KUBERNETES, Batch, Source
+from relgraph.graph.model import Batch, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.lifecycle.pages import line_in, line_of
 from relgraph.graph.text import clean, excerpt
 

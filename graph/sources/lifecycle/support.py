@@ -3,7 +3,8 @@
 import re
 
 from relgraph.graph.lifecycles import EndOfLife
-from relgraph.graph.model import KUBERNETES, Batch, Diagnostic, Record, Source
+from relgraph.graph.model import Batch, Diagnostic, Record, Source
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.readers.dates import find_date
 from relgraph.graph.sources.lifecycle.pages import line_in
 from relgraph.graph.yaml_tree import read_yaml

@@ -12,7 +12,7 @@ from relgraph.graph.lifecycles import (
     NOTES,
     Thing,
 )
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.rdf.vocabulary import Iri, thing_iri
 from relgraph.graph.text import excerpt, prose
 from relgraph.graph.versions import Line, Version, line_name

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.lifecycles import API, FLAG, GATE, METRIC
 from relgraph.graph.memory import without_collector
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import clean, counted, excerpt
 from relgraph.graph.versions import Version, line_name
 from relgraph.queries.clusters.files import ClusterFile, Given, read_files

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from relgraph.graph.lifecycles import API, FIELD, METRIC
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import clean, excerpt
 from relgraph.graph.versions import line_name
 from relgraph.queries.clusters.files import ClusterFile

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, NamedTuple
 
-from relgraph.graph.model import repository_in
+from relgraph.graph.projects import repository_in
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Query, Session

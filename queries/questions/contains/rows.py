@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from relgraph.graph.model import KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Session

@@ -14,11 +14,11 @@ from relgraph.queries.evidence.decision import Evidence, Verdict
 from relgraph.queries.records.advisories import Cve
 from relgraph.queries.records.changes import SURE, Change, ChangeRow, load_changes
 from relgraph.queries.records.dependencies import bumps_of
-from relgraph.queries.records.matching import matching
+from relgraph.queries.records.matching import listed_in, matching
 from relgraph.queries.records.timeline import Timeline
 from relgraph.queries.records.turns import LIKELY
 
-DIFFERING = Query[tuple[Iri, str]](__file__, "upgrade")
+DIFFERING = Query[tuple[Iri]](__file__, "upgrade", listed_in)
 _MERGED = Query[tuple[Iri]](__file__, "merged")
 _TURNED = Query[tuple[Iri]](__file__, "reverted")
 

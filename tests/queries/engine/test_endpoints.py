@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -41,8 +42,6 @@ ASKED = [
     ("history", "CephFS"),
     ("regressions", "v1.31.2"),
     ("upgrade", "v1.31.0", "v1.33.0"),
-    ("search", "kubelet"),
-    ("search", "café"),
     ("show", "v1.29.7"),
     ("show", 126044),
     ("history", "golang.org/x/net"),
@@ -130,13 +129,30 @@ def test_answers_are_equal(server, pushed, asked):
     assert local.rows or name == "gaps"
 
 
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [
+        ("café", {}),
+        ("fan", {"unlisted": True}),
+        ("endpoints are truncated nonsense", {"version": "v1.29.7"}),
+        ('"init containers" stuck', {"kind": "bug"}),
+    ],
+)
+def test_search_finds_the_same_best_change_without_a_word_index(server, pushed, words, options):
+    local, remote = (
+        graph.search(words, **options)
+        for graph in (pushed.graph, relgraph.open(endpoint=server.query))
+    )
+    assert replace(remote[0], score=0) == replace(local[0], score=0)
+    assert "no word index" in " ".join(remote.notes)
+
+
 def test_filters_reports_and_views_are_equal(server, pushed):
     remote = relgraph.open(endpoint=server.query)
     for ask in (
         lambda graph: graph.search(sig="node", kind="bug", since="1.30", until="1.31"),
         lambda graph: graph.search(action_required=True),
         lambda graph: graph.audit("1.28", "1.32", write_files(Path(), CLUSTER)),
-        lambda graph: graph.search("fan", unlisted=True),
         lambda graph: graph.upgrade("v1.40.1", "v1.41.0", unlisted=True),
         lambda graph: graph.report("sig", "node", year=2024, format="json"),
         lambda graph: graph.report("author", format="csv"),

@@ -1,0 +1,56 @@
+"""Runs a step in a process of its own, so that all its memory is given back when it ends.
+
+Python keeps most of what it once used for small objects.
+"""
+
+import gc
+import multiprocessing
+import signal
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from relgraph.graph.errors import RelgraphError
+
+T = TypeVar("T")
+Step = Callable[[Callable[[str], None]], T]
+
+_PROGRESS, _RESULT, _ERROR = range(3)
+
+
+def in_own_process(step: Step[T], progress: Callable[[str], None]) -> T:
+    """The step is given a function for its progress. It has no standard input."""
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.Process(target=_run, args=(step, receiver, sender), daemon=True)
+    process.start()
+    sender.close()
+    try:
+        while (message := receiver.recv())[0] == _PROGRESS:
+            progress(message[1])
+    except EOFError:
+        raise RelgraphError("The build was killed, perhaps for lack of memory.") from None
+    finally:
+        process.kill()
+        process.join()
+        receiver.close()
+    if message[0] == _ERROR:
+        raise message[1]
+    result: T = message[1]
+    return result
+
+
+def _run(step: Step[T], receiver: Connection, sender: Connection) -> None:
+    # The parent ends this process. If it dies first, the next message fails.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    receiver.close()
+    # It ends before it would gain from a collection.
+    gc.disable()
+    try:
+        outcome: tuple[int, object] = _RESULT, step(lambda text: sender.send((_PROGRESS, text)))
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        outcome = _ERROR, error
+    with suppress(BrokenPipeError):
+        sender.send(outcome)

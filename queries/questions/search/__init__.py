@@ -1,0 +1,1 @@
+"""Changes by their words, or by the symptom that they cure."""
