@@ -5,6 +5,7 @@ python benchmarks/accuracy.py gates GRAPH feature-gates.tsv
 python benchmarks/accuracy.py reverts GRAPH
 python benchmarks/accuracy.py kinds GRAPH
 python benchmarks/accuracy.py components GRAPH
+python benchmarks/accuracy.py search GRAPH symptoms.tsv
 """
 
 import csv
@@ -148,6 +149,16 @@ def print_component_sample(graph: relgraph.Graph) -> None:
         )
 
 
+def score_search(graph: relgraph.Graph, table: Path) -> tuple[int, int]:
+    """For how many queries the fix is in the top ten, and how many there are."""
+    with table.open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    found = (
+        any(int(row["pr"]) in hit.prs for hit in graph.search(row["query"])[:10]) for row in rows
+    )
+    return sum(found), len(rows)
+
+
 def main(task: str = "", *paths: str) -> None:
     if task == "backports":
         for exact in (False, True):
@@ -164,6 +175,8 @@ def main(task: str = "", *paths: str) -> None:
     elif task == "kinds":
         for kind, part in itertools.product(("removal", "default-change"), ("tuning", "held-out")):
             print(f"{kind}, {part}:", score_kind(relgraph.open(paths[0]), kind, part))
+    elif task == "search":
+        print("top ten: {} of {}".format(*score_search(relgraph.open(paths[0]), Path(paths[1]))))
     elif task == "components":
         print_component_sample(relgraph.open(paths[0]))
     else:

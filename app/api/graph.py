@@ -197,23 +197,34 @@ class Graph:
         return writer_for(Path(path))(self._ntriples(filters), Path(path))
 
     def view(
-        self, *things: str | int, max_nodes: int = DEFAULT_NODES, **filters: Unpack[Filters]
+        self,
+        *things: str | int,
+        max_nodes: int = DEFAULT_NODES,
+        upgrade: tuple[str, str] | None = None,
+        network: bool = False,
+        **filters: Unpack[Filters],
     ) -> str:
         """The HTML page of a graph view. With no things and no filters, the overview.
 
         Args:
             things: PRs, authors, SIGs, components or other names. One PR gives its family.
             max_nodes: How many of the most important nodes to keep, up to 500.
+            upgrade: Two versions, to draw that upgrade as a map of components instead.
+            network: Draw who works with whom in the one SIG or component that is given.
             filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
                 `project`, as the questions take them.
 
         >>> "#126044" in graph.view(125767)
         True
         """
-        from relgraph.exports.views.page import scene_for, write_view
+        from relgraph.exports.views.choice import Subject, scene_for
+        from relgraph.exports.views.page import write_view
 
-        session = self._session()
-        return write_view(session, scene_for(session, things, filters, max_nodes))
+        session, subject = (
+            self._session(),
+            Subject(things, filters, max_nodes, upgrade or (), network),
+        )
+        return write_view(session, scene_for(session, subject))
 
     def report(
         self,

@@ -9,22 +9,30 @@ from relgraph.graph.rdf.vocabulary import GRAPH
 from relgraph.queries.engine.results import Limits, Result
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.answer import Answer
-from relgraph.queries.records.filters import Filters
 from relgraph.queries.records.names import Entity, entities_of_kinds, find
 from relgraph.queries.records.timeline import timeline_of
 
 if TYPE_CHECKING:
+    from relgraph.exports.views.choice import Subject
     from relgraph.graph.model import Diagnostic, Progress
 
 T = TypeVar("T")
 
 
 class Workbench(Graph):
+    _follows_folder = True
+
     def _session(self) -> Session:
         """Front ends alter no row, so each question can use the changes that others loaded."""
-        session = super()._session()
+        session = super()._session() if self._follows_folder else Session(self._backend)
         session.changes = session.remembered("changes", dict)
         return session
+
+    def as_now(self) -> "Workbench":
+        """The graph as it is now, which answers without looking for a newer build."""
+        fixed = Workbench(self._session().backend)
+        fixed._follows_folder = False
+        return fixed
 
     def remembered(self, key: object, make: Callable[[], T]) -> T:
         """A front end's own value, kept until the graph changes."""
@@ -70,21 +78,42 @@ class Workbench(Graph):
     def run(self, query: str, limits: Limits) -> Result:
         return self._session().backend.run(query, limits)
 
-    def view_page(
-        self, names: Sequence[str], filters: Filters, max_nodes: int, page: Mapping[str, object]
-    ) -> str:
+    def view_page(self, subject: "Subject", page: Mapping[str, object]) -> str:
         """`page` adds to the template's context, as the explorer does for its navigation."""
-        from relgraph.exports.views.page import scene_for, write_view
-
-        session = self._session()
-        return write_view(session, scene_for(session, names, filters, max_nodes), **page)
-
-    def result_page(self, result: Result, max_nodes: int, page: Mapping[str, object]) -> str:
-        from relgraph.exports.views.constructed import constructed_scene
+        from relgraph.exports.views.choice import scene_for
+        from relgraph.exports.views.narrowing import Narrowing
         from relgraph.exports.views.page import write_view
 
         session = self._session()
-        return write_view(session, constructed_scene(session, result, max_nodes), **page)
+        return write_view(
+            session, scene_for(session, subject, Narrowing() if page else None), **page
+        )
+
+    def scene(self, subject: "Subject", state: Mapping[str, str], opened: Sequence[str]) -> object:
+        """What a served view draws after its reader has set its filters or opened nodes."""
+        from relgraph.exports.views.choice import scene_for
+        from relgraph.exports.views.narrowing import narrowing_of
+        from relgraph.exports.views.page import scene_data
+
+        session = self._session()
+        asked = (state.get(name, "") for name in ("first", "last", "of-kind", "find"))
+        return scene_data(
+            session, scene_for(session, subject, narrowing_of(session, *asked), opened)
+        )
+
+    def profile(
+        self, thing: Entity, wishes: Mapping[str, str], pages: tuple[int, int]
+    ) -> tuple[str, Any, list[str]] | None:
+        """The sort of a thing's page, what goes on it, and notes. `pages` are of its two lists."""
+        from relgraph.queries.profiles.choice import profile_of
+        from relgraph.queries.profiles.lists import Wish
+
+        session = self._session()
+        words, kind, line, module = (wishes.get(n, "") for n in ("words", "kind", "line", "module"))
+        found = profile_of(
+            session, thing, Wish(words, kind, line, pages[0]), Wish(module, page=pages[1])
+        )
+        return (*found, session.notes) if found else None
 
     def report_page(
         self,
@@ -103,8 +132,8 @@ class Workbench(Graph):
         report = make_report(self._session(), kind, name, since, until, year, project)
         return write_report(report, "html", **page)
 
-    def neighbours(self, name: str) -> dict[str, list[dict[str, object]]]:
-        from relgraph.exports.views.page import neighbours
+    def neighbours(self, name: str) -> dict[str, object]:
+        from relgraph.exports.views.choice import neighbours
 
         return neighbours(self._session(), name)
 

@@ -38,6 +38,10 @@ from relgraph.cli.options import (
     "--query", metavar="SPARQL", help="Draw what this CONSTRUCT query, or .rq file, gives."
 )
 @click.option(
+    "--upgrade", nargs=2, metavar="FROM TO", help="Draw this upgrade as a map of components."
+)
+@click.option("--network", is_flag=True, help="Draw who works with whom in one SIG or component.")
+@click.option(
     "--max-nodes",
     type=int,
     default=DEFAULT_NODES,
@@ -55,7 +59,13 @@ from relgraph.cli.options import (
 )
 @source_options
 def view(
-    things: tuple[str, ...], query: str | None, max_nodes: int, output: Path, **filters: Any
+    things: tuple[str, ...],
+    query: str | None,
+    upgrade: tuple[str, str] | None,
+    network: bool,
+    max_nodes: int,
+    output: Path,
+    **filters: Any,
 ) -> None:
     """Draw THINGS as an interactive page that works offline.
 
@@ -68,19 +78,16 @@ def view(
         and re.search(r"(?is)^\s*(construct|describe|prefix)\b.*[{<]|\.rq$", things[0])
     ):
         query, things = things[0], ()
-    if not query:
-        console.deliver(
-            open_graph().view(*things, max_nodes=max_nodes, **filters_from(filters)), output
-        )
-        return
+    from relgraph.api.templates import Subject
 
-    if things or any(filters.values()):
+    if query and (things or upgrade or network or any(filters.values())):
         raise RelgraphError(
             "A query says by itself what to draw: give no things or filters with it."
         )
     graph = open_graph()
-    result = graph.run(read_query(query, None), Limits())
-    console.deliver(graph.result_page(result, max_nodes, {}), output)
+    result = graph.run(read_query(query, None), Limits()) if query else None
+    subject = Subject(things, filters_from(filters), max_nodes, upgrade or (), network, result)
+    console.deliver(graph.view_page(subject, {}), output)
 
 
 @click.command()

@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from relgraph import RelgraphError
 from relgraph.api.toolkit import Limits, has_left, reason
 from relgraph.api.workbench import Workbench
-from relgraph.web import auditing, explorer, protocol
+from relgraph.web import auditing, explorer, protocol, things
 from relgraph.web.context import Settings, error_page
 
 _LARGEST_REQUEST = 2**20
@@ -50,6 +50,7 @@ def create_app(graph: Workbench, limits: Limits, hosts: list[str]) -> flask.Flas
     app.register_blueprint(auditing.routes)
     app.register_blueprint(explorer.routes)
     app.register_blueprint(protocol.routes)
+    app.register_blueprint(things.routes)
     allowed = {name.strip("[]").lower() for name in (*_LOOPBACK, *hosts)}
 
     @app.before_request

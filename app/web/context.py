@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
@@ -17,7 +18,7 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wsgi import wrap_file
 
 from relgraph import RelgraphError
-from relgraph.api.templates import environment
+from relgraph.api.templates import NoSuchNameError, environment, noun, release_iri
 from relgraph.api.toolkit import LimitError, Limits, Result, UnknownNameError, stop_if_abandoned
 from relgraph.api.workbench import Workbench
 
@@ -42,7 +43,11 @@ def _settings() -> Settings:
 
 
 def graph() -> Workbench:
-    return _settings().graph
+    """One build of the graph, for all of a request."""
+    if "graph" not in flask.g:
+        flask.g.graph = _settings().graph.as_now()
+    current: Workbench = flask.g.graph
+    return current
 
 
 def _is_sample() -> bool:
@@ -79,7 +84,11 @@ def spooled(write: Writer, kind: str) -> flask.Response:
     return flask.Response(body, mimetype=kind, headers=headers, direct_passthrough=True)
 
 
-def _link_with(**changed: str | None) -> str:
+def _node_url(thing: object, project: str | None = None) -> str:
+    return f"/node?{urlencode({'thing': thing} | ({'project': project} if project else {}))}"
+
+
+def _link_with(**changed: object) -> str:
     kept = [pair for pair in flask.request.args.items(multi=True) if pair[0] not in changed]
     return (
         f"{flask.request.path}?{urlencode([pair for pair in (*kept, *changed.items()) if pair[1]])}"
@@ -88,7 +97,16 @@ def _link_with(**changed: str | None) -> str:
 
 def live() -> dict[str, Any]:
     """What turns a page that could be a file into a page of the explorer."""
-    return {"live": True, "args": flask.request.args, "link_with": _link_with}
+    return {
+        "live": True,
+        "args": flask.request.args,
+        "link_with": _link_with,
+        "node_url": _node_url,
+        "release_url": lambda project, version: _node_url(release_iri(project, version)),
+        "request_query": urlencode(list(flask.request.args.items(multi=True))),
+        "noun": noun,
+        "today": lambda: date.today().isoformat(),
+    }
 
 
 @cache
@@ -119,11 +137,26 @@ def status_of(error: Exception) -> int:
     )
 
 
+def help_with(error: Exception, typed: str) -> dict[str, Any]:
+    """What went wrong, and links to what may have been meant."""
+    message, choices = str(error), []
+    if isinstance(error, NoSuchNameError):
+        message = message.partition(" Did you mean")[0]
+        choices = [(f"{one.label} ({noun(one.kind)})", _node_url(one.iri)) for one in error.near]
+    elif (asking := message.partition("--project with one of: "))[1] and typed:
+        message = f"{asking[0]}{asking[1].rstrip(': ')}."
+        choices = [(name, _node_url(typed, name)) for name in asking[2].rstrip(".").split(", ")]
+    return {"error": message, "choices": choices}
+
+
 def error_page(error: Exception) -> flask.Response:
     message = error.description if isinstance(error, HTTPException) else str(error)
     if flask.request.path == "/sparql":
         return flask.Response(f"{message}\n", status_of(error), mimetype="text/plain")
-    return flask.Response(page("error.html", "That did not work", error=message), status_of(error))
+    advice: dict[str, Any] = {"error": message, "choices": []}
+    if isinstance(error, RelgraphError) and flask.request.path == "/node":
+        advice = help_with(error, flask.request.args.get("thing", ""))
+    return flask.Response(page("error.html", "That did not work", **advice), status_of(error))
 
 
 def download(content: str | Writer, name: str, form: str) -> flask.Response:

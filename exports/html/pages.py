@@ -12,6 +12,7 @@ import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from relgraph.exports.html.wording import for_page
 from relgraph.exports.tabular import cells, sheets
 from relgraph.graph.files import cache_folder
 from relgraph.graph.text import excerpt
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _HERE = Path(__file__).parent
 _VIS = "vis-network.min.js"
-SCRIPTS = (_VIS, "view.js", "draw.js", "report.js", "editor.js")
+SCRIPTS = (_VIS, "view.js", "draw.js", "layout.js", "details.js", "report.js", "editor.js")
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -78,7 +79,13 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(note=note_html, excerpt=excerpt, heading=cells.heading)
+    pages.filters.update(
+        note=note_html,
+        excerpt=excerpt,
+        heading=cells.heading,
+        for_page=for_page,
+        thousands="{:,}".format,
+    )
     pages.globals.update(
         asset=lambda name: Markup(asset(name)),
         display=cells.display,

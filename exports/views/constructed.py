@@ -3,8 +3,7 @@
 from collections import Counter
 
 from relgraph.exports.tabular import cells
-from relgraph.exports.views.budget import check_budget
-from relgraph.exports.views.scene import Scene, change_node, entity_node, lines_of
+from relgraph.exports.views.scene import Scene, entity_node
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import RDF, Iri, local_name
 from relgraph.queries.engine.results import Result
@@ -14,7 +13,6 @@ from relgraph.queries.records.names import Entity, describe
 
 
 def constructed_scene(session: Session, result: Result, budget: int) -> Scene:
-    check_budget(budget)
     triples = _triples(result)
     links = [(s, p, o) for s, p, o in triples if isinstance(o, Iri) and p != RDF + "type"]
     degree = Counter(node for s, _, o in links for node in (s, o))
@@ -30,9 +28,7 @@ def constructed_scene(session: Session, result: Result, budget: int) -> Scene:
     for change in load_changes(
         session, (n for n, entity in entities.items() if entity.kind == "Change")
     ):
-        scene.nodes[change.iri] = change_node(change) | {
-            "lines": scene.named_lines(lines_of(change))
-        }
+        scene.add_change(change)
     for subject, relation, value in triples:
         if subject in kept and isinstance(value, Iri) and value in kept:
             scene.connect(subject, value, arrows={"to": {"enabled": True, "scaleFactor": 0.5}})

@@ -2,7 +2,7 @@
 
 from relgraph.exports.html.pages import note_html
 from relgraph.exports.tabular import cells
-from relgraph.exports.views.scene import Scene, SceneNode
+from relgraph.exports.views.scene import Box, Scene, SceneNode, plain_node
 from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.tags import parse_release
 from relgraph.graph.text import counted, excerpt
@@ -14,13 +14,9 @@ from relgraph.queries.records.changes import Change
 from relgraph.queries.records.timeline import timeline_of
 from relgraph.queries.records.turns import load_turns
 
-# draw.js has the same lane height.
-_LANE_HEIGHT, _COLUMN_WIDTH = 96, 260
-_PICKS_LEFT = 340
-
 
 def family_scene(session: Session, change: Change) -> Scene:
-    scene = Scene(change.byline, excerpt(cells.display("text", change.text), 220))
+    scene = Scene(change.byline, excerpt(cells.display("text", change.text), 220), layout="lanes")
     add_family_notes(session, change)
     turns = _turns_by_line(session, change)
     lanes: dict[Line | None, list[BackportRow]] = {}
@@ -37,7 +33,7 @@ def family_scene(session: Session, change: Change) -> Scene:
         # A patch's notes can give the origin's number for what git knows as a pick.
         picked_in = {row.release for row in lane if row.commit}
         lane[:] = [row for row in lane if row.commit or row.release not in picked_in]
-    scene.nodes["origin"] = _origin_node(change, origins) | {"x": 0, "y": 0}
+    scene.nodes["origin"] = _origin_node(change, origins)
     top = change.main_line if origins else None
     remark = (
         "and later lines"
@@ -50,13 +46,13 @@ def family_scene(session: Session, change: Change) -> Scene:
         if origins
         else "not in the notes"
     )
-    scene.lanes.append({"name": f"{line_name(top)} (main)" if top else "Origin", "remark": remark})
-    # Lines between the origin and its oldest pick get a lane too, so that a gap shows.
-    _add_turns(session, scene, change, turns.pop(top, []) if top else [], "origin", 0)
+    scene.add_box(f"{line_name(top)} (main)" if top else "Origin", remark, ["origin"])
+    _add_turns(session, scene, change, turns.pop(top, []) if top else [], "origin")
     for line in turns:
         lanes.setdefault(line, [])
     picked = [line for line in lanes if line]
     newest = top or max(picked, default=None)
+    # Lines between the origin and its oldest pick get a lane too, so that a gap shows.
     between = [
         line
         for line in timeline_of(session, change.project).known_lines
@@ -66,13 +62,9 @@ def family_scene(session: Session, change: Change) -> Scene:
     for line in [*sorted({*picked, *between}, reverse=True), *([None] if None in lanes else [])]:
         own = lanes.get(line, [])
         remark = f"from {own[0].release}" if own and line else "" if own else absent
-        last = "origin"
-        for column, row in enumerate(own):
-            last = key = f"{row.release} {row.pr}"
-            scene.nodes[key] = _listing_node(change, row) | {
-                "x": _PICKS_LEFT + column * _COLUMN_WIDTH,
-                "y": len(scene.lanes) * _LANE_HEIGHT,
-            }
+        keys = [f"{row.release} {row.pr}" for row in own]
+        for key, row in zip(keys, own, strict=True):
+            scene.nodes[key] = _listing_node(change, row)
             if row.role == "backport":
                 scene.connect(
                     "origin", key, arrows="to", width=2, backport=True, dashes=row.confidence < 1
@@ -81,17 +73,14 @@ def family_scene(session: Session, change: Change) -> Scene:
         remarks = [remark] * bool(own or not later) + [
             f"{step.turn.event} in {step.listing.release}" for step in later if step.turn
         ]
-        scene.lanes.append(
-            {
-                "name": line_name(line)
-                if line
-                else "Unreleased"
-                if change.landings
-                else "Unknown release",
-                "remark": ", ".join(filter(None, remarks)),
-            }
-        )
-        _add_turns(session, scene, change, later, last, len(own))
+        unplaced = "Unreleased" if change.landings else "Unknown release"
+        name, remark = line_name(line) if line else unplaced, ", ".join(filter(None, remarks))
+        scene.boxes.append(Box(name=name, remark=remark, members=keys, band=""))
+        _add_turns(session, scene, change, later, ["origin", *keys][-1])
+    scene.key += [
+        ("line", "Certain: the same PR number, or a note or commit says so"),
+        ("line dashed", "Inferred from the text"),
+    ]
     if not any(lanes.values()):
         session.note(f"No backport of it is {'in git' if change.landings else 'listed'}.")
     return scene
@@ -109,12 +98,10 @@ def _turns_by_line(session: Session, change: Change) -> dict[Line | None, list[S
 
 
 def _add_turns(
-    session: Session, scene: Scene, change: Change, steps: list[Step], last: str, column: int
+    session: Session, scene: Scene, change: Change, steps: list[Step], last: str
 ) -> None:
     """Puts them in the newest lane, each with an arrow from the step before."""
-    for place, (step, row) in enumerate(
-        zip(steps, story_table(session, change.project, steps).rows, strict=True), column
-    ):
+    for step, row in zip(steps, story_table(session, change.project, steps).rows, strict=True):
         assert step.turn
         key = f"{row.event} {row.release} {row.pr}"
         name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
@@ -128,9 +115,8 @@ def _add_turns(
             "facts": [["Evidence", row.evidence], ["Read from", row.source]],
             "links": [[f"#{row.pr} on GitHub", pr_iri(change.project, row.pr)]] if row.pr else [],
             "size": 1,
-            "x": _PICKS_LEFT + place * _COLUMN_WIDTH,
-            "y": (len(scene.lanes) - 1) * _LANE_HEIGHT,
         }
+        scene.boxes[-1]["members"].append(key)
         scene.connect(last, key, arrows="to", width=2, backport=True, dashes=row.confidence < 1)
         last = key
 
@@ -139,16 +125,7 @@ def _origin_node(change: Change, origins: list[BackportRow]) -> SceneNode:
     if origins:
         return _listing_node(change, origins[0])
     name = f"#{change.origins[0]}" if change.origins and change.backported_to else "Origin"
-    return {
-        "type": "Change",
-        "role": "unknown",
-        "label": f"{name}\nno listing on main",
-        "summary": "",
-        "html": "",
-        "facts": [],
-        "links": [],
-        "size": 2,
-    }
+    return plain_node("Change", f"{name}\nno listing on main") | {"role": "unknown", "size": 2}
 
 
 def _after(days: int | None, event: str) -> str | None:
@@ -175,7 +152,7 @@ def _listing_node(change: Change, row: BackportRow) -> SceneNode:
     }
     name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
     return {
-        "iri": change.iri,
+        "iri": row.url or change.iri,
         "type": "Change",
         "role": row.role,
         "label": f"{name}\n{'this branch only' if row.role == 'branch-only' else how}",

@@ -2,10 +2,11 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 
-from relgraph.exports.views.scene import ProjectLine, Scene, change_node, entity_node, lines_of
+from relgraph.exports.views.narrowing import Narrowing
+from relgraph.exports.views.scene import Scene, entity_node
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.text import counted
 from relgraph.queries.engine.session import Session
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import (
@@ -19,6 +20,8 @@ from relgraph.queries.records.names import Entity, describe
 # A change with more SIGs than this says little about any of them, and ties the picture in knots.
 _MOST_SIGS = 3
 _CANDIDATES = 1200
+# What a click adds.
+_NEIGHBOURS = 15
 
 
 def neighbourhood_scene(
@@ -27,75 +30,92 @@ def neighbourhood_scene(
     nodes: set[Iri],
     centres: dict[Entity, set[Iri]],
     budget: int,
-    hubs: bool = True,
+    narrowing: Narrowing | None,
 ) -> Scene:
-    """`centres` are the things asked for, each with its changes."""
-    scene = Scene(title)
-    cves, parents = named_by_changes(session, "vulnerability"), ancestors(session)
-    # Changes are named for PR numbers, which tell the newest without loading them all.
-    newest = sorted(nodes, key=lambda node: (origin_numbers([node]), node), reverse=True)
-    candidates = load_changes(session, newest[:_CANDIDATES])
-    candidates.reverse()
+    """`centres` are the things asked for, each with its changes. Only a served view is narrowed."""
+    scene = Scene(title, layout="timeline", total=len(nodes))
+    if narrowing:
+        every = load_changes(session, nodes)
+        scene.offer(every)
+        candidates = list(filter(narrowing.fits, every))
+        scene.total = len(candidates)
+    else:
+        # Changes are named for PR numbers, which tell the newest without loading them all.
+        newest = sorted(nodes, key=lambda node: (origin_numbers([node]), node), reverse=True)
+        candidates = load_changes(session, newest[:_CANDIDATES])
     drawn: dict[Change, list[Iri]] = {}
     taken = {entity.iri for entity in centres if entity.kind != "PullRequest"}
-    for change in sorted(candidates, key=lambda c: -_importance(c, c.iri in cves, centres)):
-        sigs = change.sigs if len(change.sigs) <= _MOST_SIGS else []
-        around = [
-            *change.author_iris,
-            *sigs,
-            *most_specific(change.components, parents),
-            *cves.get(change.iri, ()),
-        ]
-        around = around if hubs else []
-        if drawn and len(taken | {change.iri, *around}) > budget:
-            continue
-        taken |= {change.iri, *around}
-        drawn[change] = around
+    # Where a reader's filters leave few changes, all are drawn, with as much around them as fits.
+    takes_all = narrowing not in (None, Narrowing()) and len(candidates) + len(taken) <= budget
+    taken |= {change.iri for change in candidates if takes_all}
+    for change, around in _by_importance(session, candidates, centres).items():
+        if not drawn or len(taken) + len({change.iri, *around} - taken) <= budget:
+            taken |= {change.iri, *around}
+            drawn[change] = around
+        elif takes_all:
+            drawn[change] = [node for node in around if node in taken]
     _add_nodes(session, scene, drawn, centres)
-    scene.lead = f"{counted(len(drawn), 'change')}, with their authors, SIGs, components and CVEs."
-    if len(drawn) < len(nodes):
-        among = f" among the newest {_CANDIDATES:,}" if len(nodes) > _CANDIDATES else ""
+    if len(drawn) < scene.total:
+        among = f" among the newest {_CANDIDATES:,}" if len(candidates) < scene.total else ""
         session.note(
-            f"Left out: {len(nodes) - len(drawn):,} of {len(nodes):,} changes. Kept first{among}: "
-            "CVE "
-            "fixes, required actions, the most backported, then the newest. Filters narrow the "
-            "view."
+            f"Left out: {scene.total - len(drawn):,} of {scene.total:,} changes. Kept "
+            f"first{among}: CVE fixes, required actions, the most backported, then the newest."
         )
-    if hubs and any(len(change.sigs) > _MOST_SIGS for change in drawn):
-        session.note(
-            f"A change with more than {_MOST_SIGS} SIGs has them in its panel, not as lines."
-        )
+    if any(len(change.sigs) > _MOST_SIGS for change in drawn):
+        session.note(f"A change with more than {_MOST_SIGS} SIGs has them in its details only.")
     return scene
 
 
-def _importance(change: Change, names_cve: bool, centres: dict[Entity, set[Iri]]) -> int:
-    asked = any(
-        change.iri in own
-        for entity, own in centres.items()
-        if len(own) < 5 and entity.kind != "Release"
-    )
-    return 100 * asked + 4 * names_cve + 3 * change.action_required + len(change.backported_to)
+def add_neighbours(
+    session: Session, scene: Scene, entity: Entity, nodes: Iterable[Iri], narrowing: Narrowing
+) -> None:
+    """To a thing, its most important changes; to a change, all that is around it."""
+    fitting = [one for one in load_changes(session, nodes) if narrowing.fits(one)]
+    ranked = _by_importance(session, fitting, {})
+    if entity.kind in ("Change", "PullRequest"):
+        _add_nodes(session, scene, ranked, {})
+        return
+    fresh = [change for change in ranked if change.iri not in scene.nodes][:_NEIGHBOURS]
+    drawn = {one: [n for n in ranked[one] if n in scene.nodes] + [entity.iri] for one in fresh}
+    _add_nodes(session, scene, drawn, {})
+
+
+def _by_importance(
+    session: Session, oldest_first: list[Change], centres: dict[Entity, set[Iri]]
+) -> dict[Change, list[Iri]]:
+    """Each with the nodes around it."""
+    cves = session.remembered("cves by change", lambda: named_by_changes(session, "vulnerability"))
+    parents = ancestors(session)
+    few = (own for entity, own in centres.items() if len(own) < 5 and entity.kind != "Release")
+    asked = set().union(*few)
+
+    def importance(change: Change) -> int:
+        urgency = 4 * (change.iri in cves) + 3 * change.action_required
+        return 100 * (change.iri in asked) + urgency + len(change.backported_to)
+
+    return {
+        change: [
+            *change.author_iris,
+            *(change.sigs if len(change.sigs) <= _MOST_SIGS else []),
+            *most_specific(change.components, parents),
+            *cves.get(change.iri, ()),
+        ]
+        for change in sorted(oldest_first, key=importance)[::-1]
+    }
 
 
 def _add_nodes(
     session: Session, scene: Scene, drawn: dict[Change, list[Iri]], centres: dict[Entity, set[Iri]]
 ) -> None:
-    lines: dict[Iri, set[ProjectLine]] = defaultdict(set)
     degree: dict[Iri, int] = defaultdict(int)
     central = {entity.iri: own for entity, own in centres.items() if entity.kind != "PullRequest"}
     for change, around in drawn.items():
-        scene.nodes[change.iri] = change_node(change) | {
-            "lines": scene.named_lines(lines_of(change))
-        }
+        scene.add_change(change)
         for node in dict.fromkeys(
             [*around, *(node for node, own in central.items() if change.iri in own)]
         ):
             scene.connect(change.iri, node, faint=node in central and len(drawn) > 12)
-            lines[node] |= lines_of(change)
             degree[node] += 1
-    for node, entity in sorted(describe(session, {*lines, *central}).items()):
-        size = 24 if node in central else min(8 + 2.5 * math.sqrt(degree[node]), 20)
-        scene.nodes[node] = entity_node(entity, round(size, 1)) | {
-            "lines": scene.named_lines(lines[node])
-        }
-        scene.nodes[node]["facts"].append(["Changes in this view", str(degree[node])])
+    for node, entity in sorted(describe(session, {*degree, *central} - scene.nodes.keys()).items()):
+        size = 20 if node in central else min(6 + 2.2 * math.sqrt(degree[node]), 16)
+        scene.nodes[node] = entity_node(entity, round(size, 1))

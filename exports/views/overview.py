@@ -4,9 +4,11 @@ import math
 from collections import Counter, defaultdict
 from itertools import combinations
 
+from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.scene import ProjectLine, Scene, entity_node
 from relgraph.graph.rdf.vocabulary import Iri, project_of
 from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.profiles.lists import has_words
 from relgraph.queries.records.labels import ancestors, labels_by_change, most_specific
 from relgraph.queries.records.names import describe
 from relgraph.queries.records.tags import version_of
@@ -18,22 +20,30 @@ _MOST_NODES = 50
 _TIES_EACH = 2
 
 
-def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
+def overview_scene(
+    session: Session, patterns: str, budget: int, narrowing: Narrowing | None
+) -> Scene:
+    scene = Scene("SIGs and components", "The busiest, tied by the changes that they share.")
+    scene.key += [("", "Size: the number of changes"), ("line faint", "Width: the changes shared")]
     sigs = labels_by_change(session, "sig", patterns)
     components = labels_by_change(session, "component", patterns)
     parents = ancestors(session)
-    lines = _lines_by_change(session)
+    lines = session.remembered(_ALL_LISTINGS, lambda: _lines_by_change(session))
+    if narrowing:
+        sigs, components = _narrowed(session, scene, [sigs, components], lines, narrowing)
     totals = Counter(
         node for labels in (sigs, components) for own in labels.values() for node in own
     )
-    kept = set(sorted(totals, key=lambda node: (-totals[node], node))[: min(budget, _MOST_NODES)])
+    sought = _sought(session, list(totals), narrowing.words) if narrowing else set()
+    order = sorted(totals, key=lambda node: (node not in sought, -totals[node], node))
+    kept = set(order[: min(budget, _MOST_NODES)])
     weights: dict[tuple[Iri, Iri], float] = defaultdict(float)
     active: dict[object, set[ProjectLine]] = defaultdict(set)
     alike: dict[tuple[tuple[Iri, ...], ...], list[Iri]] = defaultdict(list)
     for change in {*sigs, *components}:
         alike[tuple(sigs.get(change, ())), tuple(components.get(change, ()))].append(change)
     for (own_sigs, own_components), changes in sorted(alike.items()):
-        own_lines = set().union(*(lines[change] for change in changes))
+        own_lines = set().union(*(lines.get(change, ()) for change in changes))
         named = [node for node in own_components if node in kept]
         for node in (*own_sigs, *named):
             active[node] |= own_lines
@@ -41,16 +51,11 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
         for pair in combinations(labels, 2):
             weights[pair] += len(changes) / (len(labels) - 1)
             active[pair] |= own_lines
-    scene = Scene(
-        "SIGs and components",
-        "A node's size is its number of changes, and a line's width the changes that its ends "
-        "share.",
-    )
     largest = max(totals.values(), default=1)
     for node, entity in sorted(describe(session, kept).items()):
         size = round(6 + 15 * math.sqrt(totals[node] / largest), 1)
         scene.nodes[node] = entity_node(entity, size) | {"lines": scene.named_lines(active[node])}
-        scene.nodes[node]["facts"].append(["Changes, in all releases", f"{totals[node]:,}"])
+        scene.nodes[node]["facts"].append(["Changes", f"{totals[node]:,}"])
     heaviest = max(weights.values(), default=1)
     for node in sorted(kept):
         ties = sorted(
@@ -66,6 +71,31 @@ def overview_scene(session: Session, patterns: str, budget: int) -> Scene:
         "tie."
     )
     return scene
+
+
+def _narrowed(
+    session: Session,
+    scene: Scene,
+    labellings: list[dict[Iri, list[Iri]]],
+    lines: dict[Iri, set[ProjectLine]],
+    narrowing: Narrowing,
+) -> list[dict[Iri, list[Iri]]]:
+    kinds = session.remembered("kinds by change", lambda: labels_by_change(session, "kind"))
+    scene.kinds = {kind for own in kinds.values() for kind in own}
+    scene.named_lines(set().union(*(lines.get(c, ()) for labels in labellings for c in labels)))
+
+    def fits(change: Iri) -> bool:
+        in_range = narrowing.lines is None or not narrowing.lines.isdisjoint(lines.get(change, ()))
+        return in_range and (not narrowing.kind or narrowing.kind in kinds.get(change, ()))
+
+    return [
+        {change: own for change, own in labels.items() if fits(change)} for labels in labellings
+    ]
+
+
+def _sought(session: Session, nodes: list[Iri], words: str) -> set[Iri]:
+    named = describe(session, nodes if words else [])
+    return {node for node, entity in named.items() if has_words(entity.label.lower(), words)}
 
 
 def _lines_by_change(session: Session) -> dict[Iri, set[ProjectLine]]:

@@ -1,13 +1,15 @@
 """What a view draws, and how changes and other entities are described in it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, NotRequired, TypedDict, Unpack
+from typing import Any, NamedTuple, NotRequired, TypedDict, Unpack
 
 from relgraph.exports.html.pages import note_html
 from relgraph.exports.tabular import cells
-from relgraph.graph.rdf.vocabulary import GITHUB, local_name, pr_iri
+from relgraph.graph.rdf.vocabulary import GITHUB, local_name
 from relgraph.graph.text import excerpt
 from relgraph.graph.versions import Line, line_name
+from relgraph.queries.profiles.lists import kinds_of, words_of
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.names import Entity, noun
 
@@ -25,7 +27,13 @@ class SceneNode(TypedDict):
     facts: list[list[str]]
     links: list[list[str]]
     size: float
+    # What the filters and Find look at. Only changes, and nodes that stand for many, have kinds.
     lines: NotRequired[list[str]]
+    kinds: NotRequired[list[str]]
+    words: NotRequired[str]
+    # A number to mark it with.
+    badge: NotRequired[int]
+    # Only in the free layout. The page works out the others, to fit its width.
     x: NotRequired[int]
     y: NotRequired[int]
 
@@ -45,9 +53,14 @@ class Edge(NamedTuple):
     style: EdgeStyle
 
 
-class Lane(TypedDict):
+class Box(TypedDict):
+    """A lane, cluster or column."""
+
     name: str
     remark: str
+    members: list[str]
+    # In a timeline: "above" or "below" for what is not a column.
+    band: str
 
 
 ProjectLine = tuple[str, Line]
@@ -57,33 +70,67 @@ ProjectLine = tuple[str, Line]
 class Scene:
     title: str
     lead: str = ""
+    # free, lanes, clusters or timeline.
+    layout: str = "free"
+    # How many changes it is about, if it draws them one by one.
+    total: int = 0
     nodes: dict[str, SceneNode] = field(default_factory=dict)
     edges: dict[str, Edge] = field(default_factory=dict)
-    # What was left out, and how the input was read.
-    notes: list[str] = field(default_factory=list)
-    lanes: list[Lane] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    # The legend, beyond the types of nodes: the class of a sample, and what that means.
+    key: list[tuple[str, str]] = field(default_factory=list)
+    # The scenes that nodes open into.
+    inner: dict[str, "Scene"] = field(default_factory=dict)
+    changes: list[Change] = field(default_factory=list)
+    # What its filters offer.
+    kinds: set[str] = field(default_factory=set)
     _lines: set[ProjectLine] = field(default_factory=set)
 
     def connect(self, source: str, target: str, **style: Unpack[EdgeStyle]) -> None:
         self.edges[f"{source} {target}"] = Edge(source, target, style)
 
-    def edges_as_json(self) -> list[dict[str, object]]:
-        return [
-            {"id": key, "from": edge.source, "to": edge.target, **edge.style}
-            for key, edge in self.edges.items()
-        ]
+    def add_box(self, name: str, remark: str, members: list[str], band: str = "") -> None:
+        if members:
+            self.boxes.append(Box(name=name, remark=remark, members=members, band=band))
+
+    def add_change(self, change: Change) -> SceneNode:
+        self.changes += [change] * (change.iri not in self.nodes)
+        self.offer([change])
+        node = self.nodes[change.iri] = change_node(change)
+        node["lines"] = self.named_lines(lines_of(change))
+        return node
+
+    def offer(self, changes: Iterable[Change]) -> None:
+        """Let the filters choose among these changes."""
+        for change in changes:
+            self._lines |= lines_of(change)
+            self.kinds.update(kinds_of(change))
 
     def named_lines(self, lines: set[ProjectLine]) -> list[str]:
         """Names for the version-range filter, which also learns of these lines."""
         self._lines |= lines
-        return list(map(_line_label, sorted(lines)))
+        return list(map(line_label, sorted(lines)))
 
-    @property
-    def lines(self) -> list[str]:
-        return list(map(_line_label, sorted(self._lines)))
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "lead": self.lead,
+            "layout": self.layout,
+            "total": self.total,
+            "nodes": [{**node, "id": key} for key, node in self.nodes.items()],
+            "edges": [
+                {"id": key, "from": edge.source, "to": edge.target, **edge.style}
+                for key, edge in self.edges.items()
+            ],
+            "boxes": self.boxes,
+            "key": self.key,
+            "inner": {key: scene.as_json() for key, scene in self.inner.items()},
+            "kinds": sorted(self.kinds),
+            "lines": list(map(line_label, sorted(self._lines))),
+        }
 
 
-def _line_label(line: ProjectLine) -> str:
+def line_label(line: ProjectLine) -> str:
     repository = line[0].partition("/")[2]
     return (
         line_name(line[1]) if repository == "kubernetes" else f"{repository} {line_name(line[1])}"
@@ -98,6 +145,7 @@ def change_node(change: Change) -> SceneNode:
     picks = [f"{one}: {one.evidence}" for one in change.listings if one.role == "backport"]
     facts = {
         "First release in each line": ", ".join(map(str, change.first_releases)),
+        "PRs": cells.display("prs", change.prs, None) if change.prs[1:] else "",
         "Action required": "yes" if change.action_required else "",
         "Authors": ", ".join(change.authors),
         "Kinds": ", ".join(change.kinds),
@@ -112,8 +160,22 @@ def change_node(change: Change) -> SceneNode:
         "summary": excerpt(cells.display("text", change.text), 300),
         "html": str(note_html(change.text)),
         "facts": [[name, value] for name, value in facts.items() if value],
-        "links": [[f"#{n} on GitHub", pr_iri(change.project, n)] for n in change.prs],
+        "links": [[f"{change.label} on GitHub", change.url]] if change.url else [],
         "size": 6 + min(len(change.backported_to), 3),
+        "kinds": kinds_of(change),
+        "words": words_of(change),
+    }
+
+
+def plain_node(kind: str, label: str) -> SceneNode:
+    return {
+        "type": kind,
+        "label": label,
+        "summary": "",
+        "html": "",
+        "facts": [],
+        "links": [],
+        "size": 1,
     }
 
 

@@ -99,8 +99,8 @@ class NoteReader:
 
     def _own(self, about: AboutChange, kind: str, name: str) -> list[Thing]:
         """Several programs have a flag of one name, so the note must be about the right one."""
-        others = about.components & OTHER_PROGRAMS
-        binaries = about.components.intersection(BINARIES)
+        components = about.named_components
+        others, binaries = components & OTHER_PROGRAMS, components.intersection(BINARIES)
         if kind == GATE:
             is_kubeadms = KUBEADM in others and re.match(r"(?i)\W*kubeadm", about.summary)
             return [Thing(kind, name, KUBEADM if is_kubeadms else None)]
@@ -108,7 +108,7 @@ class NoteReader:
             return [Thing(kind, name, one) for one in others & {KUBEADM} or binaries]
         if kind != FLAG:
             return [Thing(kind, name)]
-        is_cloud = "cloud-controller-manager" in about.components and not binaries
+        is_cloud = "cloud-controller-manager" in components and not binaries
         if others or is_cloud or name == "--feature-gates":
             return []
         owners = self._owners.get(name, set())
@@ -149,7 +149,9 @@ def _of_klog(plain: str, about: AboutChange) -> Iterator[tuple[str, str, str]]:
 
 def _of_versions(plain: str, about: AboutChange) -> Iterator[tuple[str, str, str]]:
     groups = [
-        group for program, group in CONFIGURATION_GROUPS.items() if program in about.components
+        group
+        for program, group in CONFIGURATION_GROUPS.items()
+        if program in about.named_components
     ]
     is_configuration = groups and re.search(r"(?i)config|kubeadm", plain)
     for api, event in fates_in(plain):

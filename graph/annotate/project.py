@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from relgraph.graph.annotate.changes import ChangeReader
+from relgraph.graph.annotate.implied import with_implied_components
 from relgraph.graph.annotate.lives import Documented, lives_of
 from relgraph.graph.annotate.records import (
     AboutChange,
@@ -73,6 +74,8 @@ def _annotate(
     named = {text: _named(text, gates, apis) for text in texts}
     reader = ChangeReader(linked, components, named, gates)
     changes = {change: reader.about(change) for change in linked.changes}
+    if project.name == KUBERNETES:
+        changes = with_implied_components(changes, named, documented, finder)
     entries = {}
     for note, entry in linked.entries.items():
         added = sorted(components[note] & finder.added.keys())

@@ -57,6 +57,13 @@ class AboutChange(NamedTuple):
     blames: set[Change]
     # For the fix of a dependency's CVE, the versions that the notes say have it.
     fixing_versions: set[ModuleRange]
+    # Why it has its components, if its notes name none.
+    component_evidence: str | None = None
+
+    @property
+    def named_components(self) -> set[str]:
+        """An implied component is too weak a ground to say whose flag a note removes."""
+        return set() if self.component_evidence else self.components
 
 
 class AboutEntry(NamedTuple):

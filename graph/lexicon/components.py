@@ -1,7 +1,9 @@
 """Finds the components that a note is about, by a table of names."""
 
 import re
+from collections import defaultdict
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
@@ -10,7 +12,7 @@ from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.text import name_key, prose, slug
 
 # Punctuation is a token too, so that no name is matched across a comma or a full stop.
-_TOKEN = re.compile(r"[a-z0-9]+|[.,;:()](?= |$)")
+_TOKEN = re.compile(r"( [^a-z0-9 .,;:()]{0,3})?([a-z0-9]+|[.,;:()](?= |$))")
 # Names inside these belong to the flag, label, field or path, not to the note's subject.
 _NOT_A_NAME = re.compile(r"(?<![\w-])--[\w-]{1,100}|[\w.-]{1,60}\.kubernetes\.io/[\w./-]{1,100}")
 _OPENING = re.compile(r"\W{0,3}(?:action required\W{1,4})?([a-z][\w ./-]{1,40}?)(?:\]|: |$)")
@@ -57,13 +59,22 @@ class Components:
         ignored = table("components")["ignore"] if project == KUBERNETES else []
         self._names = dict.fromkeys(map(name_key, ignored), _IGNORED)
         self._prefixes: dict[str, str] = {}
+        # For each name, the places where one of its listed spellings has a gap.
+        self._gaps: dict[str, set[int]] = defaultdict(set)
+        for spelling in ignored:
+            self._add_gaps(spelling)
         for name, definition in self.definitions.items():
             own = () if name in definition.prefixes else (name,)
             self._names.update({name_key(alias): name for alias in (*own, *definition.aliases)})
+            for spelling in (*own, *definition.aliases):
+                self._add_gaps(spelling)
             self._prefixes.update({name_key(prefix): name for prefix in definition.prefixes})
         # Most texts are listed several times.
         self._read = cache(self._in_note)
         self._beginnings = {key[:end] for key in self._names for end in range(1, len(key) + 1)}
+
+    def _add_gaps(self, spelling: str) -> None:
+        self._gaps[name_key(spelling)].update(accumulate(map(len, slug(spelling).split("-"))))
 
     def of(self, note: Note) -> set[str]:
         """The note's components and their ancestors."""
@@ -74,7 +85,10 @@ class Components:
             for title in (*note.section[-2:], *opening):
                 key = name_key(title)
                 found.add(self._prefixes.get(key) or self._names.get(key, _IGNORED))
-        found.discard(_IGNORED)
+        return self.with_ancestors(found - {_IGNORED})
+
+    def with_ancestors(self, names: set[str]) -> set[str]:
+        found = set(names)
         for name in list(found):
             while parent := self.definitions[name].parent:
                 found.add(name := parent)
@@ -98,16 +112,20 @@ class Components:
         """The longest name at each place wins, so "cloud controller manager" is only that."""
         tokens = _TOKEN.findall(text)
         found, resume = set(), 0
-        for start, key in enumerate(tokens):
+        for start, (_, key) in enumerate(tokens):
             end, name = start + 1, None
+            spaces: list[int] = []
             while start >= resume or name is not None:
                 if key not in self._beginnings:
                     break
-                if key in self._names:
+                # "is CSI" is not iSCSI.
+                if key in self._names and self._gaps[key].issuperset(spaces):
                     name, resume = self._names[key], end
                 if end == len(tokens):
                     break
-                key, end = key + tokens[end], end + 1
+                gap, word = tokens[end]
+                spaces += [len(key)] * bool(gap)
+                key, end = key + word, end + 1
             if name:
                 found.add(name)
         return found

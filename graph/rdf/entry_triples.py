@@ -121,6 +121,7 @@ class EntryWriter:
             "Change",
             project=self.home,
             summary=about.summary,
+            componentEvidence=about.component_evidence,
             addresses=[self.writer.named("Vulnerability", cve) for cve in about.addresses],
             words=f" {' '.join(about.words)} ",
             origin=[self.pr(number) for number in change.root.prs if change.has_origin],

@@ -22,6 +22,7 @@ from relgraph.graph.storage.store import Stored, open_stored
 _INVENTORY = "inventory.json"
 # Raise it when what goes into the SQLite file changes.
 _LAYOUT = 1
+_ALWAYS_CHECKED = 200 * 2**20
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 
 
@@ -32,14 +33,23 @@ def location(stored: Stored, root: Path | None = None) -> Path:
 
 
 def is_whole(path: Path) -> bool:
+    """pyoxigraph can loop on one wrong bit, so every byte is checked: 50 MB take about 10 ms.
+
+    A very large index is spared that while nothing has written to its files.
+    """
     try:
-        return bool(json.loads((path / _INVENTORY).read_bytes()) == _inventory(path))
-    except (OSError, ValueError):
+        recorded, stamps = json.loads((path / _INVENTORY).read_bytes()), _stamps(path)
+        if (
+            sum(size for _, size, _ in stamps) > _ALWAYS_CHECKED
+            and [*map(tuple, recorded["stamps"])] == stamps
+        ):
+            return True
+        return bool(recorded["sums"] == _sums(path))
+    except (OSError, ValueError, LookupError, TypeError):
         return False
 
 
-def _inventory(path: Path) -> dict[str, str]:
-    """pyoxigraph can loop on one wrong bit, so every byte is checked: 50 MB take about 10 ms."""
+def _sums(path: Path) -> dict[str, str]:
     sums = {}
     for file in path.iterdir():
         if file.name != _INVENTORY:
@@ -51,7 +61,8 @@ def _inventory(path: Path) -> dict[str, str]:
 def _stamps(path: Path) -> list[tuple[str, int, int]]:
     try:
         with os.scandir(path) as files:
-            return sorted((f.name, f.stat().st_size, f.stat().st_ctime_ns) for f in files)
+            own = (file for file in files if file.name != _INVENTORY)
+            return sorted((f.name, f.stat().st_size, f.stat().st_ctime_ns) for f in own)
     except OSError:
         return []
 
@@ -66,7 +77,8 @@ def create(path: Path, lines: io.BufferedIOBase, triples: int) -> None:
     partial.mkdir(parents=True)
     try:
         fill(partial, lines, triples)
-        (partial / _INVENTORY).write_text(json.dumps(_inventory(partial)), "utf-8")
+        inventory = {"sums": _sums(partial), "stamps": _stamps(partial)}
+        (partial / _INVENTORY).write_text(json.dumps(inventory), "utf-8")
         shutil.rmtree(path, ignore_errors=True)
         partial.rename(path)
     except (RuntimeError, sqlite3.Error) as error:

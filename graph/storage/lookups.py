@@ -23,7 +23,7 @@ _ENTRY_FACTS = {
 # A node with a name is also kept as of the kind "named", and its class is its owner.
 _NAME_FACTS = {"name", "login", "label", "project", "alias"}
 _UNREAD = {"type", "words", "area", "gitCommit", "ownCommit", "sourceFile", "sourceLine"}
-_LITERALS = ("bump", "fixesRegression")
+_LITERALS = ("kind", "bump", "fixesRegression")
 # The properties that can be listed for the whole graph. An entry's are given to its change.
 _PAIRED = {
     "change": {

@@ -15,6 +15,7 @@ from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.questions.lives import in_a_sentence, source_of, steps_of, words_of
 from relgraph.queries.questions.story import in_words
+from relgraph.queries.records.advisories import load_cves
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.filters import Filters, Selection, by_label, select
 from relgraph.queries.records.matching import about, changes_about, matching
@@ -41,7 +42,7 @@ _KINDS = (
 
 
 _ABOUT = Query[tuple[Iri, str]](__file__, "history")
-_STAGES = Query[tuple[Iri, str]](__file__, "gate_stages")
+STAGES = Query[tuple[Iri, str]](__file__, "gate_stages")
 _MODULE_STEPS = Query[tuple[Iri, Iri | None, str, str | None, str | None, str, int, Iri | None]](
     __file__, "history_module"
 )
@@ -90,7 +91,7 @@ def history(
         rows = _module_rows(session, node, selection)
         return Answer(rows, f"{node.label} (module): {counted(len(rows), 'version change')}.")
     stages = defaultdict(set)
-    for moving, stage in session.run(_STAGES, gate=[node.iri]):
+    for moving, stage in session.run(STAGES, gate=[node.iri]):
         stages[moving].add(stage)
     found = matching(session, about(node) + selection.sparql, _ABOUT)
     changes = load_changes(session, found or changes_about(session, node, selection.sparql))
@@ -113,9 +114,38 @@ def history(
             )
         )
     headline = f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
+    if node.kind == "Vulnerability" and not by_label(filters):
+        fixes = _advised_fixes(session, node, selection)
+        if fixes:
+            named = headline if rows else f"{node.label} (CVE): no note names it."
+            releases = ", ".join(dict.fromkeys(str(row.release) for row in fixes))
+            headline = f"{named}\nIts advisories say fixed in {releases}."
+            rows = sorted([*rows, *fixes], key=_line_of)
     if steps := [step for step in steps_of(session, node) if _fits(step, selection, filters)]:
         rows = _with_steps(session, rows, steps)
     return Answer(rows, "\n".join([headline, *in_a_sentence(session, node)]))
+
+
+def _advised_fixes(session: Session, thing: Entity, selection: Selection) -> list[HistoryRow]:
+    return [
+        HistoryRow(
+            release=str(version),
+            date=timeline_of(session, project).date(version),
+            event="fixed",
+            releases=[str(version)],
+            prs=[],
+            text=cve.text,
+            url=None,
+            project=project,
+            source=f"{claims.feed or 'advisory'}, {claims.place}",
+        )
+        for project in session.projects
+        if selection.project in (None, project)
+        for cve in load_cves(session, project, just=thing.iri)
+        for claims in cve.advisories
+        for version in sorted(claims.fixed or claims.announced)
+        if selection.versions is None or version in selection.versions
+    ]
 
 
 def _fits(step: Step, selection: Selection, filters: Filters) -> bool:

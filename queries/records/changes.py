@@ -67,6 +67,8 @@ class Change:
     missing_from: list[Version]
     # No note tells of it, and its text is its title in git.
     unlisted: bool
+    # What implies its components, if its notes name none.
+    component_evidence: str | None
     authors: list[str] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
     # Where git has it.
@@ -282,6 +284,7 @@ def _change(node: Iri, facts: dict[str, list[str]]) -> Change:
         blames=nodes("blames"),
         missing_from=list(map(version_of, nodes("missingFromFinal"))),
         unlisted="unlisted" in facts,
+        component_evidence=min(facts.get("componentEvidence", ()), default=None),
     )
 
 

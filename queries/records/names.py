@@ -1,8 +1,11 @@
 """Finds the node that a user means by `#125767`, `@Carlory`, `SIG Network` or `kube proxy`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.projects import repository_in
@@ -71,9 +74,7 @@ _NAMES = Query[tuple[Iri, Iri, str | None, str | None, str | None, Iri | None, s
         for kind, node, *facts in tables.rows("named", type, "name login label project alias")
     ],
 )
-_DESCRIPTIONS = Query[tuple[Iri, Iri, str | None, str | None, str | None, Iri | None, str | None]](
-    __file__, "descriptions"
-)
+_DESCRIPTIONS = Query[tuple[Iri, Iri, str]](__file__, "descriptions")
 
 
 class UnknownNameError(RelgraphError):
@@ -174,19 +175,27 @@ def _find_named(session: Session, text: str, kinds: list[str], project: str | No
             break
     if kinds == ["Kep"] and name.isdigit():
         name = f"KEP-{name}"
-    candidates = entities_of_kinds(session, kinds, find_project(session, project))
-    key = name_key(name)
+    home, key = find_project(session, project), name_key(name)
+    candidates = entities_of_kinds(session, kinds, home)
+    by_key = session.remembered(("keys", home, *kinds), lambda: _by_key(candidates))
     # The name as written, then in any spelling, then an alias.
     for matches in (
         lambda entity, _: name.lower() == entity.name.lower(),
         lambda entity, _: key in map(name_key, (entity.name, entity.label)),
         lambda entity, aliases: key in map(name_key, aliases),
     ):
-        if found := [
-            entity for entity, aliases in candidates.items() if name and matches(entity, aliases)
-        ]:
+        near = by_key.get(key, ()) if name else ()
+        if found := [entity for entity in near if matches(entity, candidates[entity])]:
             return _choose(session, found, name, kinds)
-    raise UnknownNameError(_suggest(name, kinds, list(candidates)))
+    raise NoSuchNameError(name, kinds, candidates)
+
+
+def _by_key(candidates: dict[Entity, list[str]]) -> dict[str, list[Entity]]:
+    found = defaultdict(list)
+    for entity, aliases in candidates.items():
+        for key in set(map(name_key, (entity.name, entity.label, *aliases))):
+            found[key].append(entity)
+    return found
 
 
 def _choose(session: Session, found: list[Entity], name: str, kinds: list[str]) -> Entity:
@@ -204,27 +213,45 @@ def _choose(session: Session, found: list[Entity], name: str, kinds: list[str]) 
     return best
 
 
-def _suggest(name: str, kinds: list[str], candidates: list[Entity]) -> str:
-    import difflib
+class NoSuchNameError(UnknownNameError):
+    """It looks for near names only when asked, as that takes longer than most answers."""
 
-    names = {name_key(entity.name): entity.name for entity in candidates}
-    key = name_key(name)[:100]
-    containing = sorted((other for other in names if key and key in other), key=len)
-    close = [*difflib.get_close_matches(key, names, n=4, cutoff=0.7), *containing]
-    what = f"no {noun(kinds[0])}" if len(kinds) == 1 else "nothing"
-    hint = ", ".join(names[other] for other in list(dict.fromkeys(close))[:5])
-    message = f"The graph has {what} called '{excerpt(name)}'."
-    if not hint and 1 < len(kinds) < len(NAMED_KINDS):
-        return f"{message} Give the name of a {' or '.join(map(noun, kinds))}."
-    return f"{message} Did you mean: {hint}?" if hint else message
+    def __init__(self, name: str, kinds: list[str], candidates: Collection[Entity]) -> None:
+        super().__init__(name)
+        self._name, self._kinds, self._candidates = name, kinds, candidates
+
+    @cached_property
+    def near(self) -> list[Entity]:
+        import difflib
+
+        names = {name_key(entity.name): entity for entity in self._candidates}
+        key = name_key(self._name)[:100]
+        containing = sorted((other for other in names if key and key in other), key=len)
+        close = [*difflib.get_close_matches(key, names, n=4, cutoff=0.7), *containing]
+        return [names[other] for other in list(dict.fromkeys(close))[:5]]
+
+    def __str__(self) -> str:
+        kinds, hint = self._kinds, ", ".join(entity.name for entity in self.near)
+        what = f"no {noun(kinds[0])}" if len(kinds) == 1 else "nothing"
+        message = f"The graph has {what} called '{excerpt(self._name)}'."
+        if not hint and 1 < len(kinds) < len(NAMED_KINDS):
+            return f"{message} Give the name of a {' or '.join(map(noun, kinds))}."
+        return f"{message} Did you mean: {hint}?" if hint else message
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return UnknownNameError, (str(self),)
 
 
 def entities_of_kinds(
     session: Session, kinds: list[str], project: str | None
 ) -> dict[Entity, list[str]]:
     """Every node of these kinds, with its aliases."""
+    return session.remembered(("names", project, *kinds), lambda: _named(session, kinds, project))
+
+
+def _named(session: Session, kinds: list[str], project: str | None) -> dict[Entity, list[str]]:
     found: dict[Entity, list[str]] = {}
-    rows = session.remembered(("names", *kinds), lambda: session.run(_NAMES, type=map(term, kinds)))
+    rows = session.run(_NAMES, type=map(term, kinds))
     for node, kind, name, login, label, home, alias in rows:
         owner = home and home.removeprefix(GITHUB)
         if not (project and owner and owner != project):
@@ -237,12 +264,16 @@ def entities_of_kinds(
 
 def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
     """A kind and a label for each of these nodes that the graph has."""
+    stated: dict[Iri, dict[str, str]] = defaultdict(dict)
+    for node, relation, value in sorted(session.run(_DESCRIPTIONS, node=sorted(nodes))):
+        stated[node][local_name(relation)] = value
     found = {}
-    for node, class_iri, name, login, label, home, text in session.run(
-        _DESCRIPTIONS, node=sorted(nodes)
-    ):
-        kind = class_iri.removeprefix(RG)
-        name = name or login or local_name(node)
+    for node, facts in ((node, facts) for node, facts in stated.items() if "type" in facts):
+        kind, login, label, home = (
+            facts["type"].removeprefix(RG),
+            *map(facts.get, ("login", "label", "project")),
+        )
+        name, text = facts.get("name") or login or local_name(node), _words(kind, facts)
         if kind in ("PullRequest", "Issue"):
             label = f"#{name}"
         elif kind == "Author":
@@ -256,3 +287,12 @@ def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
         label = label or (excerpt(text, 100) if text else name)
         found[node] = Entity(kind, node, name, label, home and home.removeprefix(GITHUB))
     return found
+
+
+def _words(kind: str, facts: dict[str, str]) -> str | None:
+    if "module" in facts:
+        return unquote(facts["module"].split(":", 3)[3])
+    if "event" in facts and "inLine" in facts:
+        return f"{facts['event']} in {facts['inLine']}"
+    names = ("description",) if kind == "KnownIssue" else ("text", "summary", "message")
+    return next(filter(None, map(facts.get, names)), None)

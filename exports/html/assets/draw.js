@@ -1,4 +1,4 @@
-// How a view looks: node and edge styles, release lanes, and labels that stay readable at any zoom.
+// How a view looks: node and edge styles, boxes, labels that stay readable at any zoom, and its image.
 "use strict";
 
 const TYPES = {
@@ -10,16 +10,27 @@ const TYPES = {
   Component: { name: "Components", shape: "square", mark: "■", colour: "--green" },
   Vulnerability: { name: "CVEs", shape: "star", mark: "★", colour: "--red" },
   Release: { name: "Releases", shape: "triangleDown", mark: "▼", colour: "--sky" },
+  Part: { name: "Components", shape: "dot", mark: "●", colour: "--blue" },
+  ExposedPart: { name: "With changes that may break, and how many", shape: "dot", mark: "●", colour: "--red" },
+  RiskyChange: { name: "Changes that may break", shape: "diamond", mark: "◆", colour: "--red" },
 };
-const ROLE_COLOURS = { unknown: "--grey", revert: "--red", reland: "--green" };
-const LANE_HEIGHT = 96;
+const ROLE_COLOURS = { unknown: "--grey", revert: "--red", reland: "--green", affected: "--red", fixed: "--green" };
+const FONT = "system-ui, sans-serif";
+
+const isChange = (node) => node.type === "Change" || node.type === "RiskyChange";
 
 function typeOf(name) {
   return TYPES[name] || { name, shape: "hexagon", mark: "⬢", colour: "--grey" };
 }
 
+// Asking for a style makes the browser lay the page out, so each is asked once for each scheme.
+const palette = new Map();
+const darkness = matchMedia("screen and (prefers-color-scheme: dark)");
+
 function colour(variable) {
-  return getComputedStyle(document.documentElement).getPropertyValue(variable).trim();
+  const key = `${variable} ${darkness.matches}`;
+  if (!palette.has(key)) palette.set(key, getComputedStyle(document.documentElement).getPropertyValue(variable).trim());
+  return palette.get(key);
 }
 
 function nodeStyle(node) {
@@ -36,33 +47,55 @@ function nodeStyle(node) {
     shape: "box",
     margin: 10,
     borderWidth: 2,
-    widthConstraint: 190,
+    widthConstraint: 200,
     shapeProperties: { borderDashes: node.role === "unknown" },
-    font: { size: 16, face: "system-ui, sans-serif", color: origin ? "#fff" : colour("--ink") },
+    font: { size: 16, face: FONT, color: origin ? "#fff" : colour("--ink") },
     color: { ...paint, highlight: paint, hover: paint },
   };
 }
 
-function edgeStyle(edge, dimmed) {
-  const opacity = dimmed ? 0.08 : edge.faint ? 0.25 : 0.9;
+function edgeStyle(edge, layout, dimmed, narrow) {
+  const usual = { timeline: 0.55, clusters: edge.backport ? 0.5 : 0.8 }[layout] || 0.9;
+  const opacity = dimmed ? 0.06 : edge.faint ? 0.15 : usual;
   const ink = colour("--ink");
-  return { color: { color: edge.backport ? ink : colour("--edge"), highlight: ink, hover: ink, opacity } };
+  const curve = narrow ? { type: "curvedCCW", roundness: 0.45 } : { type: "cubicBezier", forceDirection: "horizontal", roundness: 0.7 };
+  return {
+    color: { color: edge.backport ? ink : colour("--edge"), highlight: ink, hover: ink, opacity },
+    selectionWidth: 0.5,
+    smooth: { lanes: curve, clusters: { type: "curvedCW", roundness: 0.15 } }[layout] || false,
+  };
 }
 
-function drawLanes(context, lanes, left, right) {
-  context.textBaseline = "middle";
-  context.textAlign = "left";
-  lanes.forEach((lane, index) => {
-    const middle = index * LANE_HEIGHT;
+function drawBoxes(context, network, boxes) {
+  const zoom = Math.min(Math.max(1 / network.getScale(), 1), 1.6);
+  Object.assign(context, { textBaseline: "middle", textAlign: "left" });
+  for (const box of boxes) {
     context.fillStyle = colour("--raised");
-    context.fillRect(left, middle - LANE_HEIGHT / 2 + 4, right - left, LANE_HEIGHT - 8);
-    context.fillStyle = colour("--ink");
-    context.font = "600 20px system-ui, sans-serif";
-    context.fillText(lane.name, left + 16, middle - 11);
+    context.beginPath();
+    context.roundRect(box.x, box.y, box.width, box.height, 8);
+    if (!box.isBare) context.fill();
+    const [left, room] = [box.x + 10, (box.isLane ? LANE_NAME : box.width) - 16];
+    const top = box.isLane ? box.y + box.height / 2 - (box.remark ? 11 : 0) : box.y + 15;
+    context.fillStyle = colour(box.isBare ? "--muted" : "--ink");
+    context.font = `600 ${box.isLane ? 20 : 13 * zoom}px ${FONT}`;
+    context.fillText(box.name, left, top, room);
+    const taken = box.isLane ? 0 : context.measureText(box.name).width + 8;
     context.fillStyle = colour("--muted");
-    context.font = "14px system-ui, sans-serif";
-    context.fillText(lane.remark, left + 16, middle + 14);
-  });
+    context.font = `${box.isLane ? 14 : 12 * zoom}px ${FONT}`;
+    if (room - taken > 50) context.fillText(box.remark, left + taken, box.isLane ? top + 24 : top, room - taken);
+  }
+}
+
+function drawBadge(context, node, { x, y }, scale) {
+  const [left, top, radius] = [x + node.size * 0.8, y - node.size * 0.8, 9.5 / Math.max(scale, 0.7)];
+  context.save();
+  Object.assign(context, { fillStyle: colour("--ink"), textBaseline: "middle", font: `700 ${radius * 1.15}px ${FONT}` });
+  context.beginPath();
+  context.arc(left, top, radius, 0, 2 * Math.PI);
+  context.fill();
+  context.fillStyle = colour("--page");
+  context.fillText(node.badge, left, top + 0.5);
+  context.restore();
 }
 
 // Nodes come most important first. A label that would cover an earlier one waits for a closer zoom.
@@ -75,9 +108,10 @@ function drawLabels(context, network, nodes) {
   Object.assign(context, { textAlign: "center", textBaseline: "top", lineJoin: "round" });
   Object.assign(context, { strokeStyle: colour("--page"), lineWidth: 3 / scale });
   for (const node of nodes.filter(({ id }) => id in positions)) {
-    const minor = node.type === "Change" || node.type === "Entry";
-    context.font = `${minor ? 400 : 600} ${(minor ? 11 : 12.5) / scale}px system-ui, sans-serif`;
+    const minor = isChange(node) || node.type === "Entry";
+    context.font = `${minor ? 400 : 600} ${(minor ? 11 : 12) / scale}px ${FONT}`;
     const { x, y } = positions[node.id];
+    if (node.badge) drawBadge(context, node, positions[node.id], scale);
     const half = context.measureText(node.label).width / 2 + 2 / scale;
     const isFree = (top) =>
       !taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.top - top) < height);
@@ -88,4 +122,34 @@ function drawLabels(context, network, nodes) {
     context.strokeText(node.label, x, top);
     context.fillText(node.label, x, top);
   }
+}
+
+// The graph as it now stands, under its title and over its legend.
+function picture(graph, title, captions, legend) {
+  const ratio = graph.width / graph.clientWidth;
+  const canvas = document.createElement("canvas");
+  const context = canvas.getContext("2d");
+  const width = Math.max(graph.clientWidth, 640);
+  const lines = captions.flatMap((text) => text?.split("\n") || []).filter((line) => line && line !== "Notes");
+  const top = 48 + 20 * lines.length;
+  canvas.width = width * ratio;
+  canvas.height = (top + graph.clientHeight + 20 * legend.length + 20) * ratio;
+  context.scale(ratio, ratio);
+  context.fillStyle = colour("--page");
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(graph, 0, top, graph.clientWidth, graph.clientHeight);
+  const write = (text, x, y, font, paint) => {
+    Object.assign(context, { font: `${font} ${FONT}`, fillStyle: paint });
+    context.fillText(text, x, y, width - x - 12);
+  };
+  write(title, 12, 30, "600 20px", colour("--ink"));
+  lines.forEach((line, index) => write(line, 12, 54 + 20 * index, "14px", colour("--muted")));
+  legend.forEach((item, index) => {
+    const y = top + graph.clientHeight + 18 + 20 * index;
+    const [symbol, sample] = [item.querySelector("span"), item.querySelector("i")];
+    if (symbol) write(symbol.textContent, 12, y, "14px", getComputedStyle(symbol).color);
+    if (sample) write(sample.matches(".dashed") ? "╌╌" : sample.matches(".line") ? "──" : "□", 12, y, "700 14px", getComputedStyle(sample).borderTopColor);
+    write(item.lastChild.textContent, 42, y, "14px", colour("--ink"));
+  });
+  return canvas;
 }

@@ -24,7 +24,8 @@ function showLinks(places) {
     const [, project, key] = behind.keys[place].match(/(.*)\/(.*)/);
     if (!/^\d+$/.test(key)) return "(a note with no PR)";
     const link = document.createElement("a");
-    link.href = `https://github.com/${project}/pull/${key}`;
+    const address = `https://github.com/${project}/pull/${key}`;
+    link.href = "live" in behindData.dataset ? `/node?thing=${encodeURIComponent(address)}` : address;
     link.textContent = `#${key}`;
     return link;
   });

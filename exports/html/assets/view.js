@@ -1,185 +1,245 @@
 // How a view behaves: filters, search, selection and expansion. All of its state is in the URL.
+// A file filters what it holds. A served view also asks its server, which has the whole graph.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
-const scene = JSON.parse(byId("scene").textContent);
-const state = new URLSearchParams(location.hash.slice(1));
-const isFamily = scene.lanes.length > 0;
-const nodes = new vis.DataSet(scene.nodes.map((node) => ({ ...node, ...nodeStyle(node) })));
-const edges = new vis.DataSet(scene.edges);
+const isLive = "live" in byId("scene").dataset;
+const SERVER_NAMES = { from: "first", to: "last", kind: "of-kind", find: "find", open: "open" };
+const TALLEST = 2600;
+const nodes = new vis.DataSet();
+const edges = new vis.DataSet();
+let outer = JSON.parse(byId("scene").textContent);
+let state = new URLSearchParams(location.hash.slice(1));
+// The server's part of the state: that which `outer` is for, and that which is being fetched.
+let loaded = "";
+let loading = null;
+let [scene, boxes, labelled, arrangedFor] = [outer, [], [], null];
+const isFamily = outer.layout === "lanes";
 const network = new vis.Network(byId("graph"), { nodes, edges }, {
   physics: false,
   layout: { improvedLayout: false },
-  edges: { smooth: isFamily && { type: "cubicBezier", forceDirection: "horizontal", roundness: 0.7 } },
+  edges: { smooth: false },
   interaction: { dragNodes: !isFamily, keyboard: { enabled: true, bindToWindow: false, autoFocus: false } },
 });
-let labelled = [];
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function mark(type) {
-  const symbol = element("span", { ariaHidden: "true" }, `${typeOf(type).mark} `);
-  symbol.style.color = `var(${typeOf(type).colour})`;
-  return symbol;
-}
-
-function remember(name, value) {
-  if (value) state.set(name, value);
-  else state.delete(name);
-  history.replaceState(null, "", `#${state}`);
-}
-
-function inRange(item) {
-  if (!item.lines?.length || !byId("from")) return true;
-  const [first, last] = [byId("from").selectedIndex, byId("to").selectedIndex].sort((a, b) => a - b);
-  return item.lines.some((name) => {
-    const place = scene.lines.indexOf(name);
-    return place < 0 || (first <= place && place <= last);
-  });
-}
-
-function refresh() {
-  const hiddenTypes = (state.get("hide") || "").split(",");
-  const words = (state.get("find") || "").toLowerCase().split(/\s+/).filter(Boolean);
-  const chosen = isFamily ? null : state.get("node");
-  const near = chosen && nodes.get(chosen) && new Set([chosen, ...network.getConnectedNodes(chosen)]);
-  const all = nodes.get().sort((a, b) => b.size - a.size);
-  const shown = all.filter((node) => !hiddenTypes.includes(node.type) && inRange(node));
-  const found = shown.filter((node) =>
-    words.every((word) => `${node.label} ${node.summary}`.toLowerCase().includes(word)));
-  const lit = near ? shown.filter((node) => near.has(node.id)) : found;
-  const [shownIds, litIds] = [shown, lit].map((list) => new Set(list.map((node) => node.id)));
-  nodes.update(all.map((node) => ({
-    id: node.id, hidden: !shownIds.has(node.id), opacity: litIds.has(node.id) ? 1 : 0.15, ...nodeStyle(node),
-  })));
-  edges.update(edges.get().map((edge) => ({
-    id: edge.id, hidden: !inRange(edge), ...edgeStyle(edge, !(litIds.has(edge.from) && litIds.has(edge.to))),
-  })));
-  labelled = isFamily ? [] : lit;
-  return found;
-}
-
-function refreshList() {
-  const found = refresh();
-  byId("list-title").textContent = `In this view (${found.length})`;
-  byId("list").replaceChildren(...found.map((node) => {
-    const name = `${node.label.replaceAll("\n", " · ")} ${isFamily ? "" : node.summary}`;
-    return element("li", {}, element("button", { type: "button", onclick: () => choose(node.id) }, mark(node.type), name));
-  }));
-}
-
-function showDetails(node) {
-  // The note was rendered with raw HTML off, so it holds no markup of the changelog's own.
-  const note = element("div", { className: "note", innerHTML: node.html });
-  const facts = node.facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]);
-  const links = node.links.map(([name, href]) => element("a", { href }, name));
-  if (scene.live && node.iri) {
-    links.push(element("a", { href: `/node?thing=${encodeURIComponent(node.iri)}` }, "Its page"));
+function set(changes) {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) state.set(name, value);
+    else state.delete(name);
   }
-  byId("panel").replaceChildren(
-    element("h2", {}, node.label.replaceAll("\n", " · ")),
-    note,
-    element("dl", {}, ...facts),
-    element("p", { className: "links" }, ...links.flatMap((link) => [link, " "])),
-  );
+  history.replaceState(null, "", `#${state}`);
+  return update();
+}
+
+async function update() {
+  const asked = new URLSearchParams([...state].filter(([name]) => name in SERVER_NAMES).map(([name, value]) => [SERVER_NAMES[name], value]));
+  const mustAsk = isLive && !isFamily && `${asked}` !== loaded;
+  if (loading?.asked !== `${asked}`) loading?.abort();
+  else if (!loading.signal.aborted) return show();
+  loading = null;
+  byId("failure").hidden = true;
+  show();
+  byId("graph").ariaBusy = String(mustAsk);
+  if (!mustAsk) return;
+  const own = (loading = Object.assign(new AbortController(), { asked: `${asked}` }));
+  try {
+    // Waits for the next key, so that typing does not ask once for each.
+    await new Promise((resume) => setTimeout(resume, document.activeElement === byId("search") ? 200 : 0));
+    const reply = await fetch(`${location.search || "?"}&format=json&${asked}`, { signal: own.signal });
+    [outer, loaded] = [await reply.json(), own.asked];
+    show();
+  } catch {
+    byId("failure").hidden = own.signal.aborted;
+  }
+  if (loading === own) [loading, byId("graph").ariaBusy] = [null, "false"];
+}
+
+// The place of each end of the range among the lines, in order.
+function range() {
+  const place = (name, otherwise) => (outer.lines.includes(state.get(name)) ? outer.lines.indexOf(state.get(name)) : otherwise);
+  return [place("from", 0), place("to", outer.lines.length - 1)];
+}
+
+function fitsFilters(item) {
+  const [first, last] = range().sort((a, b) => a - b);
+  const inRange = (name) => first <= outer.lines.indexOf(name) && outer.lines.indexOf(name) <= last;
+  const kind = state.get("kind");
+  return (!item.lines?.length || !outer.lines.length || item.lines.some(inRange)) && (!kind || !item.kinds || item.kinds.includes(kind));
+}
+
+function shownNodes() {
+  const fitting = scene.nodes.filter(fitsFilters);
+  const changes = new Set(scene.nodes.filter(isChange).map((node) => node.id));
+  const kept = new Set(fitting.map((node) => node.id));
+  const [tied, held] = [new Set(), new Set()];
+  for (const edge of scene.layout === "timeline" ? scene.edges.filter((one) => changes.has(one.from)) : []) {
+    tied.add(edge.to);
+    if (kept.has(edge.from)) held.add(edge.to);
+  }
+  const hidden = (state.get("hide") || "").split(",");
+  return fitting.filter((node) => !hidden.includes(node.type) && (held.has(node.id) || !tied.has(node.id)));
+}
+
+function show() {
+  scene = outer.inner[state.get("inside")] || outer;
+  const shown = shownNodes().sort((a, b) => b.size - a.size);
+  const words = (state.get("find") || "").toLowerCase().split(/\s+/).filter(Boolean);
+  const isFound = (node) => words.every((word) => `${node.label} ${node.summary} ${node.words || ""}`.toLowerCase().includes(word));
+  // In a network, the server has looked for the words in each person's changes.
+  const found = isLive && scene.layout === "clusters" && !shown.some(isFound) && !loading ? shown : shown.filter(isFound);
+  const chosen = shown.find((node) => node.id === state.get("node"));
+  const around = (centres) => {
+    const ids = new Set(centres.map((node) => node.id));
+    const near = scene.edges.filter((edge) => ids.has(edge.from) || ids.has(edge.to)).flatMap((edge) => [edge.from, edge.to]);
+    return new Set([...ids, ...near]);
+  };
+  const lit = chosen && !isFamily ? around([chosen]) : new Set([...found.map((node) => node.id), ...around(found.filter(isChange))]);
+  draw(shown, lit, chosen);
+  showLegend(scene, (state.get("hide") || "").split(","));
+  showList(found, chosen?.id, choose);
+  showDetails(chosen, { hint: hint(), isLive, close: () => closeDetails() });
+  showHeader(shown);
+  if (!isFamily) {
+    if (byId("search").value !== (state.get("find") || "")) byId("search").value = state.get("find") || "";
+    showOptions(byId("kind"), outer.kinds, state.get("kind") || "", "Any");
+    range().forEach((place, end) => showOptions(byId(["from", "to"][end]), outer.lines, outer.lines[place]));
+  }
+}
+
+function hint() {
+  if (Object.keys(scene.inner).length) return "Choose a component to open its changes.";
+  const adds = isLive && ["free", "timeline"].includes(outer.layout);
+  return `Choose a node to see its details.${adds ? " That also adds its neighbours." : ""}`;
+}
+
+function showHeader(shown) {
+  const count = shown.filter(isChange).length;
+  const held = scene.nodes.filter(isChange).length;
+  const changes = (number) => `${number.toLocaleString("en")} change${number === 1 ? "" : "s"}`;
+  const parts = isFamily || !(held || scene.total || scene.layout === "timeline") ? [] : [`${changes(count)} drawn`];
+  if (!isLive && held < scene.total) parts.push(`this file holds ${held} of ${changes(scene.total)}, and its filters reach only those`);
+  else if (!isLive && !isFamily && !held) parts.push("In this file, filters hide nodes and do not recount");
+  else if (count < scene.total && scene === outer) parts[0] += `, of ${scene.total.toLocaleString("en")} that fit`;
+  byId("count").textContent = `${parts.join("; ")}${parts.length ? "." : "Notes"}`;
+  byId("remarks").hidden = !parts.length && !outer.notes.length;
+  byId("remarks").classList.toggle("plain", !outer.notes.length);
+  byId("notes").replaceChildren(...outer.notes.map((note) => element("li", {}, note)));
+  byId("lead").textContent = scene.lead;
+  byId("inside").textContent = scene === outer ? "" : `: ${scene.title}`;
+  byId("back").hidden = scene === outer;
+}
+
+function draw(shown, lit, chosen) {
+  const graph = byId("graph");
+  const narrow = matchMedia("(max-width: 760px)").matches;
+  const room = { width: graph.clientWidth - 16, aspect: graph.clientWidth / graph.clientHeight, narrow };
+  const ids = new Set(shown.map((node) => node.id));
+  const mustArrange = arrangedFor?.scene !== scene || arrangedFor.key !== `${[...ids]} ${room.width}`;
+  if (mustArrange) {
+    boxes = arrange(scene, shown, room);
+    arrangedFor = { scene, key: `${[...ids]} ${room.width}` };
+    graph.style.height = narrow && boxes.length ? `${Math.min(boxes.at(-1).y + boxes.at(-1).height + 18, TALLEST)}px` : "";
+    const places = new Map(boxes.flatMap((box) => box.places).map((place) => [place.id, place]));
+    edges.clear();
+    nodes.clear();
+    nodes.add(shown.map((node) => ({ ...node, ...places.get(node.id), ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
+  } else {
+    nodes.update(shown.map((node) => ({ id: node.id, ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
+  }
+  const drawn = scene.edges.filter((edge) => ids.has(edge.from) && ids.has(edge.to) && fitsFilters(edge));
+  edges.update(drawn.map((edge) => ({ ...edge, ...edgeStyle(edge, scene.layout, !(lit.has(edge.from) && lit.has(edge.to)), narrow) })));
+  network.selectNodes(chosen ? [chosen.id] : []);
+  labelled = isFamily ? [] : shown.filter((node) => lit.has(node.id));
+  if (mustArrange) fit();
 }
 
 async function choose(id) {
-  remember("node", id);
-  network.selectNodes(id ? [id] : []);
-  if (id) showDetails(nodes.get(id));
-  refresh();
-  if (id && scene.live && !isFamily && !state.getAll("open").includes(id)) {
-    state.append("open", id);
-    remember("node", id);
-    await expand(id);
-  }
-}
-
-async function expand(id) {
-  const reply = nodes.get(id) && (await fetch(`/neighbours?thing=${encodeURIComponent(id)}`).catch(() => null));
-  if (!reply?.ok) {
-    byId("panel").append(element("p", { className: "error" }, "Its neighbours could not be loaded."));
+  if (scene.inner[id]) {
+    // A step that Back undoes.
+    history.pushState(null, "", location.href);
+    await set({ inside: id, node: null });
+    byId("back").focus();
     return;
   }
-  const more = await reply.json();
-  const centre = network.getPosition(id);
-  const fresh = more.nodes.filter((node) => !nodes.get(node.id));
-  nodes.add(fresh.map((node, index) => {
-    const angle = (2 * Math.PI * index) / fresh.length;
-    const radius = 70 + 5 * fresh.length;
-    return { ...node, x: centre.x + radius * Math.cos(angle), y: centre.y + radius * Math.sin(angle) };
-  }));
-  edges.update(more.edges);
-  buildLegend();
-  refreshList();
+  const node = scene.nodes.find((one) => one.id === id);
+  const opens = node && isLive && (outer.layout === "free" || (outer.layout === "timeline" && !isChange(node)));
+  if (opens && !state.getAll("open").includes(id)) state.append("open", id);
+  await set({ node: id });
 }
 
-function buildLegend() {
-  const legend = byId("legend");
-  const present = [...legend.querySelectorAll("input")].map((box) => box.value);
-  for (const type of nodes.distinct("type").filter((name) => !present.includes(name))) {
-    const checked = !(state.get("hide") || "").split(",").includes(type);
-    const box = element("input", { type: "checkbox", value: type, checked });
-    legend.append(element("label", {}, box, " ", mark(type), typeOf(type).name));
-  }
+function closeDetails() {
+  const [id, wasInside] = [state.get("node"), byId("panel").contains(document.activeElement)];
+  set({ node: null });
+  if (wasInside) focusInList(id);
 }
 
-function wireTools() {
-  buildLegend();
-  byId("legend").onchange = () => {
-    remember("hide", [...byId("legend").querySelectorAll("input:not(:checked)")].map((box) => box.value).join());
-    refreshList();
-  };
-  for (const [name, id] of [["find", "search"], ["from", "from"], ["to", "to"]]) {
-    const field = byId(id);
-    if (!field) continue;
-    if (state.has(name)) field.value = state.get(name);
-    field.oninput = () => {
-      remember("node", null);
-      remember(name, field.value);
-      refreshList();
-    };
-  }
-  byId("search").onkeydown = (event) => event.key === "Enter" && byId("list").querySelector("button")?.click();
-  byId("fit").onclick = fit;
+function focusInList(id) {
+  [...byId("list").querySelectorAll("button")].find((button) => button.value === id)?.focus({ preventScroll: true });
 }
 
-function bounds() {
-  const [xs, ys] = ["x", "y"].map((axis) => Object.values(network.getPositions()).map((place) => place[axis]));
-  if (!isFamily) return [Math.min(...xs) - 90, Math.max(...xs) + 90, Math.min(...ys) - 45, Math.max(...ys) + 55];
-  return [-290, Math.max(...xs) + 130, -LANE_HEIGHT / 2, (scene.lanes.length - 0.5) * LANE_HEIGHT];
+function leaveInner() {
+  const id = state.get("inside");
+  set({ inside: null, node: null });
+  focusInList(id);
 }
 
 function fit() {
-  if (!nodes.length) return;
-  const [left, right, top, bottom] = bounds();
+  const places = Object.values(network.getPositions());
+  const frames = boxes.length ? boxes : places.map(({ x, y }) => ({ x: x - 80, y: y - 40, width: 160, height: 90 }));
+  if (!frames.length) return;
+  const [left, top] = ["x", "y"].map((axis) => Math.min(...frames.map((frame) => frame[axis])));
+  const right = Math.max(...frames.map((frame) => frame.x + frame.width));
+  const bottom = Math.max(...frames.map((frame) => frame.y + frame.height));
   const { clientWidth, clientHeight } = byId("graph");
-  const scale = Math.min((clientWidth - 16) / (right - left), (clientHeight - 16) / (bottom - top), 1.35);
+  const scale = Math.min((clientWidth - 16) / (right - left), (clientHeight - 16) / (bottom - top), 1.3);
   network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale });
 }
 
+function wireTools() {
+  byId("legend").onchange = () =>
+    set({ hide: [...byId("legend").querySelectorAll("input:not(:checked)")].map((box) => box.value).join() });
+  for (const [name, id] of isFamily ? [] : [["find", "search"], ["kind", "kind"], ["from", "from"], ["to", "to"]]) {
+    byId(id).addEventListener("input", (event) => set({ [name]: event.target.value, node: null }));
+  }
+  byId("search")?.addEventListener("keydown", async (event) => {
+    if (event.key !== "Enter") return;
+    while (loading) await new Promise((resume) => setTimeout(resume, 30));
+    byId("list").querySelector("button")?.click();
+  });
+  byId("fit").onclick = fit;
+  byId("back").onclick = leaveInner;
+  byId("retry").onclick = () => update().then(() => byId("failure").hidden && byId("fit").focus());
+  byId("zoom-in").onclick = () => network.moveTo({ scale: network.getScale() * 1.3 });
+  byId("zoom-out").onclick = () => network.moveTo({ scale: network.getScale() / 1.3 });
+  byId("image").onclick = () => {
+    const legend = [...document.querySelectorAll("#legend label:has(:checked), #key > span")];
+    const captions = [byId("lead").textContent, byId("count").textContent, document.querySelector(".sample")?.textContent];
+    picture(byId("graph").querySelector("canvas"), document.querySelector("h1").textContent, captions, legend).toBlob((image) => {
+      const link = element("a", { href: URL.createObjectURL(image), download: "relgraph.png" });
+      link.click();
+      setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    });
+  };
+}
+
 network.on("click", (event) => choose(event.nodes[0]));
-network.on("beforeDrawing", (context) => isFamily && drawLanes(context, scene.lanes, ...bounds()));
+network.on("beforeDrawing", (context) => drawBoxes(context, network, boxes));
 network.on("afterDrawing", (context) => drawLabels(context, network, labelled));
-network.on("resize", () => requestAnimationFrame(fit));
-addEventListener("keydown", (event) => event.key === "Escape" && choose(null));
-matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change", () => {
-  refresh();
-  network.redraw();
+network.on("resize", () => requestAnimationFrame(() => (show(), fit())));
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  if (state.has("node")) closeDetails();
+  else if (state.has("inside")) leaveInner();
 });
+addEventListener("hashchange", () => {
+  state = new URLSearchParams(location.hash.slice(1));
+  update();
+});
+matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change", show);
 
 (async () => {
-  if (!isFamily) wireTools();
-  refreshList();
-  for (const id of scene.live ? state.getAll("open") : []) await expand(id);
-  const first = nodes.get(state.get("node") || "") || (isFamily && nodes.get().find((node) => node.html));
-  if (first) showDetails(first);
-  fit();
+  wireTools();
+  byId("remarks").open = isFamily || outer.layout === "clusters" && outer.notes.length < 3;
+  await update();
   network.redraw();
   document.body.dataset.ready = "true";
 })();

@@ -11,6 +11,10 @@ from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, TURTLE, URLENCODED, XML, SPARQLWrapper
 from support import HOSTILE, RUNAWAY, note, release, serving, wait_until
 
+from relgraph.api.toolkit import Limits
+from relgraph.api.workbench import open_workbench
+from relgraph.web import create_app
+
 NUMBER = "SELECT ?n { <https://github.com/kubernetes/kubernetes/pull/126044> rg:number ?n }"
 
 
@@ -167,6 +171,30 @@ def test_a_rebuilt_graph_is_picked_up(build):
         assert (
             "After." in requests.get(f"{url}/sparql", {"query": "SELECT ?t { [] rg:text ?t }"}).text
         )
+
+
+def test_queries_in_turn_share_a_worker_and_get_only_their_own_results(sample):
+    with serving(sample.folder) as url:
+        said = [
+            requests.get(f"{url}/sparql", {"query": query}, headers={"Accept": "text/csv"}).text
+            for query in ("SELECT ?t { [] rg:text ?t }", NUMBER, "SELECT oops", NUMBER)
+        ]
+    assert said[1].split() == said[3].split() == ["n", "126044"]
+    assert "Syntax error" in said[2]
+
+
+def test_a_page_is_kept_but_a_users_query_runs_again(sample):
+    client = create_app(open_workbench(sample.folder), Limits(), []).test_client()
+    gone = {"waitress.client_disconnected": lambda: True}
+    upgrade = "/ask/upgrade?from=1.28.15&to=1.29.7"
+    # No work is done for a client that has left, so only a kept page can be given to one.
+    assert "client has left" in client.get(upgrade, environ_overrides=gone).text
+    first = client.get(upgrade).text
+    assert "#127417" in first and client.get(upgrade, environ_overrides=gone).text == first
+    drawn = (
+        "/view?query=CONSTRUCT { ?s rg:name ?id } { ?s rg:number 126044 BIND (STRUUID() AS ?id) }"
+    )
+    assert client.get(drawn).text != client.get(drawn).text
 
 
 def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):

@@ -7,10 +7,12 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
-from support import COMMAND, SAMPLE, Built, note, release, run, write_files
+from support import COMMAND, SAMPLE, Built, note, release, run, wait_until, write_files
 
 import relgraph
+from relgraph.graph.storage import index as indexes
 
 OLD = release("v1.30.1", note("The old graph.", 70001))
 
@@ -90,12 +92,17 @@ def test_builds_at_once_and_queries_during_them(build, sample, tmp_path):
 
 @pytest.mark.parametrize("damage", ["deleted", "outdated", "truncated", "overwritten"])
 @pytest.mark.parametrize(
-    "ask", [("backports", "126044"), ("sparql", "SELECT * { ?s rg:number 126044 }")]
+    "ask",
+    [
+        ("backports", "126044"),
+        ("sparql", "SELECT * { ?s rg:number 126044 }"),
+        ("search", "csi", "--format", "json"),
+    ],
 )
 def test_an_index_rebuilds_itself(tmp_path, damage, ask):
     Built([SAMPLE], tmp_path / "graph")
     (index,) = (tmp_path / "graph/index").iterdir()
-    for table in index.glob("*.sst"):
+    for table in index.glob("*.sqlite" if ask[0] == "search" else "*.sst"):
         content = table.read_bytes()
         if damage == "truncated":
             table.write_bytes(content[:100])
@@ -108,6 +115,26 @@ def test_an_index_rebuilds_itself(tmp_path, damage, ask):
     result = run(*ask)
     assert result.returncode == 0, result.stderr
     assert "126044" in result.stdout
+
+
+def test_a_large_index_is_checked_again_once_a_file_was_written_to(build, monkeypatch):
+    monkeypatch.setattr(indexes, "_ALWAYS_CHECKED", 0)
+    built = build(OLD)
+    (tables,) = built.folder.glob("index/*/*.sqlite")
+    tables.write_bytes(bytes(tables.stat().st_size))
+    assert relgraph.open().search("old")[0].prs == [70001]
+
+
+def test_a_build_whose_first_step_is_killed_says_so_and_leaves_the_old_graph(build, tmp_path):
+    build(OLD)
+    os.mkfifo(tmp_path / "never.md")
+    command = [*COMMAND, "build", tmp_path / "never.md"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        wait_until(psutil.Process(process.pid).children)
+        psutil.Process(process.pid).children()[0].kill()
+        said = process.communicate()[1]
+    assert (process.returncode, entries()) == (2, 1)
+    assert "lack of memory" in said
 
 
 def test_a_graph_folder_that_cannot_be_written_is_indexed_in_the_cache(build, tmp_path):

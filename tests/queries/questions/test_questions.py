@@ -165,20 +165,6 @@ def test_gaps_are_in_lines_that_were_maintained(build):
     assert list(graph.gaps("1.29")) == []
 
 
-def test_search_ranks_and_stems(build):
-    texts = {
-        70001: "The pump valve sticks.",
-        70002: "A valve sticks in the pump.",
-        70003: "A valve, among very many other small and large parts, sticks inside of the old pump.",
-        70004: "Only the pump.",
-    }
-    graph = build(release("v1.30.0", *(note(text, n) for n, text in texts.items()))).graph
-    rows = graph.search("pumps valves")
-    # The phrase first, and then the shorter note. On equal scores the newest would lead.
-    assert origins(rows) == [70001, 70002, 70003]
-    assert rows[0].score > rows[1].score > rows[2].score
-
-
 def test_filters_combine_with_and(sample):
     found = sample.graph.search(
         sig=["SIG Network", "sig/apps"],

@@ -1,0 +1,91 @@
+"""The page of each thing, and the search that leads to it."""
+
+import re
+
+import flask
+from flask.typing import ResponseReturnValue as Reply
+
+from relgraph import RelgraphError
+from relgraph.api.toolkit import KINDS_WITH_CHANGES
+from relgraph.web.arguments import PAGE_ROWS, number, sheet_for
+from relgraph.web.context import graph, help_with, page
+from relgraph.web.recent import kept
+
+routes = flask.Blueprint("things", __name__)
+
+# A number, a version, a login, a CVE or a link can only be meant as a name.
+_SURELY_A_NAME = re.compile(
+    r"(?i)(?:pr ?)?#?v?[\d.]+\S*|@\S+|(?:cve|kep)-\d\S*|\S+#\d+|https://\S+"
+)
+_LONGEST_NAME = 3
+
+
+@routes.get("/search")
+@kept
+def search() -> Reply:
+    """Both readings of what was typed: as a name, and as words."""
+    typed, version = (flask.request.args.get(name, "").strip() for name in ("q", "version"))
+    thing, sheet, error, unknown = None, None, None, None
+    notes: list[str] = []
+    try:
+        thing, notes = graph().find(typed) if typed else (None, [])
+    except RelgraphError as problem:
+        unknown = problem
+    try:
+        sheet = sheet_for("search", notes, PAGE_ROWS, words=typed, version=version)
+    except RelgraphError as problem:
+        error = str(problem)
+    has_all_words = bool(sheet and any(row.all_words for row in sheet.main.rows[:1]))
+    is_name = bool(_SURELY_A_NAME.fullmatch(typed))
+    if thing and not version and (is_name or thing.kind == "Release" or not has_all_words):
+        # As it was typed, so that its page says how that was read.
+        return flask.redirect(flask.url_for(".node", thing=typed))
+    advice = {}
+    if unknown and (is_name or (not has_all_words and len(typed.split()) <= _LONGEST_NAME)):
+        advice = help_with(unknown, typed)
+        advice = advice if is_name or advice["choices"] else {}
+    return page(
+        "search.html", f"Search: {typed}", thing=thing, sheet=sheet, error=error, advice=advice
+    )
+
+
+@routes.get("/node")
+@kept
+def node() -> Reply:
+    args = flask.request.args
+    thing, notes = graph().find(args.get("thing", ""), args.get("project"))
+    wants_triples = "triples" in args or "everything" in args
+    found = None if wants_triples else graph().profile(thing, args, _pages())
+    has_view = thing.kind in (*KINDS_WITH_CHANGES, "Change")
+    if not found:
+        sheet = sheet_for("show", notes, thing=thing.iri, everything="everything" in args)
+        return page("things/triples.html", thing.label, thing=thing, sheet=sheet, raw=wants_triples)
+    sort, profile, more_notes = found
+    title, asked = thing.label, thing.iri if sort == "change" else thing.name
+    if sort == "change":
+        changes = [family.change for family in profile.families]
+        has_view = bool(changes)
+        if thing.kind == "Change":
+            title, asked = changes[0].label.capitalize(), changes[0].url
+    verdict, error = None, None
+    if sort in ("change", "cve") and asked and args.get("version", "").strip():
+        try:
+            version, project = args["version"], args.get("project")
+            verdict = sheet_for("contains", [], version=version, pr=asked, project=project)
+        except RelgraphError as problem:
+            error = str(problem)
+    return page(
+        f"things/{sort}.html",
+        title,
+        thing=thing,
+        profile=profile,
+        notes=[*notes, *more_notes],
+        has_view=has_view,
+        can_ask=bool(asked),
+        verdict=verdict,
+        error=error,
+    )
+
+
+def _pages() -> tuple[int, int]:
+    return number("page") or 1, number("module-page") or 1

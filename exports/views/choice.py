@@ -1,0 +1,123 @@
+"""Chooses the view for what was asked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from relgraph.exports.views.budget import DEFAULT_NODES, MOST_NODES, check_budget
+from relgraph.exports.views.columns import arrange_by_time
+from relgraph.exports.views.narrowing import Narrowing
+from relgraph.exports.views.neighbourhood import add_neighbours, neighbourhood_scene
+from relgraph.exports.views.overview import overview_scene
+from relgraph.exports.views.scene import Scene
+from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.queries.engine.results import Result
+from relgraph.queries.engine.session import Session
+from relgraph.queries.records.changes import changes_of_pr, load_changes
+from relgraph.queries.records.filters import Filters, select
+from relgraph.queries.records.matching import KINDS_WITH_CHANGES, changes_about, matching
+from relgraph.queries.records.names import Entity, describe, find, noun
+
+
+class Subject(NamedTuple):
+    """What to draw."""
+
+    names: Sequence[str | int]
+    filters: Filters
+    budget: int = DEFAULT_NODES
+    # The two versions of an upgrade.
+    upgrade: Sequence[str] = ()
+    network: bool = False
+    # What a user's query gave.
+    result: Result | None = None
+
+
+def scene_for(
+    session: Session,
+    subject: Subject,
+    narrowing: Narrowing | None = None,
+    opened: Sequence[str] = (),
+) -> Scene:
+    """A served view has a narrowing, even if an empty one, and nodes that its reader opened."""
+    check_budget(subject.budget)
+    scene = _chosen(session, subject, narrowing)
+    for name in opened if scene.layout in ("free", "timeline") else ():
+        if len(scene.nodes) >= MOST_NODES:
+            session.note(f"No more is added: a view has about {MOST_NODES} nodes at most.")
+        elif name in scene.nodes:
+            _open(session, scene, Iri(name), narrowing or Narrowing())
+    if scene.layout == "timeline":
+        arrange_by_time(scene, narrowing.lines if narrowing else None)
+    return scene
+
+
+def neighbours(session: Session, name: str) -> dict[str, object]:
+    """The nodes and edges around one thing."""
+    scene = Scene("")
+    _open(session, scene, find(session, name).iri, Narrowing())
+    return {part: scene.as_json()[part] for part in ("nodes", "edges")}
+
+
+def _open(session: Session, scene: Scene, node: Iri, narrowing: Narrowing) -> None:
+    for entity in describe(session, [node]).values():
+        if entity.kind in ("Change", *KINDS_WITH_CHANGES):
+            add_neighbours(session, scene, entity, _changes_of(session, entity), narrowing)
+
+
+def _changes_of(session: Session, entity: Entity, patterns: str = "") -> set[Iri]:
+    if entity.kind == "Change":
+        return {entity.iri}
+    if entity.kind not in KINDS_WITH_CHANGES:
+        raise RelgraphError(f"There is no view of a {noun(entity.kind)}; try `relgraph show`.")
+    return set(changes_about(session, entity, patterns))
+
+
+def _chosen(session: Session, subject: Subject, narrowing: Narrowing | None) -> Scene:
+    """Most views need slow imports of their own."""
+    names, filters, budget = subject[:3]
+    if subject.result:
+        from relgraph.exports.views.constructed import constructed_scene
+
+        return constructed_scene(session, subject.result, budget)
+    if subject.upgrade:
+        from relgraph.exports.views.upgrade import upgrade_scene
+
+        if names or subject.network or len(subject.upgrade) != 2:
+            raise RelgraphError("The view of an upgrade takes two versions, and filters only.")
+        return upgrade_scene(session, subject.upgrade, filters, narrowing)
+    entities = [find(session, name, project=filters.get("project")) for name in names]
+    homes = {entity.project for entity in entities} - {None}
+    selection = select(session, filters, homes.pop() if len(homes) == 1 else None)
+    is_filtered = any(value for name, value in filters.items() if name != "project")
+    only = entities[0] if len(entities) == 1 else None
+    if subject.network:
+        from relgraph.exports.views.collaboration import collaboration_scene
+
+        if not only or only.kind not in ("Sig", "Component"):
+            raise RelgraphError("A collaboration network is of one SIG or one component.")
+        return collaboration_scene(session, only, selection.sparql, budget, narrowing)
+    if not entities and not is_filtered:
+        return overview_scene(session, selection.sparql, budget, narrowing)
+    if only and only.kind in ("PullRequest", "Change"):
+        return _family(session, only)
+    if only and only.kind == "Vulnerability" and not is_filtered:
+        from relgraph.exports.views.cve import cve_scene
+
+        return cve_scene(session, only)
+    centres = {entity: _changes_of(session, entity, selection.sparql) for entity in entities}
+    nodes = set().union(*centres.values()) if entities else set(matching(session, selection.sparql))
+    if not nodes and not entities:
+        raise RelgraphError("No change fits these filters, so there is nothing to draw.")
+    title = ", ".join([*(entity.label for entity in entities), *selection.words])
+    return neighbourhood_scene(session, title, nodes, centres, budget, narrowing)
+
+
+def _family(session: Session, thing: Entity) -> Scene:
+    from relgraph.exports.views.family import family_scene
+
+    is_pr = thing.kind == "PullRequest"
+    change, *others = changes_of_pr(session, thing) if is_pr else load_changes(session, [thing.iri])
+    if others:
+        labels = ", ".join(other.label for other in others)
+        session.note(f"{thing.label} is also a pick of {labels}, which has a view of its own.")
+    return family_scene(session, change)

@@ -1,0 +1,89 @@
+"""A component, SIG, author or project: a few figures, its activity, and its company."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from relgraph.graph.rdf.vocabulary import Iri, local_name
+from relgraph.graph.versions import Line, line_name
+from relgraph.queries.engine.session import Session
+from relgraph.queries.profiles.lists import ChangeList, Wish, change_list
+from relgraph.queries.records.changes import Change, load_changes
+from relgraph.queries.records.labels import ancestors, bots, most_specific
+from relgraph.queries.records.matching import changes_about
+from relgraph.queries.records.names import Entity, describe
+from relgraph.queries.records.timeline import timeline_of
+
+RECENT_LINES, _TOP = 4, 8
+
+
+class Company(NamedTuple):
+    """Another thing, and the changes that it shares: in the last lines, and in all."""
+
+    entity: Entity
+    recent: int
+    changes: int
+
+
+class GroupProfile(NamedTuple):
+    figures: dict[str, int]
+    # For each project and line, oldest first, the changes that the line lists.
+    activity: dict[str, dict[str, int]]
+    # By title: its experts, partners and parts.
+    company: dict[str, list[Company]]
+    # What it is a part of.
+    above: list[Entity]
+    changes: ChangeList
+
+
+def group_profile(session: Session, thing: Entity, wish: Wish) -> GroupProfile:
+    changes = load_changes(session, changes_about(session, thing))[::-1]
+    projects = [name for name, _ in Counter(one.project for one in changes).most_common()]
+    changes.sort(key=lambda change: projects.index(change.project))
+    lines = {project: list(timeline_of(session, project).lines) for project in projects}
+    recent = {c for c in changes if c.home and c.home.line in lines[c.project][-RECENT_LINES:]}
+    parents = ancestors(session)
+    left_out = {thing.iri, *parents[thing.iri], *bots(session)}
+
+    def company(labels: Callable[[Change], Iterable[Iri]]) -> list[Company]:
+        lately, ever = (
+            Counter(node for change in own for node in labels(change) if node not in left_out)
+            for own in (recent, changes)
+        )
+        top = sorted(ever, key=lambda node: (-lately[node], -ever[node], node))[:_TOP]
+        entities = describe(session, top)
+        return [Company(entities[node], lately[node], ever[node]) for node in top]
+
+    authors = {node for change in changes for node in change.author_iris} - left_out
+    figures = {
+        "Changes": len(changes),
+        f"In the last {RECENT_LINES} lines": len(recent),
+        "Backported": sum(bool(change.backported_to) for change in changes),
+        "With action required": sum(change.action_required for change in changes),
+    }
+    titled = {
+        "Co-authors" if thing.kind == "Author" else "Experts": company(lambda c: c.author_iris),
+        "Partner SIGs" if thing.kind == "Sig" else "SIGs": company(lambda c: c.sigs),
+        "Parts and partners" if thing.kind == "Component" else "Components": company(
+            lambda change: most_specific(change.components, parents)
+        ),
+    }
+    if implied := sum(bool(one.component_evidence) for one in changes if thing.kind == "Component"):
+        session.note(
+            f"For {implied:,} of these changes, {local_name(thing.iri)} is implied, not named. "
+            "Each one's page says by what."
+        )
+    return GroupProfile(
+        figures | ({} if thing.kind == "Author" else {"Authors": len(authors)}),
+        {project: _activity(changes, project, lines[project]) for project in projects},
+        {title: own for title, own in titled.items() if own},
+        list(describe(session, parents[thing.iri]).values()),
+        change_list(session, changes, wish),
+    )
+
+
+def _activity(changes: list[Change], project: str, lines: list[Line]) -> dict[str, int]:
+    own = (change for change in changes if change.project == project)
+    counts = Counter(line for change in own for line in {one.line for one in change.releases})
+    first = min(counts, default=None)
+    return {line_name(line): counts[line] for line in lines if first and line >= first}

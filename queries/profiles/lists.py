@@ -1,0 +1,100 @@
+"""A list of changes that a reader can narrow and page through."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from relgraph.graph.rdf.vocabulary import Iri, local_name
+from relgraph.graph.versions import line_name
+from relgraph.queries.engine.session import Session
+from relgraph.queries.records.changes import Change
+from relgraph.queries.records.turns import load_turns
+
+T = TypeVar("T")
+
+PAGE_SIZE = 25
+# They stand beside the kinds in a filter.
+ACTION_REQUIRED, NO_KIND = "action required", "no kind given"
+
+
+class Wish(NamedTuple):
+    """Which part of a page's list is wanted."""
+
+    words: str = ""
+    kind: str = ""
+    line: str = ""
+    page: int = 1
+
+
+@dataclass
+class Paged(Generic[T]):
+    items: Sequence[T]
+    # How many fit the wish, and how many there are in all.
+    fitting: int
+    total: int
+    page: int
+    pages: int
+
+    @property
+    def first(self) -> int:
+        return (self.page - 1) * PAGE_SIZE + 1
+
+
+def paged(fitting: Sequence[T], total: int, page: int) -> Paged[T]:
+    pages = max(-(-len(fitting) // PAGE_SIZE), 1)
+    page = min(max(page, 1), pages)
+    return Paged(
+        fitting[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], len(fitting), total, page, pages
+    )
+
+
+class ChangeList(NamedTuple):
+    shown: Paged[Change]
+    # What the list can be narrowed to, each with its number of changes.
+    kinds: dict[str, int]
+    lines: dict[str, int]
+    # The reverts and re-lands of those shown, in words.
+    fates: dict[Iri, list[str]]
+
+
+def kinds_of(change: Change) -> list[str]:
+    return (change.kinds or [NO_KIND]) + [ACTION_REQUIRED] * change.action_required
+
+
+def words_of(change: Change) -> str:
+    """All that a filter by words looks at, in lower case."""
+    labels = map(local_name, (*change.sigs, *change.components))
+    numbers, logins = (f"#{n}" for n in change.prs), (f"@{login}" for login in change.authors)
+    return " ".join([change.text, *numbers, *logins, *labels]).lower()
+
+
+def has_words(text: str, wanted: str) -> bool:
+    return all(word in text for word in wanted.lower().split())
+
+
+def fates_of(session: Session, changes: Sequence[Change]) -> dict[Iri, list[str]]:
+    fates: dict[Iri, list[str]] = {}
+    for turn in load_turns(session, [change for change in changes if change.has_turns]):
+        fates.setdefault(turn.target.iri, []).append(str(turn))
+    return fates
+
+
+def change_list(session: Session, changes: Sequence[Change], wish: Wish) -> ChangeList:
+    """A change is in each line that lists it, as a backport too."""
+    lines = {change: {release.line for release in change.releases} for change in changes}
+    fitting = [
+        change
+        for change in changes
+        if (not wish.kind or wish.kind in kinds_of(change))
+        and (not wish.line or wish.line in map(line_name, lines[change]))
+        and (not wish.words or has_words(words_of(change), wish.words))
+    ]
+    shown = paged(fitting, len(changes), wish.page)
+    by_line = Counter(line for own in lines.values() for line in own)
+    return ChangeList(
+        shown,
+        dict(Counter(kind for change in changes for kind in kinds_of(change)).most_common()),
+        {line_name(line): by_line[line] for line in sorted(by_line, reverse=True)},
+        fates_of(session, shown.items),
+    )

@@ -1,0 +1,89 @@
+"""A release: its place in its line, what to heed, and what it brings."""
+
+from typing import NamedTuple
+
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.versions import Version
+from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.evidence.decision import Evidence
+from relgraph.queries.evidence.regressions import Warned, known_issues_of
+from relgraph.queries.profiles.lists import ChangeList, Paged, Wish, change_list, has_words, paged
+from relgraph.queries.records.advisories import Cve, load_cves
+from relgraph.queries.records.changes import Change, load_changes
+from relgraph.queries.records.known_issues import load_known_issues
+from relgraph.queries.records.matching import changes_about
+from relgraph.queries.records.names import Entity
+from relgraph.queries.records.support import ends_of_life
+from relgraph.queries.records.tags import version_of
+from relgraph.queries.records.timeline import Timeline, timeline_of
+
+_MODULES = Query[tuple[str, str, str | None, str | None, Iri]](__file__, "modules")
+
+
+class ModuleStep(NamedTuple):
+    module: str
+    action: str
+    old: str | None
+    new: str | None
+    iri: Iri
+
+
+class ReleaseProfile(NamedTuple):
+    version: Version
+    date: str | None
+    status: str | None
+    end_of_life: str | None
+    previous: Version | None
+    next: Version | None
+    # That of its line.
+    newest: Version
+    known_issues: list[Warned]
+    # Those that it fixes, by an advisory or a note.
+    cves: list[Cve]
+    actions: list[Change]
+    changes: ChangeList
+    modules: Paged[ModuleStep]
+
+
+def release_profile(session: Session, thing: Entity, wish: Wish, modules: Wish) -> ReleaseProfile:
+    version, timeline = version_of(thing.iri), timeline_of(session, thing.project or "")
+    changes = load_changes(session, changes_about(session, thing))
+    changes.sort(key=lambda change: change.prs, reverse=True)
+    issues = load_known_issues(session, timeline, version.line)
+    facts = timeline.releases.get(version)
+    if reason := timeline.why_unknown(version) or timeline.unread.get(version):
+        session.note(f"This is not all that it brings: {reason}.")
+    steps = [
+        ModuleStep(*row) for row in sorted(session.run(_MODULES, release=[thing.iri]), key=str)
+    ]
+    fitting = [step for step in steps if has_words(step.module.lower(), modules.words)]
+    return ReleaseProfile(
+        version,
+        timeline.date(version),
+        facts.status if facts else None,
+        ends_of_life(session, timeline.project).get(version.line),
+        *_neighbours(timeline, version),
+        timeline.newest(version.line),
+        sorted(
+            known_issues_of(Evidence(session, timeline), issues, version),
+            key=lambda one: not one.is_open,
+        ),
+        [cve for cve in load_cves(session, timeline.project) if _fixes(version, cve)],
+        [change for change in changes if change.action_required],
+        change_list(session, changes, wish),
+        paged(fitting, len(steps), modules.page),
+    )
+
+
+def _neighbours(timeline: Timeline, version: Version) -> tuple[Version | None, Version | None]:
+    """A final's are finals. An x.y.0 follows the x.y.0 before it, as its notes do."""
+    peers = [one for one in timeline.known if version.prerelease or not one.prerelease]
+    own = [one for one in peers if one.line == version.line]
+    main = [one for one in peers if one.on_main]
+    earlier = [one for one in own if one < version] or [one for one in main if one < version]
+    return max(earlier, default=None), min((one for one in own if one > version), default=None)
+
+
+def _fixes(version: Version, cve: Cve) -> bool:
+    advised = any(version in (claims.fixed or claims.announced) for claims in cve.advisories)
+    return advised or any(version in change.first_releases for change in cve.fixes)

@@ -1,0 +1,203 @@
+import json
+
+import pytest
+from histories import every_git_fact
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import EVERY_FACT, Built, advisory, history, note, osv, release, write_files
+
+NOTES = {
+    70001: "The pump valve sticks.",
+    70002: "A valve sticks in the pump.",
+    70003: "A valve, among very many other small and large parts, sticks inside of the old pump.",
+    70004: "Only the pump.",
+    70005: "Mended port-forward for tunnels.",
+    70006: "The portforward stream is closed.",
+    70007: "Reports OutOfMemory for the boiler.",
+    70008: "Mended a panic in the thermostat.",
+    70009: "A gauge no longer shows the pressure twice.",
+    70010: "A furnace that is out of memory is cooled.",
+    70011: "Honours the --max-steam flag.",
+    70012: "Made the termination of heaters orderly.",
+    70013: "Mended the cloud controller manager's chimney.",
+}
+
+
+@pytest.fixture(scope="module")
+def plant(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plant")
+    notes = release("v1.30.0", *(note(text, n) for n, text in NOTES.items()))
+    notes += release("v1.30.0-rc.1", note("The manometer is read once.", 70009))
+    return Built(write_files(folder, notes), folder / "graph")
+
+
+def found(answer):
+    return [row.prs[0] for row in answer]
+
+
+def whole(answer):
+    return {row.prs[0] for row in answer if row.all_words}
+
+
+def test_every_word_comes_first_then_the_phrase_then_the_shorter_note(plant):
+    rows = plant.graph.search("pumps valves")
+    assert found(rows) == [70001, 70002, 70003, 70004]
+    assert [row.all_words for row in rows] == [True, True, True, False]
+    assert rows[0].score > rows[1].score > rows[2].score
+    assert (rows[0].matched, rows[3].matched) == (["pumps", "valves"], ["pumps"])
+    assert rows.headline == "3 changes with all of these words. Then 1 with some of them."
+
+
+def test_a_long_note_with_every_word_beats_a_short_one_with_the_rarest(build):
+    long = "The valve of a pump " + " ".join(f"word{n}" for n in range(400))
+    others = [note(f"Pump number {n}.", 71000 + n) for n in range(40)]
+    rows = build(
+        release("v1.30.0", note(long, 70001), note("Valve.", 70002), *others)
+    ).graph.search("valve pump")
+    assert found(rows)[:2] == [70001, 70002] and rows[0].score < rows[1].score
+    assert len(rows) == 31 and "the best 30" in rows.headline
+
+
+def test_of_notes_with_the_same_words_a_backported_fix_leads(build):
+    notes = release("v1.30.0", note("Pump alpha.", 70003), kind="Feature")
+    notes += history(("v1.31.0", "Pump beta.", 70001), ("v1.31.0", "Pump gamma.", 70002))
+    notes += history(("v1.30.1", "Pump beta.", 70001))
+    assert found(build(notes).graph.search("pump")) == [70001, 70002, 70003]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("port-forward", {70005, 70006}),
+        ("portforward", {70005, 70006}),
+        ("PortForward", {70005, 70006}),
+        ("port forward", {70005, 70006}),
+        ("OutOfMemory", {70007, 70010}),
+        ("out of memory", {70007, 70010}),
+        ("maxsteam", {70011}),
+        ("terminated heater", {70012}),
+        ("manometer", {70009}),
+        ("thermo", {70008}),
+    ],
+)
+def test_a_word_is_found_in_its_other_spellings(plant, words, expected):
+    assert whole(plant.graph.search(words)) == expected
+
+
+def test_a_synonym_is_a_partial_match_that_says_what_it_stands_for(plant):
+    (row,) = plant.graph.search("thermostat crashes")
+    assert (row.matched, row.all_words) == (["thermostat", "crashes~panic"], False)
+    assert sorted(found(plant.graph.search("OOM"))) == [70007, 70010]
+
+
+def test_a_misspelt_word_gets_a_suggestion(plant):
+    answer = plant.graph.search("thermostta")
+    assert "For 'thermostta', did you mean 'thermostat'?" in answer.notes
+    assert [row.matched for row in answer] == [["thermostta~thermostat"]]
+    assert not any("did you mean" in one for one in plant.graph.search("thermostat").notes)
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ('"valve sticks" old', [70001, 70002]),
+        ("“pump valve”", [70001]),
+        ('"valves stick"', []),
+        ('"valve pump" sticks', []),
+        ('"read once a gauge"', []),
+    ],
+)
+def test_a_quoted_phrase_must_occur(plant, words, expected):
+    assert sorted(found(plant.graph.search(words))) == expected
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        'E0612 10:11:12.123456   88 heat.go:12] "Lost control" err="panic in \\"thermostat\\""',
+        "panic: runtime error\n\ngoroutine 1 [running]:\nexample.invalid/thermostat.Run(0xc000a1b2)\n",
+        'the thermostat stops and prints "no such words" after a panic',
+    ],
+)
+def test_the_quotes_of_a_pasted_error_do_not_empty_the_answer(plant, pasted):
+    assert found(plant.graph.search(pasted))[0] == 70008
+
+
+@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@given(st.lists(st.text(max_size=9) | st.sampled_from([*'"*^(){}:-+‖', "NEAR", "OR", "pump"])))
+def test_any_text_is_a_query(plant, pieces):
+    for text in (" ".join(pieces), "".join(pieces)):
+        answer = plant.graph.search(f"{text} .")
+        assert answer.status == 0 and all(row.matched for row in answer)
+
+
+def test_a_very_long_text_is_cut_and_says_so(plant):
+    answer = plant.graph.search("thermostat " + " ".join(f"x{n}y" for n in range(100_000)))
+    assert found(answer) == [70008] and "only its first 120" in " ".join(answer.notes)
+
+
+@pytest.mark.parametrize("text", ["--max-steam", "- honours max steam", "-max-steam"])
+def test_text_may_begin_with_a_dash_but_a_misspelt_option_is_refused(plant, text):
+    assert json.loads(plant.run("search", text, "--format", "json").stdout)[0]["prs"] == [70011]
+    assert plant.run("search", "pump", "--sigg", "node").returncode == 2
+
+
+def test_a_change_is_found_by_its_component(build):
+    graph = build(release("v1.30.0", note("KCM: mended the chimney.", 70001))).graph
+    assert graph.search("chimney")[0].components == ["kube-controller-manager"]
+    assert whole(graph.search("kube-controller-manager chimney")) == {70001}
+
+
+def test_a_change_is_found_by_the_title_of_its_pr(tmp_path):
+    notes = write_files(tmp_path, EVERY_FACT)
+    built = Built(notes, tmp_path / "graph", git=every_git_fact(tmp_path / "clone"))
+    titled = built.rows(
+        "SELECT ?change ?title { ?change rg:words [] ; rg:includes/rg:title ?title }"
+    )
+    assert titled
+    for change, title in titled:
+        assert change in {row.change for row in built.graph.search(f'"{title}"')}
+
+
+def test_cves_and_known_issues_are_found_with_or_without_a_change(build):
+    known = "## Known Issues\n\n### The whistle is silent\n\nIt makes no sound in frost.\n"
+    notes = release("v1.30.0", note("Other.", 70001), more=known) + release(
+        "v1.30.1",
+        note("Fixes CVE-2030-0002.", 70002),
+        more=advisory("CVE-2030-0001", ["v1.30.0"], ["v1.30.1"]),
+    )
+    feed = osv("GO-2030-0002", "i0 f1.30.1", "CVE-2030-0002", summary="Soot escapes the flue")
+    graph = build({"notes.md": notes, "feed.json": feed}).graph
+    assert found(graph.search("soot flue")) == [70002]
+    flaw = graph.search("made-up flaw", version="v1.30.0").tables["warnings"].rows[0]
+    assert (flaw.name, flaw.status, flaw.nearest) == ("CVE-2030-0001", "affected", "v1.30.1")
+    (issue,) = graph.search("whistle frost", version="v1.30.1").tables["warnings"].rows
+    assert (issue.name, issue.status) == ("Known issue of v1.30.0", "open")
+
+
+@pytest.mark.parametrize("version", ["v1.28.15", "v1.29.6", "v1.30.3", "v1.31.0", "v1.99.0"])
+def test_with_a_version_each_result_says_what_contains_says(sample, version):
+    rows = [row for row in sample.graph.search(since="1.28", version=version) if row.prs]
+    assert len(rows) > 20
+    for row in rows:
+        (said,) = (one for one in sample.graph.contains(version, row.prs[0]) if one.prs == row.prs)
+        assert (row.held, row.nearest) == (said.answer, said.nearest)
+
+
+def test_a_reverted_change_is_marked_with_or_without_a_version(build):
+    built = build(
+        history(("v1.30.0", "Oiled the pump.", 70001), ("v1.30.1", "Reverts #70001.", 70002))
+    )
+    for answer in (built.graph.search("oiled"), built.graph.search(until="v1.30.0")):
+        assert [(row.reverted, row.held) for row in answer] == [
+            ("reverted by #70002 in v1.30.1", None)
+        ]
+    assert built.graph.search("oiled", version="v1.30.1")[0].held == "cannot tell"
+    assert "reverted by #70002" in built.run("search", "oiled").stdout
+
+
+def test_filters_apply_before_the_partial_matches_are_cut(build):
+    others = [note(f"Pump valve {n}.", 71000 + n) for n in range(40)]
+    own = note("A pump, among other things.", 70001, "test-bob")
+    graph = build(release("v1.30.0", own, *others)).graph
+    assert found(graph.search("pump valve leak", author="test-bob")) == [70001]
