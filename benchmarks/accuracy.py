@@ -133,14 +133,18 @@ def score_kind(graph: relgraph.Graph, kind: str, part: str) -> Score:
 
 
 def print_component_sample(graph: relgraph.Graph) -> None:
-    """The share of changes with a component, and a seeded sample of matches and misses to judge."""
+    """The share of changes with a component, and samples to judge: named, implied and none."""
     changes = sorted(graph.search(project="kubernetes"), key=lambda row: row.change)
     matched, missed = (
         [row for row in changes if bool(row.components) == has] for has in (True, False)
     )
     print(f"{len(matched)} of {len(changes)} changes have a component")
-    chance = random.Random(7)
-    for row in (*chance.sample(matched, 150), *chance.sample(missed, 50)):
+    implied = {
+        row["change"] for row in graph.sparql("SELECT ?change { ?change rg:componentEvidence [] }")
+    }
+    named, others = ([row for row in matched if (row.change in implied) == own] for own in (0, 1))
+    samples = [(named, 150, 7), (others, 150, 2026), (missed, 50, 7)]
+    for row in (one for rows, n, seed in samples for one in random.Random(seed).sample(rows, n)):
         print(
             row.change.split("/")[-1],
             ",".join(row.components),

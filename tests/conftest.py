@@ -80,7 +80,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page that fails its test on a script error, a dialog or a request to another host."""
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    page = browser.new_page(viewport={"width": 1280, "height": 800}, has_touch=True)
     page.set_default_timeout(20_000)
     problems = []
 
@@ -98,6 +98,21 @@ def page(browser):
     yield page
     page.close()
     assert problems == []
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Open a page that is a file."""
+
+    def open_page(html):
+        path = tmp_path / f"page{len(list(tmp_path.glob('page*')))}.html"
+        path.write_text(html, "utf-8")
+        page.goto(path.as_uri())
+        if 'id="graph"' in html:
+            page.wait_for_selector("body[data-ready]")
+        return page
+
+    return open_page
 
 
 def pytest_report_header():

@@ -225,3 +225,19 @@ def test_cves_by_age_by_module_and_by_feed(markdown_only, real):
     ] == [1, 2, 0]
     named = {row.id for row in real.graph.cves("v1.29.3")}
     assert "CVE-2024-10220" in named and "CVE-2024-3744" not in named
+
+
+def test_symptoms_lead_to_their_fixes(markdown_only, corpus):
+    found, asked = accuracy.score_search(markdown_only.graph, corpus / "reference/symptoms.tsv")
+    assert found / asked >= 0.35
+
+
+def test_three_quarters_of_the_changes_have_a_component(markdown_only):
+    (counts,) = markdown_only.graph.stats()
+    assert counts.with_component / counts.changes >= 0.75
+    assert markdown_only.graph.search("KubeProxyDrainingTerminatingNodes")[0].components == [
+        "kube-proxy"
+    ]
+    assert not {125767, 122030} & {
+        pr for row in markdown_only.graph.search(component="iscsi") for pr in row.prs
+    }

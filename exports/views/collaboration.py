@@ -15,7 +15,7 @@ from relgraph.queries.records.labels import ancestors, bots, most_specific, name
 from relgraph.queries.records.matching import changes_about
 from relgraph.queries.records.names import Entity, describe
 
-_SHARE_OF_BUDGET, _MOST_SIGS, _TIES_EACH = 0.55, 6, 2
+_SHARE_OF_BUDGET, _MOST_SIGS, _TIES_EACH = 0.4, 5, 2
 # A change with more SIGs than this touches everything, and shows no partnership.
 _WIDEST = 3
 
@@ -53,7 +53,7 @@ def collaboration_scene(
 
     def add(node: Iri, own: list[Change], facts: list[list[str]]) -> None:
         scene.nodes[node] = entity_node(names[node]) | {
-            "summary": counted(len(own), "change"),
+            "summary": f"({counted(len(own), 'change')})",
             "size": round(7 + 15 * math.sqrt(min(len(own) / largest, 1)), 1),
             "lines": scene.named_lines(set().union(*map(lines_of, own))),
             "kinds": sorted({kind for change in own for kind in kinds_of(change)}),
@@ -73,13 +73,13 @@ def collaboration_scene(
             scene.add_box(f"Mostly {name}", "", members)
         else:
             rest += members
-    scene.add_box(f"Across {thing.label}", "", sorted(rest, key=lambda one: people.index(Iri(one))))
+    scene.add_box("In many areas", "", sorted(rest, key=lambda one: people.index(Iri(one))))
     for sig in sigs:
         add(sig, [change for change in changes if sig in partners[change]], [])
         links = Counter(p for p in people for change in work[p] if sig in partners[change])
         for person, _ in links.most_common(_TIES_EACH):
             scene.connect(person, sig, dashes=True)
-    scene.add_box("SIGs that share its changes", "", list(sigs))
+    scene.add_box("Partner SIGs", "", list(sigs))
     for pair, common in _strongest_ties(topics).items():
         scene.connect(*pair, width=1.5)
         _explain(scene, pair, ", ".join(names[node].label for node in common[:3]))

@@ -6,6 +6,8 @@ from relgraph.exports.views.scene import ProjectLine, Scene, line_label
 from relgraph.graph.versions import Version
 from relgraph.queries.records.changes import Change
 
+_MOST_COLUMNS = 10
+
 
 def arrange_by_time(scene: Scene, lines: frozenset[ProjectLine] | None = None) -> None:
     """A change stands where it was new, or else in the last of `lines` to list it."""
@@ -32,12 +34,18 @@ def arrange_by_release(scene: Scene, places: dict[Change, Version | None]) -> No
             name = line_label((change.project, version.line))
             columns[change.project, version.line, name].append(change.iri)
     scene.layout = "timeline"
-    for key in sorted(columns):
-        scene.add_box(key[2], "", columns[key])
+    keys = sorted(columns)
+    # The oldest share a column, where there would be too many to read.
+    old = [key for key in keys[: 1 - _MOST_COLUMNS] if key[0] and key[0] == keys[-1][0]]
+    for key in keys:
+        if key not in old[:-1]:
+            shared = old if key in old and old[1:] else [key]
+            name = f"up to {key[2]}" if shared[1:] else key[2]
+            scene.add_box(name, "", [node for one in shared for node in columns[one]])
     others = [key for key, node in scene.nodes.items() if "kinds" not in node]
     authors = [key for key in others if scene.nodes[key]["type"] == "Author"]
     scene.add_box("What they are about", "", [key for key in others if key not in authors], "above")
     scene.add_box("Who wrote them", "", authors, "below")
     scene.key.append(
-        ("", f"Time runs from left to right, by {'release' if by_release else 'line'}")
+        ("", f"Changes by {'release' if by_release else 'release line'}, oldest first")
     )

@@ -31,8 +31,9 @@ class SceneNode(TypedDict):
     lines: NotRequired[list[str]]
     kinds: NotRequired[list[str]]
     words: NotRequired[str]
-    # A number to mark it with.
+    # How many of its changes to warn of, and their share.
     badge: NotRequired[int]
+    share: NotRequired[float]
     # Only in the free layout. The page works out the others, to fit its width.
     x: NotRequired[int]
     y: NotRequired[int]

@@ -59,8 +59,11 @@ def life_profile(session: Session, thing: Entity, wish: Wish) -> LifeProfile:
         if home := change.home:
             along[home.line].append(change)
             told = {(one.name, one.by) for one in events[home.line]}
-            said = [*stages[change.iri], *["removed"] * (thing.iri in change.removes)]
-            said += ["new default"] * (thing.iri in change.new_defaults and not told)
+            said = stages[change.iri]
+            # Another program may have a flag of the same name, so flags go by their steps alone.
+            if thing.kind != "Flag":
+                said += ["removed"] * (thing.iri in change.removes)
+                said += ["new default"] * (thing.iri in change.new_defaults)
             events[home.line] += [
                 Event(name, None, "", change, NOTES)
                 for name in dict.fromkeys(said)

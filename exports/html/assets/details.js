@@ -20,7 +20,7 @@ function mark(type) {
 function replaceControls(parent, children) {
   const focused = parent.contains(document.activeElement) && document.activeElement.value;
   parent.replaceChildren(...children);
-  if (focused) [...parent.querySelectorAll("button, input")].find((one) => one.value === focused)?.focus();
+  if (focused) [...parent.querySelectorAll("button, input")].find((one) => one.value === focused)?.focus({ preventScroll: true });
 }
 
 function showLegend(scene, hidden) {
@@ -35,12 +35,14 @@ function showLegend(scene, hidden) {
 }
 
 function showList(found, chosen, choose) {
+  const { scrollTop } = byId("list");
   byId("list-title").textContent = `In this view (${found.length})`;
   replaceControls(byId("list"), found.map((node) => {
     const name = `${oneLine(node)} ${node.role ? "" : node.summary}`;
     const properties = { type: "button", value: node.id, ariaCurrent: String(node.id === chosen) };
     return element("li", {}, element("button", { ...properties, onclick: () => choose(node.id) }, mark(node.type), name));
   }));
+  byId("list").scrollTop = scrollTop;
 }
 
 function showOptions(select, values, chosen, first) {
@@ -56,9 +58,10 @@ function showOptions(select, values, chosen, first) {
 
 function showDetails(node, { hint, isLive, close }) {
   const panel = byId("panel");
-  document.body.classList.toggle("has-choice", Boolean(node));
-  if (panel.dataset.shown === JSON.stringify([node?.id, node?.facts, hint])) return;
-  panel.dataset.shown = JSON.stringify([node?.id, node?.facts, hint]);
+  document.body.classList.toggle("has-choice", Boolean(close));
+  const shown = JSON.stringify([node?.id, node?.facts, hint, Boolean(close)]);
+  if (panel.dataset.shown === shown) return;
+  panel.dataset.shown = shown;
   if (!node) {
     panel.replaceChildren(element("p", { className: "muted" }, hint));
     return;
@@ -68,7 +71,7 @@ function showDetails(node, { hint, isLive, close }) {
     links.unshift(element("a", { href: `/node?thing=${encodeURIComponent(node.iri)}` }, "Its page"));
   }
   panel.replaceChildren(
-    element("button", { type: "button", className: "close", ariaLabel: "Close the details", onclick: close }, "×"),
+    element("button", { type: "button", className: "close", ariaLabel: "Close the details", hidden: !close, onclick: close }, "×"),
     element("h2", {}, oneLine(node)),
     // The note was rendered with raw HTML off, so it holds no markup of the changelog's own.
     element("div", { className: "note", innerHTML: node.html }),
@@ -76,4 +79,5 @@ function showDetails(node, { hint, isLive, close }) {
     element("dl", {}, ...node.facts.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])),
   );
   panel.scrollTop = 0;
+  if (byId("list").contains(document.activeElement)) document.activeElement.scrollIntoView({ block: "nearest" });
 }

@@ -10,11 +10,12 @@ const TYPES = {
   Component: { name: "Components", shape: "square", mark: "■", colour: "--green" },
   Vulnerability: { name: "CVEs", shape: "star", mark: "★", colour: "--red" },
   Release: { name: "Releases", shape: "triangleDown", mark: "▼", colour: "--sky" },
-  Part: { name: "Components", shape: "dot", mark: "●", colour: "--blue" },
-  ExposedPart: { name: "With changes that may break, and how many", shape: "dot", mark: "●", colour: "--red" },
+  Part: { name: "Nothing known to break", shape: "dot", mark: "●", colour: "--blue" },
+  ExposedPart: { name: "The share and number that may break", shape: "dot", mark: "◔", colour: "--red", fill: "--blue" },
   RiskyChange: { name: "Changes that may break", shape: "diamond", mark: "◆", colour: "--red" },
 };
 const ROLE_COLOURS = { unknown: "--grey", revert: "--red", reland: "--green", affected: "--red", fixed: "--green" };
+const LABEL_HEIGHT = 14;
 const FONT = "system-ui, sans-serif";
 
 const isChange = (node) => node.type === "Change" || node.type === "RiskyChange";
@@ -35,8 +36,8 @@ function colour(variable) {
 
 function nodeStyle(node) {
   if (!node.role) {
-    const { shape, colour: variable } = typeOf(node.type);
-    const paint = { background: colour(variable), border: colour("--page") };
+    const { shape, colour: variable, fill } = typeOf(node.type);
+    const paint = { background: colour(fill || variable), border: colour("--page") };
     const chosen = { ...paint, border: colour("--ink") };
     return { shape, font: { size: 0 }, color: { ...paint, highlight: chosen, hover: chosen } };
   }
@@ -54,20 +55,41 @@ function nodeStyle(node) {
   };
 }
 
+// In a narrow family, a direct arrow to a pick would cross the picks above it.
+const isRail = (edge, narrow) => narrow && edge.from === "origin";
+
+function drawRails(context, network, rails) {
+  const places = network.getPositions();
+  context.save();
+  Object.assign(context, { strokeStyle: colour("--ink"), fillStyle: colour("--ink"), lineWidth: 2 });
+  rails.forEach((edge, index) => {
+    const [from, to] = [places[edge.from], places[edge.to]];
+    const [x, tip] = [from.x + 45 + (55 * index) / rails.length, to.x + 112];
+    context.setLineDash(edge.dashes ? [5, 4] : []);
+    context.stroke(new Path2D(`M${x} ${from.y} V${to.y} H${tip + 8}`));
+    context.fill(new Path2D(`M${tip} ${to.y} l10 -6 v12 z`));
+  });
+  context.restore();
+}
+
 function edgeStyle(edge, layout, dimmed, narrow) {
-  const usual = { timeline: 0.55, clusters: edge.backport ? 0.5 : 0.8 }[layout] || 0.9;
+  const usual = { timeline: 0.7, clusters: edge.backport ? 0.5 : 0.8 }[layout] || 0.9;
   const opacity = dimmed ? 0.06 : edge.faint ? 0.15 : usual;
   const ink = colour("--ink");
-  const curve = narrow ? { type: "curvedCCW", roundness: 0.45 } : { type: "cubicBezier", forceDirection: "horizontal", roundness: 0.7 };
+  const curves = {
+    lanes: { type: "cubicBezier", forceDirection: narrow ? "vertical" : "horizontal", roundness: 0.7 },
+    clusters: { type: "curvedCW", roundness: 0.15 },
+  };
   return {
     color: { color: edge.backport ? ink : colour("--edge"), highlight: ink, hover: ink, opacity },
     selectionWidth: 0.5,
-    smooth: { lanes: curve, clusters: { type: "curvedCW", roundness: 0.15 } }[layout] || false,
+    hidden: isRail(edge, narrow),
+    smooth: { enabled: layout in curves, ...curves[layout] },
   };
 }
 
 function drawBoxes(context, network, boxes) {
-  const zoom = Math.min(Math.max(1 / network.getScale(), 1), 1.6);
+  const zoom = Math.min(Math.max(0.9 / network.getScale(), 1), 1.6);
   Object.assign(context, { textBaseline: "middle", textAlign: "left" });
   for (const box of boxes) {
     context.fillStyle = colour("--raised");
@@ -87,40 +109,51 @@ function drawBoxes(context, network, boxes) {
 }
 
 function drawBadge(context, node, { x, y }, scale) {
-  const [left, top, radius] = [x + node.size * 0.8, y - node.size * 0.8, 9.5 / Math.max(scale, 0.7)];
+  const [left, top, radius] = [x + node.size * 0.7 + 9, y - node.size * 0.7 - 5, 9.5 / Math.max(scale, 0.7)];
   context.save();
-  Object.assign(context, { fillStyle: colour("--ink"), textBaseline: "middle", font: `700 ${radius * 1.15}px ${FONT}` });
+  context.fillStyle = colour("--red");
+  context.beginPath();
+  context.moveTo(x, y);
+  context.arc(x, y, node.size, -Math.PI / 2, 2 * Math.PI * (node.share - 0.25));
+  context.fill();
+  Object.assign(context, { fillStyle: "#b34700", textBaseline: "middle", font: `700 ${radius * 1.15}px ${FONT}` });
   context.beginPath();
   context.arc(left, top, radius, 0, 2 * Math.PI);
   context.fill();
-  context.fillStyle = colour("--page");
+  context.fillStyle = "#fff";
   context.fillText(node.badge, left, top + 0.5);
   context.restore();
 }
 
+const isMinor = (node) => isChange(node) || node.type === "Entry";
+const labelFont = (node, zoom) => `${isMinor(node) ? 400 : 600} ${(isMinor(node) ? 11 : 12) * zoom}px ${FONT}`;
+
 // Nodes come most important first. A label that would cover an earlier one waits for a closer zoom.
-function drawLabels(context, network, nodes) {
+// Where the layout has left room for each, labels shrink with it for as long as they can be read.
+function drawLabels(context, network, nodes, hasRoom) {
   const scale = network.getScale();
+  const zoom = (hasRoom ? Math.min(Math.max(scale, 0.8), 1.15) : 1) / scale;
   const positions = network.getPositions();
-  const height = 15 / scale;
   const taken = [];
-  const [ink, muted] = [colour("--ink"), colour("--muted")];
   Object.assign(context, { textAlign: "center", textBaseline: "top", lineJoin: "round" });
   Object.assign(context, { strokeStyle: colour("--page"), lineWidth: 3 / scale });
   for (const node of nodes.filter(({ id }) => id in positions)) {
-    const minor = isChange(node) || node.type === "Entry";
-    context.font = `${minor ? 400 : 600} ${(minor ? 11 : 12) / scale}px ${FONT}`;
     const { x, y } = positions[node.id];
     if (node.badge) drawBadge(context, node, positions[node.id], scale);
-    const half = context.measureText(node.label).width / 2 + 2 / scale;
+    context.font = labelFont(node, zoom);
+    const lines = labelLines(node);
+    const half = Math.max(...lines.map((line) => context.measureText(line).width)) / 2 + 1;
+    const height = LABEL_HEIGHT * zoom * lines.length;
     const isFree = (top) =>
-      !taken.some((box) => Math.abs(box.x - x) < box.half + half && Math.abs(box.top - top) < height);
-    const top = [y + node.size + 3 / scale, y - node.size - height].find(isFree);
+      !taken.some((box) => Math.abs(box.x - x) < box.half + half && top < box.bottom && box.top < top + height);
+    const top = [y + node.size + 3 * zoom, ...(hasRoom ? [] : [y - node.size - height])].find(isFree);
     if (top === undefined) continue;
-    taken.push({ x, top, half });
-    context.fillStyle = minor ? muted : ink;
-    context.strokeText(node.label, x, top);
-    context.fillText(node.label, x, top);
+    taken.push({ x, top, half, bottom: top + height });
+    context.fillStyle = colour(isMinor(node) ? "--muted" : "--ink");
+    lines.forEach((line, index) => {
+      context.strokeText(line, x, top + index * LABEL_HEIGHT * zoom);
+      context.fillText(line, x, top + index * LABEL_HEIGHT * zoom);
+    });
   }
 }
 
@@ -130,7 +163,7 @@ function picture(graph, title, captions, legend) {
   const canvas = document.createElement("canvas");
   const context = canvas.getContext("2d");
   const width = Math.max(graph.clientWidth, 640);
-  const lines = captions.flatMap((text) => text?.split("\n") || []).filter((line) => line && line !== "Notes");
+  const lines = captions.flatMap((text) => text?.split("\n") || []).filter(Boolean);
   const top = 48 + 20 * lines.length;
   canvas.width = width * ratio;
   canvas.height = (top + graph.clientHeight + 20 * legend.length + 20) * ratio;

@@ -5,11 +5,37 @@ const PAD = 10;
 const TITLE = 28;
 const LANE_NAME = 230;
 
+// A long name is broken in two, at the space or dash nearest to its middle.
+function labelLines(node) {
+  const gaps = [...node.label.matchAll(/(?<=\S{3})[ -](?=\S{3})/g)].map((gap) => gap.index + 1);
+  if (node.label.length <= 15 || !gaps.length || isChange(node)) return [node.label];
+  const fromMiddle = (place) => Math.abs(place - node.label.length / 2);
+  const place = gaps.sort((a, b) => fromMiddle(a) - fromMiddle(b))[0];
+  return [node.label.slice(0, place).trimEnd(), node.label.slice(place)];
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+const cells = new WeakMap();
+
+// The room for a node with its label under it.
 function cellOf(node) {
-  if (node.role) return { width: 250, height: 76 };
-  if (isChange(node)) return { width: 62, height: 42 };
-  const width = Math.max(Math.min(node.label.length * 7 + 14, 170), 2 * node.size + 30);
-  return { width, height: 2 * node.size + 30 };
+  if (node.role) return { width: 250, height: 76, rise: 0 };
+  if (!cells.has(node)) {
+    const lines = labelLines(node);
+    ruler.font = labelFont(node, 1);
+    const width = Math.max(...lines.map((line) => ruler.measureText(line).width + 10), 2 * node.size + 16);
+    cells.set(node, { width, height: 2 * node.size + LABEL_HEIGHT * lines.length + 12, rise: (LABEL_HEIGHT * lines.length) / 2 });
+  }
+  return cells.get(node);
+}
+
+const sumOf = (numbers) => numbers.reduce((all, one) => all + one, 0);
+
+// Tries a layout at several widths, and keeps the one that can be shown largest.
+function largest(room, layOut) {
+  const tries = [1, 1.1, 1.2, 1.35, 1.5, 1.7, 2, 2.4, 3, 3.8].map((factor) => layOut(room.width * factor));
+  const scale = (boxes) => Math.min(...boxes.flatMap((box) => [room.width / (box.x + box.width), room.height / (box.y + box.height)]));
+  return tries.reduce((best, boxes) => (scale(boxes) > scale(best) ? boxes : best));
 }
 
 // Fills rows from left to right, each centred. Gives the places from the corner, and the size.
@@ -25,10 +51,11 @@ function flow(members, width) {
   let top = 0;
   for (const row of rows) {
     const height = Math.max(...row.cells.map((cell) => cell.height));
-    let left = (width - row.width) / 2;
+    const gap = Math.min((width - row.width) / row.cells.length, 40);
+    let left = (width - row.width - gap * (row.cells.length - 1)) / 2;
     for (const cell of row.cells) {
-      places.push({ id: cell.node.id, x: left + cell.width / 2, y: top + height / 2 - (cell.node.role ? 0 : 7) });
-      left += cell.width;
+      places.push({ id: cell.node.id, x: left + cell.width / 2, y: top + height / 2 - cell.rise });
+      left += cell.width + gap;
     }
     top += height;
   }
@@ -50,11 +77,11 @@ function stacked(boxes, width) {
   });
 }
 
-// The origin stands a step to the left, so that its arrows fan out.
+// The origin stands a step aside, to leave room for its arrows.
 function lanes(boxes, room) {
   if (room.narrow) {
     const placed = stacked(boxes, room.width);
-    for (const box of placed) for (const place of box.places) place.x += place.id === "origin" ? -20 : 40;
+    for (const place of placed.flatMap((box) => box.places)) place.x += place.id === "origin" ? 45 : -45;
     return placed;
   }
   const indent = (box) => Number(boxes[0].members[0] === "origin" && box !== boxes[0]);
@@ -65,79 +92,89 @@ function lanes(boxes, room) {
   }));
 }
 
-function area(box) {
-  return box.nodes.map(cellOf).reduce((sum, cell) => sum + cell.width * cell.height, 0) + 6000;
-}
+const widest = (box) => Math.max(...box.nodes.map((node) => cellOf(node).width)) + 2 * PAD;
+const area = (box) => sumOf(box.nodes.map(cellOf).map((cell) => cell.width * cell.height));
 
-// Rows of boxes, each as wide as its share of its row.
-function clusters(boxes, room) {
-  const total = boxes.reduce((sum, box) => sum + area(box), 0);
-  const width = Math.max(Math.sqrt(total * 1.5 * room.aspect), room.width);
-  const share = total / Math.max(Math.round(Math.sqrt(boxes.length / room.aspect)), 1);
+// Rows of boxes, the largest first. Each box of a row is as wide as the row's height needs.
+function clusters(boxes, width, count) {
+  const sorted = [...boxes].sort((a, b) => area(b) - area(a));
+  const least = (box) => Math.max(widest(box), box.name.length * 8 + 30) + PAD;
+  const share = sumOf(boxes.map(area)) / count;
   const rows = [];
-  for (const box of [...boxes].sort((a, b) => area(b) - area(a))) {
+  for (const box of sorted) {
     const last = rows.at(-1);
-    const isFull = !last || last.length * 230 > width - 230 || last.reduce((sum, one) => sum + area(one), area(box) / 2) > share;
+    const isFull = !last || sumOf([...last, box].map(least)) > width || (rows.length < count && sumOf(last.map(area)) + area(box) / 2 > share);
     if (isFull) rows.push([box]);
     else last.push(box);
   }
   let y = 0;
   return rows.flatMap((row) => {
-    const spare = width - row.length * 200;
-    const whole = row.reduce((sum, box) => sum + area(box), 0);
-    let x = 0;
-    const placed = row.map((box) => {
-      const own = 200 + (spare * area(box)) / whole;
-      x += own;
-      return filled(box, x - own, y, own - PAD);
-    });
+    const widths = row.map(least);
+    const heightOf = (index) => flow(row[index].nodes, widths[index] - 3 * PAD).height;
+    const heights = row.map((_, index) => heightOf(index));
+    for (let spare = width - sumOf(widths); spare > 0; spare -= 20) {
+      const tallest = heights.indexOf(Math.max(...heights));
+      const isOneRow = sumOf(row[tallest].nodes.map((node) => cellOf(node).width)) + 3 * PAD < widths[tallest];
+      if (isOneRow) widths.forEach((_, index) => (widths[index] += Math.min(spare, 20) / row.length));
+      else widths[tallest] += Math.min(spare, 20);
+      heights[tallest] = heightOf(tallest);
+    }
+    const placed = row.map((box, index) => filled(box, sumOf(widths.slice(0, index)), y, widths[index] - PAD));
     const height = Math.max(...placed.map((box) => box.height));
     y += height + PAD;
-    return placed.map((box) => ({ ...box, height }));
+    return placed.map((box) => ({ ...box, height, places: box.places.map((place) => ({ ...place, y: place.y + (height - box.height) / 2 })) }));
   });
 }
 
 // Columns in the middle. In the bands, each node stands as near as it can to its changes.
-function timeline(boxes, room, edges) {
+function timeline(boxes, wanted, edges) {
   const columns = boxes.filter((box) => !box.band);
-  const total = boxes.reduce((sum, box) => sum + area(box), 0);
-  const wanted = Math.max(Math.sqrt(total * 1.4 * room.aspect), room.width);
-  const across = (depth) => columns.map((box) => Math.ceil(box.nodes.length / depth) * 62 + PAD * 2);
+  const across = (depth) => columns.map((box) =>
+    Math.max(Math.ceil(box.nodes.length / depth) * (widest(box) - 2 * PAD) + 2 * PAD + 5, box.name.length * 8 + 20));
   let depth = 1;
-  const sum = (widths) => widths.reduce((all, one) => all + one + 4, 0);
-  while (sum(across(depth)) > Math.max(wanted, sum(across(1e6)) * 1.2)) depth += 1;
-  const widths = across(depth).map((width) => width * Math.max(wanted / sum(across(depth)), 1));
-  const width = Math.max(sum(widths) - 4, columns.length ? 0 : wanted);
-  const lefts = widths.map((_, index) => sum(widths.slice(0, index)));
+  while (sumOf(across(depth)) > Math.max(wanted, sumOf(across(1e6)))) depth += 1;
+  const widths = across(depth).map((width) => width * Math.max(wanted / sumOf(across(depth)), 1));
+  const width = Math.max(sumOf(widths), wanted);
+  const lefts = widths.map((_, index) => sumOf(widths.slice(0, index)));
   const middles = new Map(columns.flatMap((box, index) => box.members.map((id) => [id, lefts[index] + widths[index] / 2])));
   const pulls = new Map();
   for (const edge of edges.filter((one) => middles.has(one.from))) {
-    pulls.set(edge.to, [...(pulls.get(edge.to) || []), middles.get(edge.from)]);
+    if (!pulls.has(edge.to)) pulls.set(edge.to, []);
+    pulls.get(edge.to).push(middles.get(edge.from));
   }
-  const pull = (node) => (pulls.get(node.id) || [width / 2]).reduce((all, x, _, own) => all + x / own.length, 0);
+  const pull = (node) => (pulls.has(node.id) ? sumOf(pulls.get(node.id)) / pulls.get(node.id).length : width / 2);
   const band = (name, y) => boxes.filter((box) => box.band === name).map((box) => {
     const ordered = [...box.nodes].sort((a, b) => pull(a) - pull(b));
-    const count = Math.ceil((1.1 * ordered.reduce((all, node) => all + cellOf(node).width, 0)) / width);
+    const count = Math.ceil((1.08 * sumOf(ordered.map((node) => cellOf(node).width))) / width);
     let top = y + TITLE;
     const places = Array.from({ length: count }, (_, row) => ordered.filter((_, index) => index % count === row)).flatMap((row) => {
-      const cells = row.map(cellOf);
-      const height = Math.max(0, ...cells.map((cell) => cell.height));
-      let [left, rest] = [0, cells.reduce((all, cell) => all + cell.width, 0)];
+      const height = Math.max(0, ...row.map((node) => cellOf(node).height));
+      let [left, rest] = [0, sumOf(row.map((node) => cellOf(node).width))];
       top += height;
-      return row.map((node, index) => {
-        const own = cells[index].width;
-        left = Math.max(left, Math.min(pull(node) - own / 2, width - rest)) + own;
-        rest -= own;
-        return { id: node.id, x: left - own / 2, y: top - height / 2 - 7 };
+      return row.map((node) => {
+        const cell = cellOf(node);
+        left = Math.max(left, Math.min(pull(node) - cell.width / 2, width - rest)) + cell.width;
+        rest -= cell.width;
+        return { id: node.id, x: left - cell.width / 2, y: top - height / 2 - cell.rise };
       });
     });
-    return { ...box, x: 0, y, width, height: top - y + PAD, places, isBare: true };
+    return { ...box, x: 0, y, width, height: top - y, places, isBare: true };
   });
   const above = band("above", 0);
   const top = above.length ? above[0].height + PAD : 0;
-  const placed = columns.map((box, index) => filled(box, lefts[index], top, widths[index]));
+  const placed = columns.map((box, index) => filled(box, lefts[index], top, widths[index] - 4));
   const height = Math.max(...placed.map((box) => box.height), 0);
-  return [...above, ...placed.map((box) => ({ ...box, height })), ...band("below", top + height + PAD)];
+  return [...above, ...placed.map((box) => ({ ...box, height })), ...band("below", top + height)];
+}
+
+// Spreads boxes and places downwards, where there is height to spare.
+function stretched(boxes, room) {
+  const [width, height] = [Math.max(...boxes.map((box) => box.x + box.width)), Math.max(...boxes.map((box) => box.y + box.height))];
+  const factor = Math.min(Math.max((room.height / room.width) * (width / height), 1), 1.4);
+  return boxes.map((box) => ({
+    ...box, y: box.y * factor, height: (box.height + PAD) * factor - PAD,
+    places: box.places.map((place) => ({ ...place, y: place.y * factor })),
+  }));
 }
 
 // Gives the boxes with their places. In a narrow page they stand one under the other.
@@ -149,5 +186,7 @@ function arrange(scene, shown, room) {
   if (!boxes.length) return [];
   if (scene.layout === "lanes") return lanes(boxes, room);
   if (room.narrow) return stacked(boxes, room.width);
-  return scene.layout === "clusters" ? clusters(boxes, room) : timeline(boxes, room, scene.edges);
+  const bottom = (placed) => placed.at(-1).y + placed.at(-1).height;
+  const lowest = (width) => [1, 2, 3, 4].map((count) => clusters(boxes, width, count)).sort((a, b) => bottom(a) - bottom(b))[0];
+  return stretched(largest(room, scene.layout === "clusters" ? lowest : (width) => timeline(boxes, width, scene.edges)), room);
 }

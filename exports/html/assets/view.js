@@ -12,7 +12,7 @@ let state = new URLSearchParams(location.hash.slice(1));
 // The server's part of the state: that which `outer` is for, and that which is being fetched.
 let loaded = "";
 let loading = null;
-let [scene, boxes, labelled, arrangedFor] = [outer, [], [], null];
+let [scene, boxes, labelled, rails, arrangedFor] = [outer, [], [], [], null];
 const isFamily = outer.layout === "lanes";
 const network = new vis.Network(byId("graph"), { nodes, edges }, {
   physics: false,
@@ -96,7 +96,8 @@ function show() {
   draw(shown, lit, chosen);
   showLegend(scene, (state.get("hide") || "").split(","));
   showList(found, chosen?.id, choose);
-  showDetails(chosen, { hint: hint(), isLive, close: () => closeDetails() });
+  const usual = isFamily && shown.find((node) => node.html);
+  showDetails(chosen || usual, { hint: hint(), isLive, close: chosen && closeDetails });
   showHeader(shown);
   if (!isFamily) {
     if (byId("search").value !== (state.get("find") || "")) byId("search").value = state.get("find") || "";
@@ -119,7 +120,7 @@ function showHeader(shown) {
   if (!isLive && held < scene.total) parts.push(`this file holds ${held} of ${changes(scene.total)}, and its filters reach only those`);
   else if (!isLive && !isFamily && !held) parts.push("In this file, filters hide nodes and do not recount");
   else if (count < scene.total && scene === outer) parts[0] += `, of ${scene.total.toLocaleString("en")} that fit`;
-  byId("count").textContent = `${parts.join("; ")}${parts.length ? "." : "Notes"}`;
+  byId("count").textContent = `${parts.join("; ")}${parts.length ? "." : `${outer.notes.length} note${outer.notes.length > 1 ? "s" : ""} on this view`}`;
   byId("remarks").hidden = !parts.length && !outer.notes.length;
   byId("remarks").classList.toggle("plain", !outer.notes.length);
   byId("notes").replaceChildren(...outer.notes.map((note) => element("li", {}, note)));
@@ -131,22 +132,25 @@ function showHeader(shown) {
 function draw(shown, lit, chosen) {
   const graph = byId("graph");
   const narrow = matchMedia("(max-width: 760px)").matches;
-  const room = { width: graph.clientWidth - 16, aspect: graph.clientWidth / graph.clientHeight, narrow };
+  const room = { width: graph.clientWidth - 16, height: graph.clientHeight - 16, narrow };
   const ids = new Set(shown.map((node) => node.id));
-  const mustArrange = arrangedFor?.scene !== scene || arrangedFor.key !== `${[...ids]} ${room.width}`;
+  const key = `${[...ids]} ${room.width} ${narrow || room.height}`;
+  const mustArrange = arrangedFor?.scene !== scene || arrangedFor.key !== key;
   if (mustArrange) {
     boxes = arrange(scene, shown, room);
-    arrangedFor = { scene, key: `${[...ids]} ${room.width}` };
+    arrangedFor = { scene, key };
     graph.style.height = narrow && boxes.length ? `${Math.min(boxes.at(-1).y + boxes.at(-1).height + 18, TALLEST)}px` : "";
     const places = new Map(boxes.flatMap((box) => box.places).map((place) => [place.id, place]));
     edges.clear();
     nodes.clear();
+    rails = [];
     nodes.add(shown.map((node) => ({ ...node, ...places.get(node.id), ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
   } else {
     nodes.update(shown.map((node) => ({ id: node.id, ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
   }
   const drawn = scene.edges.filter((edge) => ids.has(edge.from) && ids.has(edge.to) && fitsFilters(edge));
   edges.update(drawn.map((edge) => ({ ...edge, ...edgeStyle(edge, scene.layout, !(lit.has(edge.from) && lit.has(edge.to)), narrow) })));
+  rails = drawn.filter((edge) => isRail(edge, narrow));
   network.selectNodes(chosen ? [chosen.id] : []);
   labelled = isFamily ? [] : shown.filter((node) => lit.has(node.id));
   if (mustArrange) fit();
@@ -212,7 +216,7 @@ function wireTools() {
   byId("zoom-out").onclick = () => network.moveTo({ scale: network.getScale() / 1.3 });
   byId("image").onclick = () => {
     const legend = [...document.querySelectorAll("#legend label:has(:checked), #key > span")];
-    const captions = [byId("lead").textContent, byId("count").textContent, document.querySelector(".sample")?.textContent];
+    const captions = [byId("lead").textContent, byId("count").textContent.replace(/.* on this view$/, ""), document.querySelector(".sample")?.textContent];
     picture(byId("graph").querySelector("canvas"), document.querySelector("h1").textContent, captions, legend).toBlob((image) => {
       const link = element("a", { href: URL.createObjectURL(image), download: "relgraph.png" });
       link.click();
@@ -222,8 +226,11 @@ function wireTools() {
 }
 
 network.on("click", (event) => choose(event.nodes[0]));
-network.on("beforeDrawing", (context) => drawBoxes(context, network, boxes));
-network.on("afterDrawing", (context) => drawLabels(context, network, labelled));
+network.on("beforeDrawing", (context) => {
+  drawBoxes(context, network, boxes);
+  drawRails(context, network, rails);
+});
+network.on("afterDrawing", (context) => drawLabels(context, network, labelled, boxes.length > 0));
 network.on("resize", () => requestAnimationFrame(() => (show(), fit())));
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;
@@ -238,7 +245,7 @@ matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change",
 
 (async () => {
   wireTools();
-  byId("remarks").open = isFamily || outer.layout === "clusters" && outer.notes.length < 3;
+  byId("remarks").open = isFamily || (outer.notes.length <= 2 && innerWidth > 760);
   await update();
   network.redraw();
   document.body.dataset.ready = "true";

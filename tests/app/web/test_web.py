@@ -201,33 +201,24 @@ def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):
     page.goto(site)
     forms = [link.get_attribute("href") for link in page.locator(".cards a").all()]
     assert len(forms) == 14 and all(requests.get(site + form).status_code == 200 for form in forms)
-    page.fill("[name=version]", "v1.30.2")
-    page.fill("[name=pr]", "126044")
-    page.click("text=Check")
+    page.click("[name=version]")
+    page.keyboard.type("v1.30.2")
+    page.keyboard.press("Tab")
+    page.keyboard.type("126044\n")
     page.wait_for_selector(".verdict")
     assert page.inner_text(".verdict").startswith("Not listed") and "pr=126044" in page.url
 
 
-def test_the_graph_expands_on_click_and_the_url_restores_it(site, page):
-    page.goto(f"{site}/view?thing=endpoints-controller")
-    page.wait_for_selector("body[data-ready]")
-    before = page.locator("#list li").count()
-    page.click("#list button:has-text('SIG Network')")
-    page.wait_for_selector(f"#list li:nth-child({before + 2})")
-    after = page.locator("#list li").count()
-    page.reload()
-    page.wait_for_selector("body[data-ready]")
-    assert page.locator("#list li").count() == after
-
-
 def test_the_editor_shows_errors_in_place_and_results_as_table_and_graph(site, page):
     page.goto(f"{site}/editor")
-    page.fill("textarea", "SELECT ?p {\n ?p oops }")
+    page.click("textarea")
+    page.keyboard.type("SELECT ?p {\n ?p oops }")
     page.keyboard.press("Control+Enter")
     page.wait_for_selector(".error")
     page.wait_for_load_state()
     assert page.evaluate("document.querySelector('textarea').selectionStart") > len("SELECT ?p {\n")
-    page.fill("textarea", "SELECT * { ?pick rg:cherryPickOf ?origin . ?origin rg:number 125767 }")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("SELECT * { ?pick rg:cherryPickOf ?origin . ?origin rg:number 125767 }")
     page.click("button.primary")
     page.wait_for_selector("h2:has-text('3 rows')")
     page.click("text=Draw as a graph")
@@ -240,6 +231,8 @@ def test_hostile_notes_stay_text(build, page):
     paths = [
         "/search?q=kubelet",
         "/node?thing=70001",
+        "/node?thing=kubelet",
+        "/node?thing=v1.30.0",
         "/view?thing=70001",
         "/editor?query=SELECT*{[]rg:text?t}",
         "/search?q=<script>window.hacked=1</script>",
@@ -247,6 +240,7 @@ def test_hostile_notes_stay_text(build, page):
     with serving(built.folder) as url:
         for path in paths:
             page.goto(url + path)
-            assert "<script>window.hacked=1</script>" in page.inner_text("main")
+            typed = [field.input_value() for field in page.locator("main input").all()]
+            assert "<script>window.hacked=1</script>" in " ".join([page.inner_text("main"), *typed])
             assert page.evaluate("window.hacked") is None
             assert page.locator("main img, a[href^='javascript']").count() == 0

@@ -4,19 +4,6 @@ import pytest
 from support import HOSTILE, note, release
 
 
-@pytest.fixture
-def show(page, tmp_path):
-    def open_page(html):
-        path = tmp_path / f"page{len(list(tmp_path.glob('page*')))}.html"
-        path.write_text(html, "utf-8")
-        page.goto(path.as_uri())
-        if 'id="graph"' in html:
-            page.wait_for_selector("body[data-ready]")
-        return page
-
-    return open_page
-
-
 def visible(page):
     return page.evaluate("nodes.get().filter((node) => !node.hidden)")
 
@@ -52,7 +39,8 @@ def test_legend_range_search_and_keyboard(sample, show):
     assert "Author" not in {node["type"] for node in visible(page)}
     page.select_option("#from", "1.32")
     assert 0 < len(visible(page)) < everything / 2
-    page.fill("#search", "truncated")
+    page.click("#search")
+    page.keyboard.type("truncated")
     page.keyboard.press("Enter")
     assert page.inner_text("#panel h2") == "#127417"
     lit = {node["label"] for node in visible(page) if node["opacity"] == 1}

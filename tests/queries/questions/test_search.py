@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from histories import every_git_fact
+from histories import STORY_NOTES, story
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import EVERY_FACT, Built, advisory, history, note, osv, release, write_files
+from support import Built, advisory, history, note, osv, release, write_files
 
 NOTES = {
     70001: "The pump valve sticks.",
@@ -149,14 +149,10 @@ def test_a_change_is_found_by_its_component(build):
 
 
 def test_a_change_is_found_by_the_title_of_its_pr(tmp_path):
-    notes = write_files(tmp_path, EVERY_FACT)
-    built = Built(notes, tmp_path / "graph", git=every_git_fact(tmp_path / "clone"))
-    titled = built.rows(
-        "SELECT ?change ?title { ?change rg:words [] ; rg:includes/rg:title ?title }"
-    )
-    assert titled
-    for change, title in titled:
-        assert change in {row.change for row in built.graph.search(f'"{title}"')}
+    notes = write_files(tmp_path, STORY_NOTES)
+    with_git = Built(notes, tmp_path / "graph", git=story(tmp_path / "clone").save())
+    assert whole(with_git.graph.search("speed fan")) == {70030}
+    assert whole(Built(notes, tmp_path / "plain").graph.search("speed fan")) == set()
 
 
 def test_cves_and_known_issues_are_found_with_or_without_a_change(build):
