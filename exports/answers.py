@@ -1,8 +1,10 @@
 """Writes an answer in the format that was asked for."""
 
-from relgraph.exports.tabular.sheets import Sheet, as_data, as_markdown, as_text
+import json
 
-ANSWER_FORMATS = ("table", "json", "csv", "markdown", "html")
+from relgraph.exports.tabular.sheets import Sheet, as_data, as_markdown, as_text, whole_answer
+
+ANSWER_FORMATS = ("table", "json", "csv", "markdown", "html", "json-full")
 REPORT_FORMATS = ("markdown", "html", "json", "csv")
 # These hold rows alone, so the headline and the notes have to go elsewhere.
 DATA_FORMATS = ("json", "csv")
@@ -12,6 +14,8 @@ def write_sheet(sheet: Sheet, form: str, width: int | None = None) -> str:
     """`width` is that of the terminal, if a table goes to one."""
     if form in DATA_FORMATS:
         return as_data(sheet, form)
+    if form == "json-full":
+        return json.dumps(whole_answer(sheet), indent=2, ensure_ascii=False) + "\n"
     if form == "html":
         from relgraph.exports.html.pages import render
 

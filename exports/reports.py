@@ -1,21 +1,24 @@
 """Writes a report or a ranking as HTML, markdown, JSON or CSV."""
 
 import json
+from itertools import chain, groupby
 from typing import Any
 
 from relgraph.exports.answers import REPORT_FORMATS
 from relgraph.exports.tabular import cells
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.lexicon.sigs import sig_label
-from relgraph.graph.rdf.vocabulary import Iri, local_name, pr_iri, project_of
+from relgraph.graph.rdf.vocabulary import Iri, pr_iri, project_of
 from relgraph.graph.text import excerpt
 from relgraph.queries.engine.session import SAMPLE_NOTICE
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.labels import origin_numbers
-from relgraph.queries.reports.figures import Count, Ranking, Report, Section
+from relgraph.queries.reports.figures import Count, Figure, Ranking, Report, Section
 
 _PLURALS = {"author": "Authors", "sig": "SIGs", "component": "Components"}
 _LINKED_PRS = 5
+KEP_URL = "https://github.com/kubernetes/enhancements/issues/"
+_DOUBT = " (reached, or only planned)"
 
 
 def title_of(report: Report | Ranking) -> str:
@@ -33,7 +36,8 @@ def write_report(report: Report | Ranking, form: str, **page: Any) -> str:
 
 
 def _behind(count: Count) -> dict[str, Any]:
-    return {"value": count.value, "changes": list(count.changes)}
+    members = {} if count.members is None else {"members": [name for name, _ in count.members]}
+    return {"value": count.value, "changes": list(count.changes), **members}
 
 
 def _json(report: Report | Ranking) -> dict[str, Any]:
@@ -65,7 +69,9 @@ def _json(report: Report | Ranking) -> dict[str, Any]:
         for section in report.sections
         for label, now, before in section.figures
     ]
-    content["changes"] = [change.columns() for change in report.changes]
+    own = set(report.own_changes)
+    content["changes"] = [one.columns() | {"in_period": one in own} for one in report.changes]
+    content["keps"] = [step._asdict() for step in report.keps]
     if report.unlisted:
         content["unlisted"] = [change.columns() for change in report.unlisted]
     return content
@@ -134,13 +140,11 @@ def _markdown(report: Report | Ranking) -> str:
             cells.markdown_table(["Rank", "Name", *map(cells.heading, names), "PRs"], rows)
         )
     else:
-        for section in report.sections:
-            parts += _markdown_section(report, section)
+        first, *others = (_markdown_section(report, section) for section in report.sections)
+        parts += [*first, *_markdown_keps(report), *chain(*others)]
     parts += ["## How this is counted", "\n".join(f"- {rule}" for rule in report.rules)]
     if isinstance(report, Report):
-        changes = (
-            _markdown_change(change) for change in report.changes if report.period.has(change.iri)
-        )
+        changes = map(_markdown_change, report.own_changes)
         parts += [
             "## The changes",
             cells.markdown_table(["PR", "Releases", "Kinds", "Authors", "Note"], changes),
@@ -164,6 +168,18 @@ def _markdown_section(report: Report, section: Section) -> list[str]:
     return [f"## {section.title}", *remark, cells.markdown_table(header, rows)]
 
 
+def _markdown_keps(report: Report) -> list[str]:
+    lines = []
+    for stage, steps in groupby(report.keps, lambda step: step.stage):
+        lines.append(f"- {stage.capitalize()}")
+        for step in steps:
+            name = cells.markdown(" - ".join(filter(None, (str(step.number), step.title))))
+            lines.append(
+                f"  - [{name}]({KEP_URL}{step.number}) - v{step.line}{_DOUBT * (not step.is_sure)}"
+            )
+    return [f"## KEP work in {report.period.name}", "\n".join(lines)] if lines else []
+
+
 def _markdown_change(change: Change) -> list[str]:
     plain = (list(map(str, change.first_releases)), change.kinds, change.authors)
     note = excerpt(cells.display("text", change.text), 200)
@@ -175,37 +191,34 @@ def _markdown_change(change: Change) -> list[str]:
 
 
 def _html(report: Report | Ranking, page: dict[str, Any]) -> str:
+    from relgraph.exports.html.behind import Behind
     from relgraph.exports.html.pages import render
 
-    # Each number is a link to a numbered list of changes, which report.js shows.
-    lists: dict[tuple[Iri, ...], int] = {}
+    rows = report.changes + report.unlisted if isinstance(report, Report) else []
+    behind = Behind([change.iri for change in rows])
+    previous = report.period.previous
 
-    def anchor(count: Count | None) -> str:
-        return f"#behind-{lists.setdefault(count.changes if count else (), len(lists))}"
-
-    places: dict[Iri, int] = {}
-    if isinstance(report, Report):
-        places = {
-            change.iri: place for place, change in enumerate(report.changes + report.unlisted)
-        }
-
-    def behind() -> dict[str, Any]:
-        numbered = [[places.setdefault(change, len(places)) for change in own] for own in lists]
-        keys = [f"{project_of(change)}/{local_name(change)}" for change in places]
-        return {"lists": numbered, "keys": keys if isinstance(report, Ranking) else None}
+    def anchors(section: Section, figure: Figure) -> tuple[str, str]:
+        """Where its two numbers lead."""
+        name = (figure.label,) if section.title == "Summary" else (section.title, figure.label)
+        now = behind.anchor(figure.now, *name)
+        return now, behind.anchor(
+            figure.previous, *name, previous.name
+        ) if previous and figure.previous else ""
 
     def chart(section: Section) -> str:
         from relgraph.exports.html.charts import bar_chart
 
-        anchors = [(anchor(figure.now), anchor(figure.previous)) for figure in section.figures]
-        return bar_chart(section, report.period, anchors)
+        return bar_chart(section, report.period, [anchors(section, one) for one in section.figures])
 
     return render(
         "report.html" if isinstance(report, Report) else "ranking.html",
         title=title_of(report),
         report=report,
         sample=report.sample,
-        anchor=anchor,
+        anchors=anchors,
+        kep_url=KEP_URL,
+        doubt=_DOUBT,
         behind=behind,
         chart=chart,
         number=_number,

@@ -16,7 +16,12 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("RELGRAPH_CACHE", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        credentials = name in ("RELGRAPH_USER", "RELGRAPH_PASSWORD", "RELGRAPH_TOKEN")
+        credentials = name in (
+            "RELGRAPH_USER",
+            "RELGRAPH_PASSWORD",
+            "RELGRAPH_TOKEN",
+            "RELGRAPH_AUTHORIZATION",
+        )
         if name.lower().endswith("_proxy") or name == "RELGRAPH_DEBUG" or credentials:
             monkeypatch.delenv(name)
 

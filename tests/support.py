@@ -20,6 +20,13 @@ SAMPLE = ROOT / "app" / "sample"
 COMMAND = [sys.executable, "-m", "relgraph"]
 PULL = "https://github.com/kubernetes/kubernetes/pull/"
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+_NUMBER = f"<{PULL}126044> rg:number ?n"
+NAMING_THE_GRAPH = [
+    f"SELECT ?n FROM <urn:relgraph:graph> {{ {_NUMBER} }}",
+    f"SELECT ?n {{ GRAPH <urn:relgraph:graph> {{ {_NUMBER} }} }}",
+    f"prefix r: <urn:relgraph:> select ?n from named r:graph {{ graph r:graph {{ {_NUMBER} }} }}",
+    f"SELECT ?n {{ GRAPH ?g {{ {_NUMBER} }} FILTER (?g = <urn:relgraph:graph>) }}",
+]
 HOSTILE = (
     "Kubelet: <script>window.hacked=1</script> </script><img src=x onerror=window.hacked=1> "
     "[click](javascript:window.hacked=1) ![p](https://example.invalid/p.png) "

@@ -47,6 +47,7 @@ def commands():
 
 def python_names(graph):
     yield from (f"name {name}" for name in relgraph.__all__)
+    yield from (f"name Answer.{name}" for name in vars(relgraph.Answer) if name.startswith("to_"))
     methods = {f"Graph.{name}": getattr(graph, name) for name in dir(graph) if name[0] != "_"}
     for name, function in {"build": relgraph.build, "open": relgraph.open, **methods}.items():
         yield f"name {name}"
@@ -58,7 +59,7 @@ def python_names(graph):
 
 
 def fields(label, record):
-    return (f"{label} {field.name}" for field in dataclasses.fields(record))
+    return (f"{label} {field.name}" for field in dataclasses.fields(record) if field.name[0] != "_")
 
 
 def columns(built):

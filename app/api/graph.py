@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from relgraph.api.building import PathLike, listed
+from relgraph.exports.html.inline import Page
 from relgraph.exports.views.budget import DEFAULT_NODES
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
@@ -181,11 +182,14 @@ class Graph:
 
         return to_networkx(self._ntriples(filters))
 
-    def export(self, path: PathLike, **filters: Unpack[Filters]) -> list[Path]:
+    def export(
+        self, path: PathLike, *, exact: bool = False, **filters: Unpack[Filters]
+    ) -> list[Path]:
         """Write the graph in the format that the file's name tells. Returns the files written.
 
         Args:
             path: A name that ends in .ttl, .nt, .jsonld, .graphml, .gexf or .csv.
+            exact: For an importer: CSV with no guard against spreadsheet formulas.
             filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
                 `project`, as the questions take them.
 
@@ -194,7 +198,7 @@ class Graph:
         """
         from relgraph.exports.formats import writer_for
 
-        return writer_for(Path(path))(self._ntriples(filters), Path(path))
+        return writer_for(Path(path), exact)(self._ntriples(filters), Path(path))
 
     def view(
         self,
@@ -224,7 +228,7 @@ class Graph:
             self._session(),
             Subject(things, filters, max_nodes, upgrade or (), network),
         )
-        return write_view(session, scene_for(session, subject))
+        return Page(write_view(session, scene_for(session, subject)))
 
     def report(
         self,
@@ -254,9 +258,10 @@ class Graph:
         from relgraph.exports.reports import write_report
         from relgraph.queries.reports.reporting import make_report
 
-        return write_report(
+        text = write_report(
             make_report(self._session(), kind, name, since, until, year, project), format
         )
+        return Page(text) if format == "html" else text
 
 
 def _rdflib_graph(ntriples: bytes) -> "rdflib.Graph":

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from relgraph.api.building import PathLike
 from relgraph.api.graph import Graph, connect
 from relgraph.graph.rdf.vocabulary import GRAPH
+from relgraph.graph.versions import line_name
+from relgraph.queries.engine.dataset import AS_WRITTEN, Dataset
 from relgraph.queries.engine.results import Limits, Result
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.answer import Answer
@@ -75,8 +77,19 @@ class Workbench(Graph):
         pasted = Pasted("pasted", text.encode("utf-8", "replace"))
         return audit.ask(self._session(), from_version, to_version, [pasted])
 
-    def run(self, query: str, limits: Limits) -> Result:
-        return self._session().backend.run(query, limits)
+    def run(self, query: str, limits: Limits, dataset: Dataset = AS_WRITTEN) -> Result:
+        return self._session().backend.run(query, limits, dataset)
+
+    def advice_on(self, query: str, result: Result) -> list[str]:
+        from relgraph.queries.records.advice import advice_on
+
+        return advice_on(query, result, self._backend.named_graph)
+
+    def periods(self, project: str) -> tuple[list[str], str | None]:
+        """A project's lines, and the last year in which it has a dated release."""
+        timeline = timeline_of(self._session(), project)
+        last_day = max(filter(None, map(timeline.date, timeline.releases)), default=None)
+        return list(map(line_name, timeline.lines)), last_day and last_day[:4]
 
     def view_page(self, subject: "Subject", page: Mapping[str, object]) -> str:
         """`page` adds to the template's context, as the explorer does for its navigation."""

@@ -52,7 +52,7 @@ def _from(module: str, *names: str) -> dict[str, Callable[[], click.Command]]:
         | _from("auditing", "audit")
         | {name: partial(question_command, name) for name in QUESTIONS}
         | _from("asking", "sparql", "examples", "vocabulary")
-        | _from("showing", "view", "report", "serve", "export", "push")
+        | _from("showing", "view", "report", "serve", "export", "push", "mcp")
     ),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

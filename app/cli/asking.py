@@ -199,6 +199,8 @@ def sparql(
     form = console.format_of(form, output, RESULT_FORMATS)
     with console.destination(output) as stream:
         write_result(result, form, stream, console.width(output))
+    for advice in graph.advice_on(text, result):
+        console.tell(f"Note: {advice}")
     if graph.is_sample:
         console.tell(SAMPLE_NOTICE)
 

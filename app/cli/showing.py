@@ -1,5 +1,6 @@
 """The commands that show or hand on the graph: view, report, serve, export and push."""
 
+import importlib.util
 import re
 from pathlib import Path
 from typing import Any
@@ -123,6 +124,12 @@ def report(
     metavar="NAME",
     help="Another name by which browsers reach the server.",
 )
+@click.option(
+    "--allow-origin",
+    multiple=True,
+    metavar="ORIGIN",
+    help="A site whose scripts may read /sparql, such as https://example.org, or * for any.",
+)
 @click.option("--allow-service", is_flag=True, help="Let SERVICE call other servers.")
 @click.option(
     "--timeout",
@@ -152,6 +159,7 @@ def serve(
     host: str,
     port: int,
     allow_host: tuple[str, ...],
+    allow_origin: tuple[str, ...],
     allow_service: bool,
     timeout: float,
     max_memory: int,
@@ -161,7 +169,10 @@ def serve(
     from relgraph.web import create_app, listen
 
     app = create_app(
-        open_graph(), Limits(timeout, max_memory, max_result, allow_service), [host, *allow_host]
+        open_graph(),
+        Limits(timeout, max_memory, max_result, allow_service),
+        [host, *allow_host],
+        allow_origin,
     )
     listen(app, host, port, lambda url: console.tell(f"Serving {url} (Ctrl-C stops it)"))
 
@@ -176,11 +187,14 @@ def serve(
     metavar="FILE",
     help="A name that ends in .ttl, .nt, .jsonld, .graphml, .gexf or .csv.",
 )
+@click.option(
+    "--exact", is_flag=True, help="For an importer: CSV with no guard against spreadsheet formulas."
+)
 @graph_option
-def export(output: Path, **filters: Any) -> None:
+def export(output: Path, exact: bool, **filters: Any) -> None:
     """Write the graph, or the part that the filters choose, for another tool."""
     graph = open_graph()
-    for path in graph.export(output, **filters_from(filters)):
+    for path in graph.export(output, exact=exact, **filters_from(filters)):
         console.tell(f"Wrote {path}")
     if graph.is_sample:
         console.tell(SAMPLE_NOTICE)
@@ -194,9 +208,23 @@ def push(url: str) -> None:
     """Load the graph into a triple store, replacing one named graph there.
 
     URL is the store's Graph Store Protocol address. Credentials come from RELGRAPH_USER and
-    RELGRAPH_PASSWORD, or RELGRAPH_TOKEN.
+    RELGRAPH_PASSWORD, or RELGRAPH_TOKEN, or the whole header in RELGRAPH_AUTHORIZATION.
     """
 
     name = setting("named_graph") or GRAPH
     count = open_graph().push(url, name, console.progress)
     console.tell(f"{name} now holds the graph's {count:,} triples. Ask it with --endpoint.")
+
+
+@click.command()
+@source_options
+def mcp() -> None:
+    """Offer the questions to an AI assistant, by the Model Context Protocol.
+
+    It speaks on standard input and output, and only reads the graph.
+    """
+    if not importlib.util.find_spec("mcp"):
+        raise RelgraphError("This needs the extra `mcp`. In a clone: pip install '.[mcp]'")
+    from relgraph.mcp import serve as serve_tools
+
+    serve_tools(open_graph())

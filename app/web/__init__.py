@@ -1,7 +1,7 @@
 """The local explorer and SPARQL endpoint: a read-only Flask application."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import flask
@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from relgraph import RelgraphError
 from relgraph.api.toolkit import Limits, has_left, reason
 from relgraph.api.workbench import Workbench
-from relgraph.web import auditing, explorer, protocol, things
+from relgraph.web import auditing, editor, explorer, protocol, reporting, things
 from relgraph.web.context import Settings, error_page
 
 _LARGEST_REQUEST = 2**20
@@ -40,17 +40,17 @@ _HEADERS = {
 }
 
 
-def create_app(graph: Workbench, limits: Limits, hosts: list[str]) -> flask.Flask:
+def create_app(
+    graph: Workbench, limits: Limits, hosts: list[str], origins: Sequence[str] = ()
+) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config.update(
-        RELGRAPH=Settings(graph, limits),
+        RELGRAPH=Settings(graph, limits, [*map(protocol.origin_of, origins)]),
         MAX_CONTENT_LENGTH=_LARGEST_REQUEST,
         MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST,
     )
-    app.register_blueprint(auditing.routes)
-    app.register_blueprint(explorer.routes)
-    app.register_blueprint(protocol.routes)
-    app.register_blueprint(things.routes)
+    for module in (auditing, editor, explorer, protocol, reporting, things):
+        app.register_blueprint(module.routes)
     allowed = {name.strip("[]").lower() for name in (*_LOOPBACK, *hosts)}
 
     @app.before_request

@@ -14,12 +14,20 @@ from urllib.parse import urlencode
 
 import flask
 import jinja2
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wsgi import wrap_file
 
 from relgraph import RelgraphError
 from relgraph.api.templates import NoSuchNameError, environment, noun, release_iri
-from relgraph.api.toolkit import LimitError, Limits, Result, UnknownNameError, stop_if_abandoned
+from relgraph.api.toolkit import (
+    AS_WRITTEN,
+    Dataset,
+    LimitError,
+    Limits,
+    Result,
+    UnknownNameError,
+    stop_if_abandoned,
+)
 from relgraph.api.workbench import Workbench
 
 _QUERIES_AT_ONCE = 8
@@ -31,6 +39,8 @@ Writer = Callable[[IO[bytes]], None]
 class Settings:
     graph: Workbench
     limits: Limits
+    # The sites whose scripts may read /sparql.
+    origins: list[str]
     # Each query is a process that may grow to the memory limit.
     query_slots: threading.Semaphore = field(
         default_factory=lambda: threading.Semaphore(_QUERIES_AT_ONCE)
@@ -40,6 +50,10 @@ class Settings:
 def _settings() -> Settings:
     settings: Settings = flask.current_app.config["RELGRAPH"]
     return settings
+
+
+def allowed_origins() -> list[str]:
+    return _settings().origins
 
 
 def graph() -> Workbench:
@@ -58,7 +72,7 @@ def _is_sample() -> bool:
         return False
 
 
-def run_query(query: str) -> Result:
+def run_query(query: str, dataset: Dataset = AS_WRITTEN) -> Result:
     settings = _settings()
     deadline = time.monotonic() + settings.limits.seconds + 5
     while not settings.query_slots.acquire(timeout=0.1):
@@ -66,7 +80,7 @@ def run_query(query: str) -> Result:
         if time.monotonic() > deadline:
             raise LimitError("Too many queries are running. Try again shortly.")
     try:
-        return settings.graph.run(query, settings.limits._replace(keeps_worker=True))
+        return settings.graph.run(query, settings.limits._replace(keeps_worker=True), dataset)
     finally:
         settings.query_slots.release()
 
@@ -88,11 +102,17 @@ def _node_url(thing: object, project: str | None = None) -> str:
     return f"/node?{urlencode({'thing': thing} | ({'project': project} if project else {}))}"
 
 
-def _link_with(**changed: object) -> str:
+def link_with(**changed: object) -> str:
     kept = [pair for pair in flask.request.args.items(multi=True) if pair[0] not in changed]
     return (
         f"{flask.request.path}?{urlencode([pair for pair in (*kept, *changed.items()) if pair[1]])}"
     )
+
+
+def _report_url(kind: str, name: str = "") -> str:
+    """Another report, of the same period."""
+    period = [(key, flask.request.args.get(key)) for key in ("since", "until", "year", "project")]
+    return f"/report/{kind}?{urlencode([pair for pair in (('name', name), *period) if pair[1]])}"
 
 
 def live() -> dict[str, Any]:
@@ -100,10 +120,11 @@ def live() -> dict[str, Any]:
     return {
         "live": True,
         "args": flask.request.args,
-        "link_with": _link_with,
+        "link_with": link_with,
         "node_url": _node_url,
         "release_url": lambda project, version: _node_url(release_iri(project, version)),
         "request_query": urlencode(list(flask.request.args.items(multi=True))),
+        "report_url": _report_url,
         "noun": noun,
         "today": lambda: date.today().isoformat(),
     }
@@ -150,16 +171,24 @@ def help_with(error: Exception, typed: str) -> dict[str, Any]:
 
 
 def error_page(error: Exception) -> flask.Response:
+    is_http = isinstance(error, HTTPException)
     message = error.description if isinstance(error, HTTPException) else str(error)
     if flask.request.path == "/sparql":
-        return flask.Response(f"{message}\n", status_of(error), mimetype="text/plain")
-    advice: dict[str, Any] = {"error": message, "choices": []}
-    if isinstance(error, RelgraphError) and flask.request.path == "/node":
-        advice = help_with(error, flask.request.args.get("thing", ""))
-    return flask.Response(page("error.html", "That did not work", **advice), status_of(error))
+        response = flask.Response(f"{message}\n", status_of(error), mimetype="text/plain")
+    else:
+        advice: dict[str, Any] = {"error": message, "choices": []}
+        if not is_http and flask.request.path == "/node":
+            advice = help_with(error, flask.request.args.get("thing", ""))
+        response = flask.Response(
+            page("error.html", "That did not work", **advice), status_of(error)
+        )
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(sorted(error.valid_methods or ()))
+    return response
 
 
 def download(content: str | Writer, name: str, form: str) -> flask.Response:
+    form = form.removesuffix("-full")
     suffix = {"markdown": "md", "turtle": "ttl", "ntriples": "nt", "table": "txt"}.get(form, form)
     kind = {"json": "application/json", "csv": "text/csv"}.get(form, "text/plain")
     response = (

@@ -1,6 +1,7 @@
 """File formats for other graph tools: one module each, chosen by the file's name."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from relgraph.exports.formats import gephi, rdf, tables
@@ -19,7 +20,10 @@ _WRITERS: dict[str, Writer] = {
 }
 
 
-def writer_for(path: Path) -> Writer:
+def writer_for(path: Path, exact: bool = False) -> Writer:
+    """Only CSV is ever not exact."""
+    if exact and path.suffix.lower() == ".csv":
+        return partial(tables.write, exact=True)
     if path.suffix.lower() not in _WRITERS:
         raise RelgraphError(f"{path}: the name must end in one of {', '.join(_WRITERS)}.")
     return _WRITERS[path.suffix.lower()]

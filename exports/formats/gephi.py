@@ -8,8 +8,18 @@ from relgraph.graph.files import output_file
 
 def write(ntriples: bytes, path: Path) -> list[Path]:
     import networkx as nx
+    from networkx.readwrite.gexf import GEXFWriter
 
     graph = to_networkx(ntriples, flat=True)
     with output_file(path) as file:
-        (nx.write_gexf if path.suffix.lower() == ".gexf" else nx.write_graphml)(graph, file)
+        if path.suffix.lower() != ".gexf":
+            nx.write_graphml(graph, file)
+            return [path]
+        for _, _, attributes in graph.edges(data=True):
+            attributes["label"] = attributes["relation"]
+        writer = GEXFWriter(graph, version="1.3")
+        # Gephi merges the edges between two nodes unless they differ in kind.
+        for edge in writer.xml.iter("edge"):
+            edge.set("kind", edge.attrib["label"])
+        writer.write(file)
     return [path]

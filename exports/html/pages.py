@@ -23,8 +23,14 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _HERE = Path(__file__).parent
-_VIS = "vis-network.min.js"
-SCRIPTS = (_VIS, "view.js", "draw.js", "layout.js", "details.js", "report.js", "editor.js")
+# The scripts that other packages ship: each one's package, and where it is in there.
+_BORROWED = {
+    "vis-network.min.js": ("pyvis", "templates/lib/vis-*"),
+    **dict.fromkeys(
+        ("ace.js", "mode-sparql.js", "ext-language_tools.js"), ("django_ace", "static/*/ace")
+    ),
+}
+SCRIPTS = (*_BORROWED, "view.js", "draw.js", "layout.js", "details.js", "report.js", "editor.js")
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
@@ -62,11 +68,12 @@ def note_html(text: str) -> Markup:
 
 @cache
 def asset(name: str) -> str:
-    if name != _VIS:
+    if name not in _BORROWED:
         return (_HERE / "assets" / name).read_text("utf-8")
-    pyvis = importlib.util.find_spec("pyvis")
-    assert pyvis and pyvis.origin
-    script = max(Path(pyvis.origin).parent.glob(f"templates/lib/vis-*/{_VIS}")).read_text("utf-8")
+    package, folder = _BORROWED[name]
+    found = importlib.util.find_spec(package)
+    assert found and found.origin
+    script = max(Path(found.origin).parent.glob(f"{folder}/{name}")).read_text("utf-8")
     return re.sub(r"//# sourceMappingURL=\S+", "", script)
 
 

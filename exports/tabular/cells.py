@@ -50,26 +50,32 @@ def markdown_table(header: list[str], rows: Iterable[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def spreadsheet(value: object) -> object:
-    """A cell that no spreadsheet runs. To undo it, drop one `'` from a cell that has one added."""
+def _exact(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    if isinstance(value, list):
-        value = " ".join(map(str, value))
+    return " ".join(map(str, value)) if isinstance(value, list) else value
+
+
+def spreadsheet(value: object) -> object:
+    """A cell that no spreadsheet runs. To undo it, drop one `'` from a cell that has one added."""
+    value = _exact(value)
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def write_csv(
-    header: list[str], rows: Iterable[Iterable[object]], output: "SupportsWrite[str]"
+    header: list[str],
+    rows: Iterable[Iterable[object]],
+    output: "SupportsWrite[str]",
+    exact: bool = False,
 ) -> None:
     writer = csv.writer(output)
     writer.writerow(header)
-    writer.writerows(map(spreadsheet, row) for row in rows)
+    writer.writerows(map(_exact if exact else spreadsheet, row) for row in rows)
 
 
-def csv_text(header: list[str], rows: Iterable[Iterable[object]]) -> str:
+def csv_text(header: list[str], rows: Iterable[Iterable[object]], exact: bool = False) -> str:
     output = io.StringIO()
-    write_csv(header, rows, output)
+    write_csv(header, rows, output, exact)
     return output.getvalue()

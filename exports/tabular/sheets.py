@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from relgraph.exports.tabular import cells, terminal
@@ -23,6 +23,8 @@ class Sheet:
     notes: list[str]
     sample: bool = False
     status: int = 0
+    # The side tables by name, if it has the whole answer.
+    sides: dict[str, Table] = field(default_factory=dict)
 
 
 def sheet_of(
@@ -57,6 +59,7 @@ def sheet_of(
         notes,
         answer.sample,
         answer.status,
+        {} if side_table else answer.tables,
     )
 
 
@@ -88,6 +91,21 @@ def as_markdown(sheet: Sheet) -> str:
     parts += [f"> {cells.markdown(note)}" for note in sheet.notes]
     parts += [_markdown(table) for table in sheet.tables if table.rows]
     return "\n\n".join(parts) + "\n"
+
+
+def whole_answer(sheet: Sheet) -> dict[str, Any]:
+    def rows(table: Table) -> list[dict[str, Any]]:
+        names = table.columns
+        return [{name: getattr(row, name) for name in names} for row in table.rows]
+
+    return {
+        "status": sheet.status,
+        "headline": sheet.headline,
+        "notes": [SAMPLE_NOTICE] * sheet.sample + sheet.notes,
+        "sample": sheet.sample,
+        "rows": rows(sheet.main),
+        "tables": {name: rows(table) for name, table in sheet.sides.items()},
+    }
 
 
 def as_data(sheet: Sheet, form: str) -> str:

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from relgraph.graph.storage.database import Database
+from relgraph.queries.engine.dataset import AS_WRITTEN, Dataset
 from relgraph.queries.engine.results import Limits, Result
 from relgraph.queries.engine.rows import Row
 
@@ -10,6 +11,7 @@ from relgraph.queries.engine.rows import Row
 class Backend(Protocol):
     # The most values that one VALUES block may hold.
     batch_size: int
+    named_graph: str
 
     @property
     def database(self) -> Database | None:
@@ -21,5 +23,5 @@ class Backend(Protocol):
     def select(self, query: str) -> list[Row]:
         """Run one of relgraph's own queries. Each row has the SELECT's columns, in order."""
 
-    def run(self, query: str, limits: Limits) -> Result:
+    def run(self, query: str, limits: Limits, dataset: Dataset = AS_WRITTEN) -> Result:
         """Run a user's query, which may be anything."""

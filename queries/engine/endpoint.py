@@ -8,6 +8,7 @@ import pyoxigraph
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import FORMAT_VERSION, GRAPH
+from relgraph.queries.engine.dataset import AS_WRITTEN, Dataset, on_default_graph
 from relgraph.queries.engine.results import LimitError, Limits, Result
 from relgraph.queries.engine.rows import Row
 from relgraph.queries.engine.session import Session, with_prefixes
@@ -38,8 +39,9 @@ class Endpoint:
     def select(self, query: str) -> list[Row]:
         return self._ask(query, "select", Limits()).table()[1]
 
-    def run(self, query: str, limits: Limits) -> Result:
-        return self._ask(query, in_worker(None, query, limits).form, limits)
+    def run(self, query: str, limits: Limits, dataset: Dataset = AS_WRITTEN) -> Result:
+        form = in_worker(None, query, limits, self.named_graph, dataset).form
+        return self._ask(on_default_graph(query, [self.named_graph, GRAPH]), form, limits)
 
     def _ask(self, query: str, form: str, limits: Limits) -> Result:
         accept = (

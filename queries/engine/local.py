@@ -5,10 +5,11 @@ from pathlib import Path
 from pyoxigraph import QueryResultsFormat, QuerySolutions
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.rdf.vocabulary import PREFIXES
+from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
 from relgraph.graph.storage.database import Database
 from relgraph.graph.storage.index import Index
 from relgraph.graph.storage.store import open_stored
+from relgraph.queries.engine.dataset import AS_WRITTEN, Dataset
 from relgraph.queries.engine.results import Limits, Result
 from relgraph.queries.engine.rows import Row, json_table
 
@@ -17,6 +18,7 @@ _REOPENINGS = 8
 
 class LocalBackend:
     batch_size = 1_000_000
+    named_graph = GRAPH
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -53,13 +55,13 @@ class LocalBackend:
         # waits milliseconds to get it back.
         return json_table(solutions.serialize(format=QueryResultsFormat.JSON) or b"")[1]
 
-    def run(self, query: str, limits: Limits) -> Result:
+    def run(self, query: str, limits: Limits, dataset: Dataset = AS_WRITTEN) -> Result:
         from relgraph.queries.engine.supervisor import IndexUnreadableError, in_worker
 
         # A build can remove the index just before the worker opens it, and so can the next one.
         for _ in range(_REOPENINGS):
             try:
-                return in_worker(str(self.index.path), query, limits)
+                return in_worker(str(self.index.path), query, limits, GRAPH, dataset)
             except IndexUnreadableError:
                 self.repair()
-        return in_worker(str(self.index.path), query, limits)
+        return in_worker(str(self.index.path), query, limits, GRAPH, dataset)

@@ -3,7 +3,6 @@
 import io
 import json
 import queue
-import re
 import subprocess
 import sys
 import tempfile
@@ -12,8 +11,9 @@ import time
 from contextlib import suppress
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.rdf.vocabulary import PREFIXES
+from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
 from relgraph.queries.engine import worker
+from relgraph.queries.engine.dataset import AS_WRITTEN, Dataset, on_default_graph
 from relgraph.queries.engine.results import (
     LimitError,
     Limits,
@@ -105,14 +105,31 @@ def _free_worker() -> _Worker:
     return _Worker()
 
 
-def in_worker(index: str | None, query: str, limits: Limits) -> Result:
+def in_worker(
+    index: str | None,
+    query: str,
+    limits: Limits,
+    graph_name: str = GRAPH,
+    dataset: Dataset = AS_WRITTEN,
+) -> Result:
     """With no index, the query is only checked, and the result has its form alone."""
     if not query.strip():
         raise QueryError("The query is empty.")
-    job = {"index": index, "query": query, "prefixes": PREFIXES, **limits._asdict()}
+    job = {"index": None, "prefixes": PREFIXES, "base": dataset.base, **limits._asdict()}
+    adapted = on_default_graph(query, [graph_name, GRAPH], dataset.overrides_from)
     runner = _free_worker() if limits.keeps_worker else _Worker()
+
+    def complaint(text: str) -> str | None:
+        outcome, detail = _read_verdict(runner.ask(job | {"query": text}, limits))
+        return detail if outcome == worker.SYNTAX else None
+
     try:
-        form = _read_outcome(query, runner.ask(job, limits), limits)
+        form, detail = _read_verdict(runner.ask(job | {"index": index, "query": adapted}, limits))
+        if form == worker.SYNTAX:
+            from relgraph.queries.engine.mistakes import syntax_error
+
+            raise syntax_error(query, complaint)
+        _check_outcome(form, detail, limits)
     except BaseException:
         runner.end()
         runner.output.close()
@@ -136,13 +153,15 @@ def _memory(pid: int) -> int:
     return 0
 
 
-def _read_outcome(query: str, verdict: bytes, limits: Limits) -> str:
+def _read_verdict(verdict: bytes) -> tuple[str, str]:
     try:
         outcome, detail = json.loads(verdict)
     except ValueError:
         raise QueryError("The query engine stopped: the query may be nested too deeply.") from None
-    if outcome == worker.SYNTAX:
-        raise _syntax_error(query, detail)
+    return outcome, detail
+
+
+def _check_outcome(outcome: str, detail: str, limits: Limits) -> None:
     if outcome == worker.TOO_LARGE:
         raise LimitError(
             f"The query was stopped at the result size limit of {limits.result_mb} MB. Add a LIMIT."
@@ -151,24 +170,3 @@ def _read_outcome(query: str, verdict: bytes, limits: Limits) -> str:
         raise IndexUnreadableError(f"The index cannot be read: {detail}")
     if outcome == worker.FAILED:
         raise QueryError(detail)
-    return str(outcome)
-
-
-def _syntax_error(query: str, message: str) -> QueryError:
-    place = re.match(r"error at (\d+):(\d+): (.*)", message, re.S)
-    if not place:
-        return QueryError(f"The query is not valid SPARQL: {message}")
-    line, column = int(place[1]), int(place[2])
-    text = [*query.split("\n"), ""][line - 1].rstrip("\r").replace("\t", " ")
-    start = max(column - 70, 0)
-    cause = " ".join(place[3].split())
-    if "Prefix not found" in cause:
-        cause = "the prefix before this is not declared (rg, rdf, rdfs and xsd are built in)"
-    elif len(cause) > 100 or "[" in cause:
-        cause = "something at or just before this point is missing or misspelt"
-    return QueryError(
-        f"Syntax error at line {line}, column {column}: {cause}\n"
-        f"  {text[start : start + 100]}\n  {' ' * (column - 1 - start)}^",
-        line,
-        column,
-    )

@@ -28,8 +28,14 @@ class TripleStore:
             raise RelgraphError(f"'{excerpt(url)}' is not an http or https address.")
         self.url = url
         self.http = requests.Session()
-        if token := os.environ.get("RELGRAPH_TOKEN"):
-            self.http.headers["Authorization"] = f"Bearer {token.strip()}"
+        whole, token = (
+            os.environ.get(f"RELGRAPH_{n}", "").strip() for n in ("AUTHORIZATION", "TOKEN")
+        )
+        if header := whole or (token and f"Bearer {token}"):
+            if not (header.isascii() and header.isprintable()):
+                name = "AUTHORIZATION" if whole else "TOKEN"
+                raise RelgraphError(f"RELGRAPH_{name} has a character that no header can carry.")
+            self.http.headers["Authorization"] = header
 
     def send(self, method: str, seconds: float, **options: Any) -> requests.Response:
         options |= {"timeout": (_CONNECT_SECONDS, seconds), "allow_redirects": False}
@@ -57,7 +63,7 @@ class TripleStore:
         if response.status_code in (401, 403):
             raise RelgraphError(
                 f"{self.url} refused the credentials (HTTP {response.status_code}). Set "
-                "RELGRAPH_USER and RELGRAPH_PASSWORD, or RELGRAPH_TOKEN."
+                "RELGRAPH_USER and RELGRAPH_PASSWORD, or RELGRAPH_TOKEN, or RELGRAPH_AUTHORIZATION."
             )
         if response.status_code >= 300:
             detail = response.headers.get("Location") or excerpt(response.text, 300)

@@ -56,7 +56,7 @@ def _parse(query: str, job: dict[str, Any]) -> object:
     error, however it is spaced: so the real parser decides, and nothing is ever called.
     """
     disarmed = _SERVICE.sub(lambda letter: "q" if letter[0] == "e" else "Q", query)
-    return pyoxigraph.Store().query(disarmed, prefixes=job["prefixes"])
+    return pyoxigraph.Store().query(disarmed, base_iri=job["base"], prefixes=job["prefixes"])
 
 
 def _check(job: dict[str, Any]) -> str:
@@ -92,7 +92,9 @@ def _run(job: dict[str, Any]) -> str:
     form = _check(job)
     if not job["index"]:
         return form
-    results = _open(job["index"]).query(job["query"], prefixes=job["prefixes"])
+    results = _open(job["index"]).query(
+        job["query"], base_iri=job["base"], prefixes=job["prefixes"]
+    )
     output: Any = _CappedOutput(job["result_mb"] * 2**20)
     if isinstance(results, pyoxigraph.QueryTriples):
         results.serialize(output, pyoxigraph.RdfFormat.N_TRIPLES)

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from relgraph.graph.errors import RelgraphError
+from relgraph.queries.engine.session import SAMPLE_NOTICE
+
+if TYPE_CHECKING:
+    import pandas
 
 R = TypeVar("R")
 
@@ -53,6 +59,26 @@ class Answer(Sequence[R]):
     notes: list[str] = field(default_factory=list)
     sparql: str = field(default="", repr=False)
     sample: bool = False
+    # Its rows' type and the columns for a person, which are known even when it has no rows.
+    _table: Table | None = field(default=None, repr=False, compare=False)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Its rows as a DataFrame, with every column. pandas is not installed with relgraph."""
+        try:
+            import pandas
+        except ImportError:
+            raise RelgraphError("This needs pandas: pip install pandas") from None
+        names = self._table.columns if self._table else None
+        return pandas.DataFrame([vars(row) for row in self.rows], columns=names)
+
+    def _repr_html_(self) -> str | None:
+        from relgraph.queries.questions.notebook import table_html
+
+        said = [SAMPLE_NOTICE * self.sample, self.headline, *(f"Note: {one}" for one in self.notes)]
+        if not self._table:
+            return None
+        columns = [*filter(None, [self._table.group_by]), *self._table.shown]
+        return table_html(said, list(dict.fromkeys(columns)), self.rows)
 
     @overload
     def __getitem__(self, index: int) -> R: ...

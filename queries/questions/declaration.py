@@ -65,7 +65,13 @@ class Question(Generic[P, R]):
     def ask(self, session: Session, /, *args: P.args, **kwargs: P.kwargs) -> Answer[R]:
         answer = self.function(session, *args, **kwargs)
         sparql = with_prefixes(next(filter(None, map(session.as_run, self.explain)), ""))
-        return replace(answer, notes=session.notes, sparql=sparql, sample=session.is_sample)
+        return replace(
+            answer,
+            notes=session.notes,
+            sparql=sparql,
+            sample=session.is_sample,
+            _table=self.table(answer),
+        )
 
     def __get__(self, graph: HasSession, owner: object = None) -> Callable[P, Answer[R]]:
         """As an attribute of a class, a question is a method."""

@@ -12,14 +12,15 @@ def compared(
     period: Period,
     measure: Callable[[Period], Counts],
     remark: str = "",
-    top: int | None = None,
     chart: bool = False,
+    leads_to: str | None = None,
 ) -> Section:
-    before = measure(period.previous) if period.previous else {}
+    """A chart also has what only the period before had."""
+    now, before = measure(period), measure(period.previous) if period.previous else {}
     figures = [
-        Figure(label, count, before.get(label, NOTHING) if period.previous else None)
-        for label, count in measure(period).items()
+        Figure(
+            label, now.get(label, NOTHING), before.get(label, NOTHING) if period.previous else None
+        )
+        for label in (now | before if chart else now)
     ]
-    if top and len(figures) > top:
-        remark = f"The first {top} of {len(figures)}. {remark}".strip()
-    return Section(title, figures[:top], remark, chart)
+    return Section(title, figures, remark, chart, leads_to)

@@ -11,6 +11,10 @@ from relgraph.queries.reports.periods import Period
 class Count(NamedTuple):
     value: float
     changes: tuple[Iri, ...]
+    # What it counts, if not changes: people, CVEs and so on, each with its changes.
+    members: tuple[tuple[str, tuple[Iri, ...]], ...] | None = None
+    # Whether it counts nothing, as a median or a share.
+    is_measure: bool = False
 
 
 NOTHING = Count(0, ())
@@ -34,6 +38,21 @@ class Section:
     figures: list[Figure]
     remark: str = ""
     chart: bool = False
+    # The kind of report, if any, that each label has of its own.
+    leads_to: str | None = None
+
+
+class KepStep(NamedTuple):
+    name: str
+    title: str | None
+    stage: str
+    line: str
+    # False where the KEP's file may give only a plan.
+    is_sure: bool
+
+    @property
+    def number(self) -> int:
+        return int(self.name.removeprefix("KEP-"))
 
 
 @dataclass
@@ -51,6 +70,13 @@ class Report:
     sample: bool = False
     # The PRs with no note that a number leads to.
     unlisted: list[Change] = field(default_factory=list)
+    keps: list[KepStep] = field(default_factory=list)
+
+    @property
+    def own_changes(self) -> list[Change]:
+        """Those that its first figure counts."""
+        counted = set(self.sections[0].figures[0].now.changes)
+        return [change for change in self.changes if change.iri in counted]
 
 
 class Ranked(NamedTuple):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from statistics import median
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, pr_iri, project_iri, project_of
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri, project_iri, project_of
 from relgraph.graph.versions import Line, Version, line_name
 from relgraph.queries.engine.session import Query, Session, values
 from relgraph.queries.evidence.decision import Evidence, Holding
@@ -40,6 +40,11 @@ def _merged_in(session: Session, period: Period) -> str:
     )
 
 
+def _count_prs(changes_by_pr: dict[Iri, Iri]) -> Count:
+    members = tuple((f"PR {local_name(pr)}", (change,)) for pr, change in changes_by_pr.items())
+    return Count(len(members), tuple(dict.fromkeys(changes_by_pr.values())), members)
+
+
 def merged_prs(subject: Subject, period: Period) -> Section:
     session, projects = subject.session, _projects(subject)
 
@@ -54,19 +59,19 @@ def merged_prs(subject: Subject, period: Period) -> Section:
             merged = change.merged_prs.intersection(change.origins)
             own |= {pr_iri(change.project, number): change.iri for number in merged if number}
         return {
-            "Merged PRs": Count(len(own), tuple(dict.fromkeys(own.values()))),
+            "Merged PRs": _count_prs(own),
             "Their changes with no note": count_of(sorted({row[1] for row in rows if row[2]})),
         }
 
     def of_label(period: Period) -> Counts:
         merged = [change for change in subject.within(period) if change.merged_prs]
-        prs = {one.entry for c in merged for one in c.landings if one.entry.startswith(GITHUB)}
+        prs = {
+            one.entry: c.iri for c in merged for one in c.landings if one.entry.startswith(GITHUB)
+        }
         homes = list(map(project_iri, projects))
         rows = session.run(_COUNT, _merged_in(session, period), project=homes)
         return {
-            "Merged PRs of these changes, with their picks": count_of(merged)._replace(
-                value=len(prs)
-            ),
+            "Merged PRs of these changes, with their picks": _count_prs(prs),
             "Merged PRs of the whole project": Count(sum(row[0] for row in rows), ()),
             "Of those, changes with no note": Count(sum(row[1] for row in rows), ()),
         }
@@ -95,7 +100,9 @@ def delays(subject: Subject, period: Period) -> Section:
         picks = ((change, pick) for change in subject.within(period) for pick in _picks(change))
         known = [(c.iri, taken) for c, pick in picks if (taken := days(c, pick)) is not None]
         behind = tuple(dict.fromkeys(change for change, _ in known))
-        return Count(median(taken for _, taken in known), behind) if known else None
+        return (
+            Count(median(taken for _, taken in known), behind, is_measure=True) if known else None
+        )
 
     def measure(period: Period) -> Counts:
         medians = {

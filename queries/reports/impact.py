@@ -5,6 +5,7 @@ from relgraph.queries.engine.session import Session
 from relgraph.queries.records.changes import load_changes
 from relgraph.queries.records.names import Entity
 from relgraph.queries.reports.figures import NOTHING, Report, counting_rules
+from relgraph.queries.reports.keps import kep_steps
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.sections import sections_for
 from relgraph.queries.reports.subject import Subject
@@ -45,4 +46,5 @@ def impact_report(
         session.notes,
         session.is_sample,
         [change for change in others if change.unlisted],
+        kep_steps(subject, period),
     )

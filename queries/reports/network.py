@@ -1,9 +1,9 @@
 """An author's, SIG's or component's position in the collaboration network."""
 
 from collections import defaultdict
-from itertools import chain, combinations
+from itertools import combinations
 
-from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.rdf.vocabulary import Iri, local_name
 from relgraph.queries.engine.session import Session
 from relgraph.queries.records.labels import RELATIONS, labels_by_change, most_specific
 from relgraph.queries.reports.figures import Count
@@ -25,28 +25,44 @@ class Network:
     def position(self, node: Iri, period: Period) -> dict[str, Count]:
         graph: dict[Iri, set[Iri]] = defaultdict(set)
         people: set[Iri] = set()
-        ties = []
+        # The changes that tie each of its neighbours to it.
+        ties: dict[Iri, list[Iri]] = defaultdict(list)
         for change, members in self.members.items():
             if period.has(change):
-                edges = self._edges(change, members)
-                for one, other in edges:
+                for one, other in self._edges(change, members):
                     graph[one].add(other)
                     graph[other].add(one)
-                people.update(set(members) - self.bots)
-                ties += [change] if edges and node in members and node in chain(*edges) else []
+                    if node in (one, other):
+                        ties[other if one == node else one].append(change)
+                people.update(members)
         if node not in graph:
             return {}
+        own = tuple(sorted({change for changes in ties.values() for change in changes}))
+        partners = dict(graph)
         if self.kind == "author":
             partners = {
-                person: len(set().union(*(graph[part] for part in graph[person]))) - 1
-                for person in people & graph.keys()
+                person: set().union(*(graph[part] for part in graph[person])) - {person}
+                for person in (people - self.bots) & graph.keys()
             }
-        else:
-            partners = {member: len(graph[member]) for member in graph}
-        rank = 1 + sum(count > partners[node] for count in partners.values())
+            ties = {
+                other: sorted(
+                    {change for part in graph[other] & graph[node] for change in ties[part]}
+                )
+                for other in partners[node]
+            }
+        order = sorted(ties, key=lambda other: (-len(ties[other]), other))
+        ahead = sorted(
+            (one for one in partners if len(partners[one]) > len(partners[node])),
+            key=lambda one: (-len(partners[one]), one),
+        )
+        ranked = [
+            (f"{local_name(one)} ({len(partners[one])} partners)", ()) for one in (*ahead, node)
+        ]
         return {
-            "Direct partners": Count(partners[node], tuple(ties)),
-            "Rank by number of partners": Count(rank, tuple(ties)),
+            "Direct partners": Count(
+                len(order), own, tuple((local_name(one), tuple(ties[one])) for one in order)
+            ),
+            "Rank by number of partners": Count(len(ranked), own, tuple(ranked)),
         }
 
     def _edges(self, change: Iri, members: list[Iri]) -> list[tuple[Iri, Iri]]:

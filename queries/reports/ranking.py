@@ -29,7 +29,9 @@ def rank_all(session: Session, kind: str, period: Period, project: str | None) -
             continue
         counts = {"changes": count_of(own)}
         if kind == "sig":
-            counts["shared"] = Count(round(sum(1 / len(labels[c]) for c in own), 1), tuple(own))
+            counts["shared"] = Count(
+                round(sum(1 / len(labels[c]) for c in own), 1), tuple(own), is_measure=True
+            )
         counts["backported"] = count_of([change for change in own if change in picked])
         counts["action_required"] = count_of([change for change in own if change in urgent])
         if period.previous:

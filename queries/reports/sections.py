@@ -20,8 +20,6 @@ from relgraph.queries.reports.network import Network
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
 
-_TOP = 12
-
 _NETWORK_REMARKS = {
     "author": "Two authors are partners if they changed the same component in the period.",
     "sig": "Two SIGs are partners if a change of the period has both labels.",
@@ -35,8 +33,11 @@ def _ranked(
     period: Period,
     labels: Callable[[Change], Iterable[str]],
     remark: str = "",
+    leads_to: str | None = None,
 ) -> Section:
-    return compared(title, period, lambda p: group_by(subject.within(p), labels), remark, _TOP)
+    return compared(
+        title, period, lambda p: group_by(subject.within(p), labels), remark, leads_to=leads_to
+    )
 
 
 def summary(subject: Subject, period: Period) -> Section:
@@ -48,7 +49,9 @@ def _totals(subject: Subject, period: Period) -> Counts:
     counts = {"Changes": count_of(changes)}
     if subject.kind == "sig":
         shared = sum(1 / len(change.sigs) for change in changes)
-        counts["Changes, shared among SIGs"] = Count(round(shared, 1), counts["Changes"].changes)
+        counts["Changes, shared among SIGs"] = Count(
+            round(shared, 1), counts["Changes"].changes, is_measure=True
+        )
     counts |= {
         "Backported": count_of(
             [c for c in changes if any(one.role == "backport" for one in c.listings)]
@@ -129,7 +132,7 @@ def reach(subject: Subject, period: Period) -> Section:
         leads = {c.iri: days for c in changes if (days := _lead(subject.session, c)) is not None}
         if leads:
             label = "Median days from the first backport to the main-branch release"
-            counts[label] = Count(median(leads.values()), tuple(leads))
+            counts[label] = Count(median(leads.values()), tuple(leads), is_measure=True)
         return counts
 
     return compared("Reach", period, measure, "Days are counted where both releases have dates.")
@@ -146,13 +149,15 @@ def _lead(session: Session, change: Change) -> int | None:
 
 
 def top_authors(subject: Subject, period: Period) -> Section:
-    return _ranked("Top authors", subject, period, subject.authors)
+    return _ranked("Top authors", subject, period, subject.authors, leads_to="author")
 
 
 def first_time_contributors(subject: Subject, period: Period) -> Section:
     remark = f"Their first change in {subject.entity.label}, as far back as the graph goes"
     remark += ", came in the newest line." if period.changes is None else "."
-    return compared("First-time contributors", period, partial(_newcomers, subject), remark, _TOP)
+    return compared(
+        "First-time contributors", period, partial(_newcomers, subject), remark, leads_to="author"
+    )
 
 
 def _newcomers(subject: Subject, period: Period) -> Counts:
@@ -171,7 +176,7 @@ def _newcomers(subject: Subject, period: Period) -> Counts:
 def backporters(subject: Subject, period: Period) -> Section:
     remark = "Listed on a backport of someone else's change."
     return _ranked(
-        "Backporters", subject, period, lambda c: subject.people(_backporters(c)), remark
+        "Backporters", subject, period, lambda c: subject.people(_backporters(c)), remark, "author"
     )
 
 
@@ -193,14 +198,16 @@ def top_components(subject: Subject, period: Period) -> Section:
     def names(change: Change) -> list[str]:
         return [local_name(node) for node in change.components if node not in own]
 
-    return _ranked("Top components", subject, period, names)
+    return _ranked("Top components", subject, period, names, leads_to="component")
 
 
 def top_sigs(subject: Subject, period: Period) -> Section:
     def labels(change: Change) -> list[str]:
         return [sig_label(local_name(node)) for node in change.sigs if node != subject.entity.iri]
 
-    return _ranked("Partner SIGs" if subject.kind == "sig" else "SIGs", subject, period, labels)
+    return _ranked(
+        "Partner SIGs" if subject.kind == "sig" else "SIGs", subject, period, labels, leads_to="sig"
+    )
 
 
 def named_cves(subject: Subject, period: Period) -> Section:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from relgraph.graph.rdf.vocabulary import Iri, author_iri
+from relgraph.graph.rdf.vocabulary import Iri, author_iri, local_name
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import ancestors, bots, named_by_changes
@@ -59,4 +59,5 @@ def group_by(changes: list[Change], labels: Callable[[Change], Iterable[str]]) -
 def count_groups(groups: Counts) -> Count:
     """How many groups there are, with all their changes behind the number."""
     behind = dict.fromkeys(node for count in groups.values() for node in count.changes)
-    return Count(len(groups), tuple(behind))
+    members = ((local_name(k) if isinstance(k, Iri) else k, v.changes) for k, v in groups.items())
+    return Count(len(groups), tuple(behind), tuple(members))

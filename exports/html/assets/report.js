@@ -1,50 +1,66 @@
-// Leads from a number in a report to the changes behind it, and unfolds the page for printing.
+// Leads from a number in a report to the list behind it, and unfolds the page for printing.
 "use strict";
 
 addEventListener("beforeprint", () => {
-  for (const folded of document.querySelectorAll("details.group")) folded.open = true;
+  for (const folded of document.querySelectorAll("details.group, details.more")) folded.open = true;
 });
 
 const behindData = document.getElementById("behind");
 const behind = behindData && JSON.parse(behindData.textContent);
 const changes = document.getElementById("changes");
+const FIRST_ROWS = 25;
 
-function showRows(places) {
-  const wanted = new Set(places);
-  changes.querySelectorAll("tbody tr").forEach((row, place) => (row.hidden = !wanted.has(place)));
-  const link = document.querySelector(`a[href="${location.hash}"][data-label]`);
-  const label = link ? `${link.dataset.label}, ` : "";
-  document.getElementById("behind-label").textContent = `(${label}${places.length} shown)`;
+function made(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function links(places) {
+  return places.flatMap((place) => {
+    const [, project, key] = behind.keys[place].match(/(.*)\/(.*)/);
+    if (!/^\d+$/.test(key)) return ["(no PR)", " "];
+    const address = `https://github.com/${project.split("#")[0]}/pull/${key}`;
+    const href = "live" in behindData.dataset ? `/node?thing=${encodeURIComponent(address)}` : address;
+    return [made("a", { href }, `#${key}`), " "];
+  });
+}
+
+// A report has a table of changes. A number that counts other things lists those instead.
+function showList({ title, list, members }, most) {
+  const places = behind.lists[list];
+  const wanted = new Set(places.slice(0, most));
+  document.getElementById("behind-label").textContent = title;
+  const items = (members || []).map(([name, own]) => made("li", {}, made("strong", {}, name), " ", ...links(behind.lists[own])));
+  document.getElementById("members").replaceChildren(...items);
+  changes.querySelectorAll("tbody tr").forEach((row, place) => (row.hidden = Boolean(members) || !wanted.has(place)));
+  changes.querySelector(".scroll").hidden = Boolean(members) || !places.length;
+  document.getElementById("all").hidden = wanted.size === places.length;
+}
+
+function follow(hash) {
+  const figure = behind.figures[decodeURIComponent(hash.slice(1))];
+  if (changes.showModal) {
+    if (!figure) return changes.close();
+    changes.querySelector("h2").textContent = figure.title;
+    changes.querySelector("p").replaceChildren(...links(behind.lists[figure.list]));
+    return changes.open || changes.showModal();
+  }
+  if (!figure) return showList(behind.figures[behind.usual], FIRST_ROWS);
+  showList(figure);
   changes.focus();
   changes.scrollIntoView();
 }
 
-function showLinks(places) {
-  const links = places.map((place) => {
-    const [, project, key] = behind.keys[place].match(/(.*)\/(.*)/);
-    if (!/^\d+$/.test(key)) return "(a note with no PR)";
-    const link = document.createElement("a");
-    const address = `https://github.com/${project}/pull/${key}`;
-    link.href = "live" in behindData.dataset ? `/node?thing=${encodeURIComponent(address)}` : address;
-    link.textContent = `#${key}`;
-    return link;
-  });
-  const content = links.length ? links.flatMap((link) => [link, " "]) : ["No changes."];
-  changes.querySelector("p").replaceChildren(...content);
-  if (!changes.open) changes.showModal();
-}
-
-function follow() {
-  const found = location.hash.match(/^#behind-(\d+)$/);
-  const places = found && behind.lists[found[1]];
-  if (places) (behind.keys ? showLinks : showRows)(places);
-}
-
 if (behind) {
-  addEventListener("hashchange", follow);
-  // A second click on the same number changes no hash.
+  addEventListener("hashchange", () => follow(location.hash));
+  // A second click on the same number changes no hash, and in a notebook's frame there is none.
   addEventListener("click", (event) => {
-    if (event.target.closest("a")?.hash === location.hash) follow();
+    const link = event.target.closest("a");
+    const hash = link?.getAttribute("href") || link?.getAttribute("xlink:href");
+    if (!hash?.startsWith("#behind-") || (hash !== location.hash && location.protocol !== "about:")) return;
+    event.preventDefault();
+    follow(hash);
   });
-  follow();
+  follow(location.hash);
 }

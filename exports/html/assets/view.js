@@ -4,6 +4,8 @@
 
 const isLive = "live" in byId("scene").dataset;
 const SERVER_NAMES = { from: "first", to: "last", kind: "of-kind", find: "find", open: "open" };
+// In a notebook's frame, a page has no URL of its own.
+const hasAddress = location.protocol !== "about:";
 const TALLEST = 2600;
 const nodes = new vis.DataSet();
 const edges = new vis.DataSet();
@@ -26,7 +28,7 @@ function set(changes) {
     if (value) state.set(name, value);
     else state.delete(name);
   }
-  history.replaceState(null, "", `#${state}`);
+  if (hasAddress) history.replaceState(null, "", `#${state}`);
   return update();
 }
 
@@ -159,7 +161,7 @@ function draw(shown, lit, chosen) {
 async function choose(id) {
   if (scene.inner[id]) {
     // A step that Back undoes.
-    history.pushState(null, "", location.href);
+    if (hasAddress) history.pushState(null, "", location.href);
     await set({ inside: id, node: null });
     byId("back").focus();
     return;

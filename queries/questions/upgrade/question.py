@@ -1,5 +1,7 @@
 """The question itself: the decision on top, then the rows and side tables behind it."""
 
+from collections import Counter
+from dataclasses import replace
 from typing import Annotated, Unpack
 
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
@@ -12,19 +14,28 @@ from relgraph.queries.evidence.vulnerabilities import AFFECTED
 from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.questions.declaration import question
 from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
-from relgraph.queries.questions.upgrade.rows import DIFFERING, UNCONFIRMED, Comparison, UpgradeRow
+from relgraph.queries.questions.upgrade.rows import (
+    DEFAULTS,
+    DIFFERING,
+    REMOVALS,
+    UNCONFIRMED,
+    Comparison,
+    UpgradeRow,
+)
 from relgraph.queries.questions.upgrade.tables import (
+    HOP_COLUMNS,
     CveShift,
     HopRow,
     KnownIssueRow,
     cve_shifts,
+    cves_that_fit,
     hops,
     known_issue_rows,
 )
 from relgraph.queries.questions.upgrade.target import Faults, advise
 from relgraph.queries.records.advisories import load_cves
 from relgraph.queries.records.dependencies import DependencyRow, net_dependencies
-from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
+from relgraph.queries.records.filters import Filters, Unlisted, by_label, note_unlisted, select
 from relgraph.queries.records.known_issues import load_known_issues
 from relgraph.queries.records.regressions import load_regressions
 from relgraph.queries.records.support import note_support
@@ -77,7 +88,10 @@ def upgrade(
     # With no notes at all, the merged PRs are the whole of what can be asked for.
     is_git_alone = unlisted and not (timeline.releases or untagged or timeline.tags.is_shallow)
     complete = is_git_alone or _note_limits(session, timeline, start, end)
-    tables = _tables(session, evidence, start, end, rows, faults)
+    fitting = faults._replace(cves=cves_that_fit(session, faults.cves, filters, timeline.project))
+    tables = _tables(session, evidence, start, end, rows, fitting)
+    if by_label(filters):
+        _mark_unfiltered(session, tables, filters)
     gained = [row for row in rows if row.effect == "gained"]
     actions = sum(row.action_required for row in gained)
     required = f" ({actions} with action required)" if timeline.releases else ""
@@ -136,17 +150,8 @@ def _tables(
             HopRow,
             hops(rows),
             "By minor version",
-            (
-                "hop",
-                "gained",
-                "action_required",
-                "removals",
-                "changed_defaults",
-                "deprecations",
-                "features",
-                "bug_fixes",
-            ),
-            leads=True,
+            HOP_COLUMNS,
+            urgent=True,
         ),
         "known-issues": Table(
             KnownIssueRow,
@@ -175,6 +180,20 @@ def _tables(
     }
 
 
+def _mark_unfiltered(session: Session, tables: dict[str, Table], filters: Filters) -> None:
+    is_filtered = bool(filters.get("component") or filters.get("sig"))
+    marks = dict.fromkeys(("known-issues", "dependencies"), "not filtered")
+    marks["cves"] = (
+        "by component and SIG, with those that have none" if is_filtered else "not filtered"
+    )
+    for name, mark in marks.items():
+        tables[name] = replace(tables[name], title=f"{tables[name].title} ({mark})")
+    session.note(
+        "Known issues and dependencies have no labels, so they are not filtered. CVEs are, by "
+        "component and SIG only; one whose sources give none stays."
+    )
+
+
 def _breaks(rows: list[UpgradeRow], tables: dict[str, Table]) -> str:
     gained = [row for row in rows if row.effect == "gained"]
     counts = {
@@ -184,7 +203,17 @@ def _breaks(rows: list[UpgradeRow], tables: dict[str, Table]) -> str:
         "open known issue": sum(row.status == "open" for row in tables["known-issues"].rows),
         "new CVE": sum(row.after == AFFECTED != row.before for row in tables["cves"].rows),
     }
-    found = [counted(count, what) for what, count in counts.items() if count]
+    # A change is listed once, in the first group that fits it.
+    groups = Counter(row.topic for row in gained)
+    elsewhere = {
+        "removal": (counts["removal"] - groups[REMOVALS], "the actions"),
+        "changed default": (
+            counts["changed default"] - groups[DEFAULTS],
+            "the actions and removals",
+        ),
+    }
+    asides = {what: f" ({n} among {where})" for what, (n, where) in elsewhere.items() if n}
+    found = [counted(count, what) + asides.get(what, "") for what, count in counts.items() if count]
     return f"May break: {', '.join(found)}." if found else ""
 
 

@@ -23,8 +23,8 @@ _MERGED = Query[tuple[Iri]](__file__, "merged")
 _TURNED = Query[tuple[Iri]](__file__, "reverted")
 
 LOST, ACTION, REMOVALS, DEFAULTS = "Lost", "Action required", "Removals", "Changed defaults"
-_DEPRECATED, _SECURITY = "Deprecations", "CVE fixes"
-_BY_KIND = {
+DEPRECATED, SECURITY = "Deprecations", "CVE fixes"
+BY_KIND = {
     KNOWN_ISSUE: "Known issues",
     "api-change": "API changes",
     "feature": "Features",
@@ -33,10 +33,10 @@ _BY_KIND = {
 _OTHER, _UNCERTAIN = "Other changes", "Possibly reverted"
 _DISPUTED, _UNLISTED = "Not confirmed by git", "Merged with no note"
 UNCONFIRMED, _LOST_EMPTY = "Not confirmed in the target", "Not in the target, with an empty note"
-_URGENT = (LOST, ACTION, REMOVALS, DEFAULTS, _DEPRECATED, _SECURITY)
+_URGENT = (LOST, ACTION, REMOVALS, DEFAULTS, DEPRECATED, SECURITY)
 _TOPICS = (
     *_URGENT,
-    *_BY_KIND.values(),
+    *BY_KIND.values(),
     _OTHER,
     _UNLISTED,
     _UNCERTAIN,
@@ -209,15 +209,15 @@ def _topic(change: Change, verdict: Verdict) -> str:
         (change.action_required, ACTION),
         (REMOVAL in kinds, REMOVALS),
         (DEFAULT_CHANGE in kinds, DEFAULTS),
-        ("deprecation" in kinds, _DEPRECATED),
-        (change.addresses, _SECURITY),
+        ("deprecation" in kinds, DEPRECATED),
+        (change.addresses, SECURITY),
         (verdict.is_disputed, _DISPUTED),
         (verdict.doubt, _UNCERTAIN),
         (change.unlisted, _UNLISTED),
     ):
         if applies:
             return topic
-    return next((topic for kind, topic in _BY_KIND.items() if kind in kinds), _OTHER)
+    return next((topic for kind, topic in BY_KIND.items() if kind in kinds), _OTHER)
 
 
 def hop_order(hop: str) -> list[int]:

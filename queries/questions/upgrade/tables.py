@@ -2,15 +2,27 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
-from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
+from relgraph.graph.rdf.vocabulary import local_name
 from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Session
 from relgraph.queries.evidence.decision import Evidence
 from relgraph.queries.evidence.regressions import Warned
 from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED, UNKNOWN, exposure
-from relgraph.queries.questions.upgrade.rows import UpgradeRow, hop_order
+from relgraph.queries.questions.upgrade.rows import (
+    ACTION,
+    BY_KIND,
+    DEFAULTS,
+    DEPRECATED,
+    REMOVALS,
+    SECURITY,
+    UpgradeRow,
+    hop_order,
+)
 from relgraph.queries.records.advisories import Cve
+from relgraph.queries.records.filters import Filters
+from relgraph.queries.records.names import find
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,26 +35,49 @@ class HopRow:
     bug_fixes: int
     removals: int
     changed_defaults: int
+    cve_fixes: int
+    api_changes: int
+    other: int
+
+
+_COUNTED = {
+    "action_required": ACTION,
+    "removals": REMOVALS,
+    "changed_defaults": DEFAULTS,
+    "deprecations": DEPRECATED,
+    "cve_fixes": SECURITY,
+    "api_changes": BY_KIND["api-change"],
+    "features": BY_KIND["feature"],
+    "bug_fixes": BY_KIND["bug"],
+}
+HOP_COLUMNS = ("hop", "gained", *_COUNTED, "other")
 
 
 def hops(rows: list[UpgradeRow]) -> list[HopRow]:
+    """Each change counts once, as in the group that lists it."""
     found = []
     for hop in sorted({row.hop for row in rows if row.effect == "gained"}, key=hop_order):
-        own = [row for row in rows if row.hop == hop and row.effect == "gained"]
-        kinds = Counter(kind for row in own for kind in row.kinds)
-        found.append(
-            HopRow(
-                hop=hop,
-                gained=len(own),
-                action_required=sum(row.action_required for row in own),
-                deprecations=kinds["deprecation"],
-                features=kinds["feature"],
-                bug_fixes=kinds["bug"],
-                removals=kinds[REMOVAL],
-                changed_defaults=kinds[DEFAULT_CHANGE],
-            )
-        )
+        topics = Counter(row.topic for row in rows if row.hop == hop and row.effect == "gained")
+        counts = {column: topics[topic] for column, topic in _COUNTED.items()}
+        other = topics.total() - sum(counts.values())
+        found.append(HopRow(hop=hop, gained=topics.total(), other=other, **counts))
     return found
+
+
+def cves_that_fit(session: Session, cves: list[Cve], filters: Filters, project: str) -> list[Cve]:
+    """By component and SIG. A CVE stays if nothing tells whose it is."""
+    for name, kind in (("component", "Component"), ("sig", "Sig")):
+        given: Any = filters.get(name) or []
+        for typed in [given] if isinstance(given, str) else given:
+            wanted = find(session, typed, [kind], project).name
+            cves = [cve for cve in cves if wanted in (_labels(cve, name) or [wanted])]
+    return cves
+
+
+def _labels(cve: Cve, name: str) -> set[str]:
+    nodes = (one.components if name == "component" else one.sigs for one in cve.changes)
+    advised = cve.components if name == "component" else set()
+    return advised.union(*(map(local_name, own) for own in nodes))
 
 
 @dataclass(frozen=True, kw_only=True)

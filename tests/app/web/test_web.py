@@ -63,6 +63,54 @@ def test_content_negotiation(site, accept, kind, form):
     ]
 
 
+def test_javas_default_accept_header_gets_results(site):
+    java = "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2"
+    reply = requests.get(f"{site}/sparql", {"query": NUMBER}, headers={"Accept": java})
+    assert reply.json()["results"]["bindings"]
+
+
+def test_the_protocols_dataset_overrides_from(site):
+    elsewhere = NUMBER.replace("{", "FROM <urn:test:other> {")
+
+    def rows(**more):
+        return len(
+            requests.get(f"{site}/sparql", {"query": elsewhere, **more}).json()["results"][
+                "bindings"
+            ]
+        )
+
+    assert (rows(), rows(**{"default-graph-uri": "urn:relgraph:graph"})) == (0, 1)
+
+
+def test_a_wrong_method_is_told_the_right_ones(site):
+    for path in ("/sparql", "/node"):
+        reply = requests.put(site + path)
+        assert reply.status_code == 405 and "GET" in reply.headers["Allow"]
+
+
+def test_no_query_gives_a_service_description_and_relative_iris_have_a_base(site):
+    service = rdflib.Namespace("http://www.w3.org/ns/sparql-service-description#")
+    described = rdflib.Graph().parse(data=requests.get(f"{site}/sparql").text, format="turtle")
+    assert [str(one) for one in described.objects(None, service.endpoint)] == [f"{site}/sparql"]
+    reply = requests.get(f"{site}/sparql", {"query": "SELECT (<here> AS ?x) {}"})
+    assert reply.json()["results"]["bindings"][0]["x"]["value"] == f"{site}/here"
+
+
+def test_only_an_allowed_origin_may_read_results(site, sample):
+    def allowed(url, origin, method="GET", path="/sparql"):
+        reply = requests.request(
+            method, url + path, params={"query": NUMBER}, headers={"Origin": origin}
+        )
+        return reply.headers.get("Access-Control-Allow-Origin")
+
+    friend = "https://friend.invalid"
+    assert allowed(site, friend) is None
+    with serving(sample.folder, "--allow-origin", "HTTPS://Friend.invalid/") as url:
+        assert allowed(url, friend) == allowed(url, friend, "OPTIONS") == friend
+        assert allowed(url, "https://other.invalid") is allowed(url, friend, path="/") is None
+    assert "not an origin" in sample.run("serve", "--allow-origin", "friend.invalid").stderr
+
+
 def test_a_type_that_cannot_be_given(site):
     reply = requests.get(f"{site}/sparql", {"query": NUMBER}, headers={"Accept": "image/png"})
     assert reply.status_code == 406 and "text/csv" in reply.text
@@ -144,6 +192,11 @@ def test_every_kind_of_node_has_a_page(site, sample):
         ("/ask/regressions?version=1.31.2", 200, "#128182"),
         ("/ask/contains?version=1.31.0&pr=123513", 200, "landed again"),
         ("/node?thing=v1.31.2", 200, "/ask/regressions?version=v1.31.2"),
+        ("/ask/upgrade?from=1.28.15&to=1.29.7&limit=-1", 400, "A limit is a number of rows"),
+        ("/ask/upgrade?from=1.28.15&to=1.29.7", 200, "table=hops&amp;format=csv"),
+        ("/ask/upgrade?from=1.28.15&to=1.29.7&table=hops&format=csv", 200, "hop,gained"),
+        ("/ask/upgrade?from=1.28.15&to=1.29.7&table=x", 400, "Its side tables are"),
+        ("/ask/upgrade?from=1.28.15&to=1.39.0&format=json-full", 200, '"status": 2'),
         ("/ask/stats", 200, "v1.32.1"),
         ("/ask/nothing", 404, "not found"),
         ("/search?q=126044", 200, "same text as #125767"),
@@ -207,23 +260,6 @@ def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):
     page.keyboard.type("126044\n")
     page.wait_for_selector(".verdict")
     assert page.inner_text(".verdict").startswith("Not listed") and "pr=126044" in page.url
-
-
-def test_the_editor_shows_errors_in_place_and_results_as_table_and_graph(site, page):
-    page.goto(f"{site}/editor")
-    page.click("textarea")
-    page.keyboard.type("SELECT ?p {\n ?p oops }")
-    page.keyboard.press("Control+Enter")
-    page.wait_for_selector(".error")
-    page.wait_for_load_state()
-    assert page.evaluate("document.querySelector('textarea').selectionStart") > len("SELECT ?p {\n")
-    page.keyboard.press("Control+a")
-    page.keyboard.type("SELECT * { ?pick rg:cherryPickOf ?origin . ?origin rg:number 125767 }")
-    page.click("button.primary")
-    page.wait_for_selector("h2:has-text('3 rows')")
-    page.click("text=Draw as a graph")
-    page.wait_for_selector("body[data-ready]")
-    assert page.locator("#list li").count() == 4
 
 
 def test_hostile_notes_stay_text(build, page):

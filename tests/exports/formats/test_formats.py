@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from xml.etree import ElementTree
 
 import networkx as nx
 import pyshacl
@@ -93,6 +94,24 @@ def test_csv_reads_back_whole_and_no_cell_is_a_formula(built, triples):
         for row in nodes[1:]
     }
     assert facts_of_nodes(restored, edges[1:]) == facts_of_rdf(triples)
+
+
+def test_exact_csv_has_every_text_as_it_is(built, triples, tmp_path):
+    built.run("export", "--exact", "-o", "out.csv")
+    nodes, edges = (
+        [*csv.reader((tmp_path / f"out.{part}.csv").open(newline="", encoding="utf-8"))]
+        for part in ("nodes", "edges")
+    )
+    names = ["type", *(name.split(":")[0] for name in nodes[0][2:])]
+    read = {row[0]: {n: c for n, c in zip(names, row[1:], strict=True) if c} for row in nodes[1:]}
+    assert any(node.get("name", "").startswith("--") for node in read.values())
+    assert facts_of_nodes(read, edges[1:]) == facts_of_rdf(triples)
+
+
+def test_no_two_gexf_edges_have_the_same_ends_and_kind(built):
+    edges = ElementTree.parse(*built.graph.export("out.gexf")).findall(".//{*}edge")
+    ends = [(edge.get("source"), edge.get("target"), edge.attrib["kind"]) for edge in edges]
+    assert len({edge[:2] for edge in ends}) < len(set(ends)) == len(ends)
 
 
 def test_a_filtered_export_is_closed_and_holds_only_its_changes(built):

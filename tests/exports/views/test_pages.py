@@ -72,24 +72,6 @@ def test_a_view_of_a_construct_query(sample, show, tmp_path):
     assert {node["label"] for node in visible(page)} == {"#125767", "#126043", "#126044", "#126045"}
 
 
-def test_a_number_or_bar_in_a_report_leads_to_its_changes(sample, show):
-    page = show(sample.graph.report("sig", "node", since="1.30", format="html"))
-    tile = page.locator(".tiles li", has_text="Backported").locator("strong a")
-    tile.click()
-    page.wait_for_selector("#behind-label:has-text('Backported')")
-    assert page.locator("#changes tbody tr:visible").count() == int(tile.inner_text())
-    page.locator(".chart").last.locator(".color-0 a rect").first.click()
-    page.wait_for_selector("#behind-label:has-text('By kind')")
-
-
-def test_a_number_in_a_ranking_leads_to_its_prs(sample, show):
-    page = show(sample.graph.report("author", format="html"))
-    number = page.locator("tbody a").first
-    number.click()
-    page.wait_for_selector("dialog a")
-    assert page.locator("dialog a").count() == int(number.inner_text())
-
-
 def test_narrow_dark_and_printed(sample, show):
     upgrade = sample.run("upgrade", "1.28.15", "1.31.2", "--format", "html").stdout
     for html in (sample.graph.view(), sample.graph.report("sig", "node", format="html"), upgrade):

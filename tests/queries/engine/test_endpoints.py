@@ -13,6 +13,7 @@ from histories import every_git_fact
 from support import (
     EVERY_FACT,
     HOSTILE,
+    NAMING_THE_GRAPH,
     SAMPLE,
     Built,
     free_port,
@@ -145,6 +146,21 @@ def test_search_finds_the_same_best_change_without_a_word_index(server, pushed, 
     )
     assert replace(remote[0], score=0) == replace(local[0], score=0)
     assert "no word index" in " ".join(remote.notes)
+
+
+@pytest.mark.parametrize("query", NAMING_THE_GRAPH)
+def test_a_query_that_names_the_graph_works_there_too(server, pushed, query):
+    assert relgraph.open(endpoint=server.query).sparql(query) == [{"n": 126044}]
+
+
+def test_a_whole_authorization_header_is_sent_as_given(sample, httpserver, monkeypatch):
+    httpserver.expect_request("/store").respond_with_data("", 204)
+    monkeypatch.setenv("RELGRAPH_AUTHORIZATION", "GDB made-up\n")
+    assert sample.run("push", httpserver.url_for("/store")).returncode == 0
+    assert {request.headers["Authorization"] for request, _ in httpserver.log} == {"GDB made-up"}
+    monkeypatch.setenv("RELGRAPH_AUTHORIZATION", "GDB made\nup")
+    said = sample.run("push", httpserver.url_for("/store")).stderr
+    assert "RELGRAPH_AUTHORIZATION has a character" in said and "made" not in said
 
 
 def test_filters_reports_and_views_are_equal(server, pushed):

@@ -6,7 +6,7 @@ import subprocess
 import psutil
 import pytest
 import rdflib
-from support import COMMAND, RUNAWAY, wait_until
+from support import COMMAND, NAMING_THE_GRAPH, RUNAWAY, wait_until
 
 import relgraph
 
@@ -41,14 +41,75 @@ def test_w3c_result_formats(sample, tmp_path, form):
         assert [str(row.n) for row in rdflib.query.Result.parse(file, form)] == ["6"]
 
 
-def test_a_syntax_error_is_placed_in_the_users_own_text(sample):
-    result = sample.run("sparql", "SELECT ?s {\n  ?s nope:text ?t\n}")
-    assert result.returncode == 2
-    assert (
-        "line 2" in result.stderr
-        and "?s nope:text ?t" in result.stderr
-        and "prefix" in result.stderr
-    )
+# Each has ‸ where its mistake is.
+MISTAKES = [
+    ("SELECT ‸?name (COUNT(*) AS ?n) {\n  ?s rg:name ?name\n}", "neither in GROUP BY"),
+    (
+        "SELECT ?s ‸?name (COUNT(*) AS ?n) {\n  ?s rg:name ?name\n}\nGROUP BY ?s",
+        "?name is selected",
+    ),
+    ("SELECT * {\n  ?s ?p ?o\n}\nLIMIT ‸three\nOFFSET 2", "whole number"),
+    ("SELECT * {\n  ?s rg:number ?n\n  FILTER (?n ‸== 5)\n}", "write = for =="),
+    ('SELECT * {\n  ?s rg:name ‸"kubelet .\n  ?s rg:alias "x"\n}', "never closed"),
+    ('SELECT * {\n  ?s rg:text ?t\n  FILTER (‸CONT(?t, "x"))\n}', "did you mean CONTAINS"),
+    ("SELECT (‸CONT(*) AS ?n) {\n  ?s ?p ?o\n}", "did you mean COUNT"),
+    ("‸SELEC ?s\nWHERE {\n  ?s ?p ?o\n}", "did you mean SELECT"),
+    ("SELECT ?s\n‸WERE {\n  ?s ?p ?o\n}", "did you mean WHERE"),
+    ("SELECT ?s {\n  ?s ‸nope:text ?t\n}", "nope: is not declared"),
+    ("SELECT ?s {\n  ?s rg:text ?t\n  ‸?s rg:role ?r\n}", "a full stop is missing"),
+    ("SELECT ?s {\n  ?s rg:text ?t\n  ‸rg:role ?r .\n}", "a semicolon is missing"),
+    ("SELECT ?s ‸{\n  ?s rg:text ?t\n  OPTIONAL { ?s rg:role ?r }\n", "{ is never closed"),
+    ("SELECT ?s {\n  ?s rg:number ?n\n  FILTER ‸(?n > 5\n}", "( is never closed"),
+    ("SELECT ?s {\n  ?s ?p ?o\n}\n‸}\nLIMIT 1", "closes nothing"),
+    ("SELECT ?s‸, ?t {\n  ?s rg:text ?t\n}", "no comma"),
+    ("SELECT ‸COUNT(?s) {\n  ?s ?p ?o\n}", "AS ?name"),
+    ("SELECT (COUNT(?s)‸) {\n  ?s ?p ?o\n}", "needs a name"),
+    ("SELECT ?s {\n  ?s rg:name ‸kubelet .\n}", 'a text "kubelet"'),
+    ("SELECT ?s {\n  ?s rg:number ?n\n  FILTER (?n > 1 ‸AND ?n < 9)\n}", "write && for AND"),
+    ("SELECT ?s {\n  ?s ?p ?o\n}\nORDER ‸?s", "BY is missing"),
+    (
+        '# "a comment\r\nSELECT ?s {\r\n\t?s rg:text "é" FILTER (‸shout(?s))\r\n}',
+        "no function shout",
+    ),
+]
+
+
+@pytest.mark.parametrize(("marked", "cause"), MISTAKES)
+def test_a_mistake_is_shown_at_its_place_with_its_cause(sample, marked, cause):
+    before = marked.partition("‸")[0].split("\n")
+    with pytest.raises(relgraph.RelgraphError) as raised:
+        sample.graph.sparql(marked.replace("‸", ""))
+    assert f"line {len(before)}, column {len(before[-1]) + 1}: " in str(raised.value)
+    assert cause in str(raised.value)
+
+
+def test_a_mistake_that_cannot_be_placed_gets_no_place(sample):
+    result = sample.run("sparql", "SELECT * {\n  ?s ?p ?o BIND (1 AS ?s)\n}")
+    assert result.returncode == 2 and "expected" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("SELECT * { ?s rg:auther ?a }", "no rg:auther. Did you mean rg:author?"),
+        ("SELECT (COUNT(*) AS ?n) { ?s a rg:SIG }", "Did you mean rg:Sig?"),
+        ("ASK FROM <urn:test:other> { ?s ?p ?o }", "The only graph here is"),
+        ('SELECT * { ?s rg:text "rg:auther" } # rg:nope', None),
+    ],
+)
+def test_a_term_that_does_not_exist_gets_the_nearest(sample, query, advice):
+    said = sample.run("sparql", query).stderr
+    assert advice in said if advice else "Note" not in said
+
+
+@pytest.mark.parametrize("query", NAMING_THE_GRAPH)
+def test_a_query_may_name_the_graph(sample, query):
+    assert sample.graph.sparql(query)[0]["n"] == 126044
+
+
+def test_the_graphs_name_in_a_text_is_left_alone(sample):
+    text = "FROM <urn:relgraph:graph> GRAPH ?g {"
+    assert sample.graph.sparql(f'SELECT ("{text}" AS ?t) {{}}') == [{"t": text}]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,8 @@
+import dataclasses
+import json
+from collections import Counter
+
+import pytest
 from support import history
 
 PLAN = history(
@@ -62,3 +67,50 @@ def test_side_tables_that_bear_on_the_decision_stand_before_the_long_lists(build
     ]
     places = [text.index(f"== {title}") for title in titles]
     assert places == sorted(places)
+
+
+def test_the_summary_counts_what_the_groups_list(sample):
+    answer = sample.graph.upgrade("v1.28.9", "v1.32.1")
+    groups = Counter(row.group for row in answer)
+    assert any(len(row.kinds) > 1 for row in answer)
+    for hop in answer.tables["hops"].rows:
+        counts = dataclasses.asdict(hop)
+        assert counts.pop("gained") == sum(n for name, n in counts.items() if name != "hop")
+        for column in ("features", "bug_fixes", "removals", "action_required", "deprecations"):
+            assert counts[column] == groups[f"{column.replace('_', ' ').capitalize()} in {hop.hop}"]
+
+
+def test_required_actions_come_before_all_but_certain_losses(sample):
+    text = sample.run("upgrade", "v1.28.15", "v1.31.1", "--format", "markdown").stdout
+    titles = [line[4:].partition(" in ")[0] for line in text.splitlines() if line[:4] == "### "]
+    assert list(dict.fromkeys(titles))[:2] == ["Lost", "Action required"]
+    assert "By minor version" in titles
+
+
+def test_a_filter_narrows_the_cves_and_marks_what_it_leaves_whole(sample):
+    def tables(**filters):
+        return sample.graph.upgrade("v1.29.2", "v1.30.3", **filters).tables
+
+    whole, own, other = tables(), tables(component="kubelet"), tables(component="kubeadm")
+    ids = [{row.id for row in one["cves"].rows} for one in (whole, own, other)]
+    assert "CVE-2024-5321" in (ids[0] & ids[1]) - ids[2]
+    assert own["dependencies"].rows == whole["dependencies"].rows
+    assert "not filtered" in own["dependencies"].title not in whole["dependencies"].title
+    assert "not filtered" in tables(kind="bug")["cves"].title
+
+
+@pytest.mark.parametrize(
+    "asked", [("upgrade", "v1.29.2", "v1.39.0"), ("stats",), ("search", "csi")]
+)
+def test_one_download_holds_the_whole_answer(sample, asked):
+    result, answer = (
+        sample.run(*asked, "--format", "json-full"),
+        getattr(sample.graph, asked[0])(*asked[1:]),
+    )
+    whole = json.loads(result.stdout)
+    assert (whole["status"], whole["headline"]) == (answer.status, answer.headline)
+    assert set(answer.notes) < set(whole["notes"]) and result.returncode == answer.status
+    assert whole["rows"] == list(map(dataclasses.asdict, answer))
+    assert whole["tables"] == {
+        name: list(map(dataclasses.asdict, table.rows)) for name, table in answer.tables.items()
+    }

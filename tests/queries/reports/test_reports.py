@@ -1,9 +1,10 @@
 import csv
 import io
 import json
+import re
 
 import pytest
-from support import note, release
+from support import Built, dates, note, release
 
 import relgraph
 
@@ -158,3 +159,72 @@ def test_a_change_counts_in_one_year_only(build):
     graph = build({"notes.md": notes, "dates.json": json.dumps(dates)}).graph
     total = json.loads(graph.report("author", "test-ann", year=2024, format="json"))["figures"][0]
     assert (total["value"], total["previous"]["value"]) == (1, 1)
+
+
+def test_downloads_have_whole_lists(build):
+    notes = [note(f"Mends valve {n}.", 70000 + n, f"test-{n}", "Node") for n in range(16)]
+    built = build(release("v1.30.0", *notes))
+    assert len(values(report(built, "sig", "node"), "First-time contributors")) == 16
+    for form in ("markdown", "csv"):
+        assert all(
+            f"@test-{n}" in built.graph.report("sig", "node", format=form) for n in range(16)
+        )
+
+
+def test_by_kind_has_the_kinds_that_only_the_period_before_had(build):
+    notes = release("v1.30.0", note("Mends it.", 70002)) + release(
+        "v1.29.0", note("Adds it.", 70001), kind="Feature"
+    )
+    figures = report(build(notes), "author", "test-ann", since="1.30")["figures"]
+    assert [
+        (one["label"], one["value"], one["previous"]["value"])
+        for one in figures
+        if one["section"] == "By kind"
+    ] == [("bug", 1, 0), ("feature", 0, 1)]
+
+
+def test_a_sigs_year_lists_its_keps_by_title_and_stage(build):
+    def kep(title, sig, status):
+        return (
+            f"title: {title}\nkep-number: 1\nowning-sig: sig-{sig}\nstatus: {status}\n"
+            "milestone:\n  alpha: v1.29\n  beta: v1.30\n  stable: v1.31\n"
+        )
+
+    built = build(
+        {
+            "notes.md": "".join(
+                release(f"v1.{n}.0", note("It is warmer.", 70000 + n, sigs="Node"))
+                for n in (29, 30, 31)
+            ),
+            "dates.json": dates(v1_29_0="2023-12-13", v1_30_0="2024-04-17", v1_31_0="2024-08-13"),
+            "keps/11-floors/kep.yaml": kep("Warm floors", "node", "implemented"),
+            "keps/12-roofs/kep.yaml": kep("Green roofs", "node", "implementable"),
+            "keps/13-pipes/kep.yaml": kep("Wide pipes", "network", "implemented"),
+        }
+    )
+    text = built.graph.report("sig", "node", year=2024)
+    listed = re.sub(
+        r"\(https\S+\)", "", text.partition("## KEP work in 2024")[2].partition("##")[0]
+    )
+    assert listed.strip().splitlines() == [
+        "- Beta",
+        "  - [11 - Warm floors] - v1.30",
+        "  - [12 - Green roofs] - v1.30 (reached, or only planned)",
+        "- Stable",
+        "  - [11 - Warm floors] - v1.31",
+        "  - [12 - Green roofs] - v1.31 (reached, or only planned)",
+    ]
+
+
+def test_a_year_by_the_real_release_dates(corpus, tmp_path):
+    changelogs = [corpus / f"kubernetes/CHANGELOG/CHANGELOG-1.{n}.md" for n in range(28, 33)]
+    sources = [*changelogs, corpus / "reference/release-dates.json", corpus / "lifecycle/keps"]
+    content = report(Built(sources, tmp_path / "graph"), "sig", "network", year=2024)
+    assert {step["line"] for step in content["keps"]} == {"1.30", "1.31", "1.32"}
+    reached = {(step["name"], step["stage"], step["line"]) for step in content["keps"]}
+    assert ("KEP-3866", "beta", "1.31") in reached and all(
+        step["title"] for step in content["keps"]
+    )
+    assert values(content, "Summary")["Changes"] == sum(
+        one["in_period"] for one in content["changes"]
+    )

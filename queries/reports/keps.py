@@ -1,0 +1,43 @@
+"""A SIG's KEPs by the stage that each reached, as Kubernetes' annual reports list them."""
+
+from relgraph.graph.lifecycles import STAGES
+from relgraph.graph.rdf.vocabulary import Iri, local_name
+from relgraph.graph.versions import line_name
+from relgraph.queries.engine.session import Query
+from relgraph.queries.records.milestones import load_steps
+from relgraph.queries.records.tags import version_of
+from relgraph.queries.reports.figures import KepStep
+from relgraph.queries.reports.periods import Period
+from relgraph.queries.reports.subject import Subject
+
+_OWNED = Query[tuple[Iri, str | None]](__file__, "owned_keps")
+_MOVES = Query[tuple[Iri, str]](__file__, "gate_moves")
+
+
+def kep_steps(subject: Subject, period: Period) -> list[KepStep]:
+    """Those of the lines that opened in the period. Without the KEPs' files, notes stand in."""
+    if subject.kind != "sig" or period.releases is None:
+        return []
+    versions = (version_of(node) for node in period.releases)
+    lines = {version.line for version in versions if version.on_main and not version.prerelease}
+    titles = dict(subject.session.run(_OWNED, sig=[subject.entity.iri]))
+    found = [
+        KepStep(local_name(kep), titles[kep], step.event, line_name(step.line), not step.remark)
+        for kep, steps in load_steps(subject.session, titles).items()
+        for step in steps
+        if step.line in lines and step.event in STAGES
+    ]
+    if not titles:
+        changes = {one.iri: one for one in subject.within(period) if one.keps}
+        found = [
+            KepStep(local_name(kep), None, stage, line_name(line), True)
+            for node, stage in subject.session.run(_MOVES, change=changes)
+            for kep in changes[node].keps
+            if (line := changes[node].main_line) in lines and line and stage in STAGES
+        ]
+        if changes:
+            subject.session.note(
+                "The graph has no KEP files for this SIG, so KEPs have no titles, and only the "
+                "stages that notes give to their gates."
+            )
+    return sorted(set(found), key=lambda one: (STAGES.index(one.stage), one.number, one.line))

@@ -1,0 +1,69 @@
+"""The SPARQL editor in Chromium."""
+
+import pytest
+from support import serving
+
+
+@pytest.fixture(scope="module")
+def site(sample):
+    with serving(sample.folder) as url:
+        yield url
+
+
+@pytest.fixture
+def editor(site, page):
+    page.goto(f"{site}/editor")
+
+    def write(query):
+        page.click("#ace")
+        page.keyboard.press("Control+a")
+        page.keyboard.type(query)
+
+    return write
+
+
+def test_it_highlights_and_completes_the_vocabulary(editor, page):
+    editor("SELECT * { ?pick rg:cherryP")
+    page.wait_for_selector(".ace_autocomplete >> text=ickOf")
+    page.keyboard.press("Enter")
+    page.keyboard.type(" ?origin . ?origin rg:number 125767 }")
+    colours = [
+        page.eval_on_selector(f"#ace .ace_{kind}", "(one) => getComputedStyle(one).color")
+        for kind in ("keyword", "variable")
+    ]
+    assert colours[0] != colours[1]
+    page.keyboard.press("Control+Enter")
+    page.wait_for_selector("h2:text-is('3 rows')")
+    page.click("text=Draw as a graph")
+    page.wait_for_selector("body[data-ready]")
+    assert page.locator("#list li").count() == 4
+
+
+def test_the_cursor_goes_to_a_mistake_and_tab_leaves_the_editor(editor, page):
+    editor("SELECT ?p {\n?p ?q oops }")
+    page.keyboard.press("Control+Enter")
+    page.wait_for_selector(".error")
+    page.wait_for_load_state()
+    page.keyboard.type("?")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("h2:has-text('rows')")
+    assert "%3Foops" in page.url
+
+
+def test_a_download_runs_the_query_as_it_now_stands(editor, page):
+    editor('SELECT ("first" AS ?x) {}')
+    page.click("button.primary")
+    page.wait_for_selector("td:text-is('first')")
+    editor('SELECT ("second" AS ?x) {}')
+    with page.expect_download() as download:
+        page.click("button:text-is('csv')")
+    assert download.value.path().read_text().split() == ["x", "second"]
+
+
+def test_plain_values_cannot_be_drawn_and_stay_in_the_editor(editor, page):
+    editor("SELECT (1 AS ?x) { OPTIONAL { ?s rg:nubmer ?n } }")
+    page.click("text=Draw as a graph")
+    page.wait_for_selector("text=nothing to draw")
+    assert "Did you mean rg:number?" in page.inner_text("main")
+    assert "nubmer" in page.inner_text("#ace")
