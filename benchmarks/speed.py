@@ -20,7 +20,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -80,7 +80,9 @@ def serving(command: list[str], folder: Path) -> Iterator[str]:
 
 
 class Bench:
-    def __init__(self, source: Path, scratch: Path, also: list[str], baseline: str | None) -> None:
+    def __init__(
+        self, source: Path, scratch: Path, also: Sequence[str] = (), baseline: str | None = None
+    ) -> None:
         self.also, self.baseline = also, baseline
         self.source, self.scratch, self.folder = source, scratch, scratch / "graph"
         self.build = self.time_build([source], self.folder, repeats=3)
@@ -284,7 +286,7 @@ class Bench:
         from pyvis.network import Network
 
         html = self.graph.view(f"sig/{self.busiest('rg:sig/rg:name')}", max_nodes=500)
-        scene = json.loads(re.search(r'id="scene">(.*?)</script>', html, re.S)[1])
+        scene = json.loads(re.search(r'id="scene"[^>]*>(.*?)</script>', html, re.S)[1])
         stock = Network(cdn_resources="in_line")
         for node in scene["nodes"]:
             stock.add_node(node["id"], label=node["label"])

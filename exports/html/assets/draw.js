@@ -64,6 +64,8 @@ function drawRails(context, network, rails) {
   Object.assign(context, { strokeStyle: colour("--ink"), fillStyle: colour("--ink"), lineWidth: 2 });
   rails.forEach((edge, index) => {
     const [from, to] = [places[edge.from], places[edge.to]];
+    // The library also draws while its nodes are being replaced.
+    if (!from || !to) return;
     const [x, tip] = [from.x + 45 + (55 * index) / rails.length, to.x + 112];
     context.setLineDash(edge.dashes ? [5, 4] : []);
     context.stroke(new Path2D(`M${x} ${from.y} V${to.y} H${tip + 8}`));

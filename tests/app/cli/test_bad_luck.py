@@ -120,7 +120,9 @@ def test_a_query_ends_when_its_client_leaves(sample):
         for client in clients:
             client.close()
         assert requests.get(f"{base}/sparql", {"query": "ASK {}"}, timeout=90).json()["boolean"]
-        wait_until(lambda: not workers())
+        # The one that answered is kept for the next query.
+        wait_until(lambda: [one.status() for one in workers()] in ([], [psutil.STATUS_SLEEPING]))
+        assert sum(one.cpu_percent(0.3) for one in workers()) < 20
 
 
 def test_a_note_with_too_many_prs_is_refused(build):

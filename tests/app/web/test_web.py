@@ -121,7 +121,7 @@ def test_a_type_that_cannot_be_given(site):
     [
         ({"update": "DROP ALL"}, 403, "read-only"),
         ({"query": "DROP ALL"}, 400, "read-only"),
-        ({"query": "SELECT"}, 400, "line 1"),
+        ({"query": "SELEC * {}"}, 400, "line 1"),
         ({"query": ["ASK {}", "ASK {}"]}, 400, "exactly one"),
         ({"query": "ASK { SERVICE <SITE/sparql> {} }"}, 400, "SERVICE is refused"),
         ({"query": "SELECT * { ?a ?b ?c . ?d ?e ?f }"}, 503, "size limit"),

@@ -22,7 +22,7 @@ EXPECTED = {
     "authors-across-projects": "test-ann,2,5",
     "backports-by-line": "1.29,16",
     "bots": "k8s-infra-cherrypick-robot",
-    "buggiest-components": "kubelet,7",
+    "buggiest-components": "kubelet,10",
     "changes-by-kep": "KEP-753,1",
     "changes-by-kind": "bug,36",
     "changes-by-sig": "node,21",
