@@ -15,7 +15,7 @@ TAG_PATTERN = (
 _TAG = re.compile(TAG_PATTERN, re.ASCII)
 # A prefix with a digit could also be read as ending at it: "k8s-1-v2.0".
 _DOTTED_TAG = re.compile(TAG_PATTERN.replace("{0,7})", "{1,7})", 1), re.ASCII)
-_PLAIN = re.compile(r"v(\d{1,9})\.(\d{1,9})\.(\d{1,9})", re.ASCII)
+_PLAIN = re.compile(r"v(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:-(alpha|beta|rc)\.(\d\d?))?", re.ASCII)
 _OTHER_SPELLINGS = {"a": "alpha", "b": "beta", "c": "rc", "cr": "rc", "m": "alpha"}
 _STAGE = re.compile(r"(?<![a-z])(dev|next|pre|alpha|beta|rc|cr|[abcm](?=\d))[a-z]{0,4}[._-]?(\d*)")
 _MEANS_FINAL = re.compile(r"[-._](?:final|release|ga|stable|lts)")
@@ -72,8 +72,12 @@ def _with_suffix(version: Version, suffix: str) -> Version:
     count = min(int(known[2] or 0), 999) if known else 0
     is_usual = parse_version(f"0.0-{label}") or re.fullmatch(r"[abc]\d{1,3}", label)
     return version._replace(
-        stage=STAGES.index(name) * 1000 + count, label=Suffix() if is_usual else Suffix.of(label)
+        stage=_stage(name, count), label=Suffix() if is_usual else Suffix.of(label)
     )
+
+
+def _stage(name: str, count: int) -> int:
+    return STAGES.index(name) * 1000 + count
 
 
 @lru_cache(maxsize=8192)
@@ -81,7 +85,8 @@ def parse_release(text: str) -> Version | None:
     """The version in a tag. It reads back every name that a Version has."""
     # A question reads thousands of plain ones, and the general pattern is slow.
     if plain := _PLAIN.fullmatch(text):
-        return Version(int(plain[1]), int(plain[2]), int(plain[3]))
+        final = Version(int(plain[1]), int(plain[2]), int(plain[3]))
+        return final._replace(stage=_stage(plain[4], int(plain[5]))) if plain[4] else final
     tag = parse_tag(text)
     return tag.version if tag else None
 

@@ -70,6 +70,11 @@ def excerpt(text: str, width: int = 80) -> str:
     return flat if len(flat) <= width else flat[: width - 1].rstrip() + "…"
 
 
+def opening(text: str, width: int) -> str:
+    """An excerpt that does not end inside a word of ordinary length."""
+    return re.sub(r" \S{1,24}…\Z", " …", excerpt(text, width))
+
+
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
     """Just enough to make "Fix", "Fixes" and "Fixed" one word: finals reword their pre-releases."""

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from relgraph.exports.html.wording import for_page
 from relgraph.exports.tabular import cells, sheets
 from relgraph.graph.files import cache_folder
-from relgraph.graph.text import excerpt
+from relgraph.graph.text import opening
 from relgraph.queries.engine.results import stop_if_abandoned
 from relgraph.queries.engine.session import SAMPLE_NOTICE
 
@@ -88,7 +88,7 @@ def environment() -> jinja2.Environment:
     )
     pages.filters.update(
         note=note_html,
-        excerpt=excerpt,
+        opening=opening,
         heading=cells.heading,
         for_page=for_page,
         thousands="{:,}".format,

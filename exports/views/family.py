@@ -5,7 +5,7 @@ from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Box, Scene, SceneNode, plain_node
 from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.tags import parse_release
-from relgraph.graph.text import counted, excerpt
+from relgraph.graph.text import counted, opening
 from relgraph.graph.versions import Line, line_name
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
@@ -16,7 +16,7 @@ from relgraph.queries.records.turns import load_turns
 
 
 def family_scene(session: Session, change: Change) -> Scene:
-    scene = Scene(change.byline, excerpt(cells.display("text", change.text), 220), layout="lanes")
+    scene = Scene(change.byline, opening(cells.display("text", change.text), 220), layout="lanes")
     add_family_notes(session, change)
     turns = _turns_by_line(session, change)
     lanes: dict[Line | None, list[BackportRow]] = {}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict, Unpack
 from relgraph.exports.html.pages import note_html
 from relgraph.exports.tabular import cells
 from relgraph.graph.rdf.vocabulary import GITHUB, local_name
-from relgraph.graph.text import excerpt
+from relgraph.graph.text import excerpt, opening
 from relgraph.graph.versions import Line, line_name
 from relgraph.queries.profiles.lists import kinds_of, words_of
 from relgraph.queries.records.changes import Change
@@ -158,7 +158,7 @@ def change_node(change: Change) -> SceneNode:
         "iri": change.iri,
         "type": "Change",
         "label": change.label if change.prs else excerpt(cells.display("text", change.text), 24),
-        "summary": excerpt(cells.display("text", change.text), 300),
+        "summary": opening(cells.display("text", change.text), 300),
         "html": str(note_html(change.text)),
         "facts": [[name, value] for name, value in facts.items() if value],
         "links": [[f"{change.label} on GitHub", change.url]] if change.url else [],

@@ -2,7 +2,6 @@
 itself.
 """
 
-import hashlib
 import io
 import json
 import os
@@ -21,7 +20,7 @@ from relgraph.graph.storage.store import Stored, open_stored
 
 _INVENTORY = "inventory.json"
 # Raise it when what goes into the SQLite file changes.
-_LAYOUT = 1
+_LAYOUT = 2
 _ALWAYS_CHECKED = 200 * 2**20
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 
@@ -50,11 +49,15 @@ def is_whole(path: Path) -> bool:
 
 
 def _sums(path: Path) -> dict[str, str]:
-    sums = {}
+    # Not hashlib.file_digest, whose import takes a third as long as all the sums.
+    sums, buffer = {}, memoryview(bytearray(2**18))
     for file in path.iterdir():
         if file.name != _INVENTORY:
-            with file.open("rb") as content:
-                sums[file.name] = hashlib.file_digest(content, xxhash.xxh3_64).hexdigest()
+            digest = xxhash.xxh3_64()
+            with file.open("rb", buffering=0) as content:
+                while size := content.readinto(buffer):
+                    digest.update(buffer[:size])
+            sums[file.name] = digest.hexdigest()
     return sums
 
 
@@ -119,7 +122,7 @@ class Index:
 
     def _spare_root(self) -> Path:
         """Where the index of a read-only graph folder goes."""
-        place = hashlib.sha256(os.fsencode(self.stored.folder.resolve())).hexdigest()[:16]
+        place = xxhash.xxh3_64_hexdigest(os.fsencode(self.stored.folder.resolve()))
         return cache_folder() / "indexes" / place
 
     def _open(self, root: Path) -> bool:

@@ -23,14 +23,17 @@ _ENTRY_FACTS = {
 # A node with a name is also kept as of the kind "named", and its class is its owner.
 _NAME_FACTS = {"name", "login", "label", "project", "alias"}
 _UNREAD = {"type", "words", "area", "gitCommit", "ownCommit", "sourceFile", "sourceLine"}
-_LITERALS = ("kind", "bump", "fixesRegression")
+_LITERALS = ("kind", "bump", "fixesRegression", "role")
 # The properties that can be listed for the whole graph. An entry's are given to its change.
 _PAIRED = {
     "change": {
         *("sig", "component", "originalAuthor", "kep", "includes", "revertedBy"),
-        *_LITERALS,
+        *("kind", "bump", "fixesRegression"),
     },
-    "entry": {"release", "featureGate", "flag", "metric", "vulnerability", "mentions"},
+    "entry": {
+        *("release", "featureGate", "flag", "metric", "vulnerability", "mentions"),
+        *("author", "role"),
+    },
 }
 _BATCH = 20_000
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -39,9 +42,9 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 class LookupWriter:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        connection.execute("CREATE TABLE nodes (kind TEXT, owner TEXT, node TEXT)")
+        connection.execute("CREATE TABLE nodes (kind TEXT, owner TEXT, iri TEXT, node TEXT)")
         connection.execute("CREATE TABLE pairs (kind TEXT, property TEXT, pairs TEXT)")
-        self._nodes: list[tuple[str, str, str]] = []
+        self._nodes: list[tuple[str, str, str, str]] = []
         # For each kind and property, the changes that have each value.
         self._pairs: dict[tuple[str, str], dict[object, dict[str, None]]] = defaultdict(dict)
 
@@ -63,10 +66,10 @@ class LookupWriter:
 
     def _keep(self, kind: str, owner: str, node: Node, kept: set[str]) -> None:
         links, values = ({k: v for k, v in part.items() if k in kept} for part in node[2:])
-        self._nodes.append((kind, owner, _encode([owner, node.iri, links, values])))
+        self._nodes.append((kind, owner, node.iri, _encode([owner, node.iri, links, values])))
 
     def _flush(self) -> None:
-        self._connection.executemany("INSERT INTO nodes VALUES (?, ?, ?)", self._nodes)
+        self._connection.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?)", self._nodes)
         self._connection.executemany(
             "INSERT INTO pairs VALUES (?, ?, ?)",
             (
@@ -86,10 +89,17 @@ class Lookups:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def facts(self, kind: str, owners: Iterable[Iri]) -> Iterator[tuple[Iri, Iri, dict[str, Any]]]:
-        """The owner, the node and its values by property, for each node of these owners."""
+    def facts(
+        self, kind: str, owners: Iterable[Iri], having: str = ""
+    ) -> Iterator[tuple[Iri, Iri, dict[str, Any]]]:
+        """The owner, the node and its values by property, for each node of these owners.
+
+        Nodes that lack the property `having` are not decoded.
+        """
         source = "nodes WHERE kind = ? AND owner IN (SELECT value FROM json_each(?))"
-        for owner, node, links, values in self._database.gather("node", source, kind, [*owners]):
+        given = kind, [*owners], f'"{having}":' if having else ""
+        found = self._database.gather("node", f"{source} AND instr(node, ?)", *given)
+        for owner, node, links, values in found:
             for name, own in links.items():
                 values[name] = [*map(Iri, own)]
             yield Iri(owner), Iri(node), values
@@ -102,6 +112,9 @@ class Lookups:
             for owner, node, facts in self.facts(kind, owners)
             for values in product(*[facts.get(name, (None,)) for name in names])
         ]
+
+    def nodes(self, kind: str) -> set[str]:
+        return set(self._database.gather("json_quote(iri)", "nodes WHERE kind = ?", kind))
 
     def changes_by(self, kind: str, name: str) -> dict[Any, set[str]]:
         """For each value of a property, the changes that have it, or whose entries do."""

@@ -147,13 +147,13 @@ def _due_in(
 ) -> Iterator[Version]:
     """The newest release of each later line that needed a pick of its own, and could have one."""
     known = timeline.known if change.landings else timeline.releases
-    for index in range(bisect_right(lines, patch.line), len(lines)):
-        line, opening = lines[index], Version(*lines[index])
-        if not change.main_line and opening not in known:
+    for line in lines[bisect_right(lines, patch.line) :]:
+        if change.main_line:
+            cut_before = line <= change.main_line
+        elif Version(*line) in known:
+            cut_before = timeline.came_by(Version(*line), patch)
+        else:
             continue
-        cut_before = (
-            line <= change.main_line if change.main_line else timeline.came_by(opening, patch)
-        )
         if not cut_before:
             # Lines are cut in order.
             return

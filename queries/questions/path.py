@@ -84,7 +84,9 @@ def path(
             graph.add_edges_from(((change, end.iri) for change in changes), relation=relation)
     costs = {node: math.log(1 + len(others)) ** 2 for node, others in graph.adjacency()}
     try:
-        nodes = nx.dijkstra_path(graph, ends[0].iri, ends[1].iri, lambda _, to, __: costs[to])
+        _, nodes = nx.bidirectional_dijkstra(
+            graph, ends[0].iri, ends[1].iri, lambda one, other, _: costs[one] + costs[other]
+        )
     except nx.NetworkXNoPath:
         return Answer(
             [], f"The notes do not connect {ends[0].label} and {ends[1].label}.", NOT_LISTED

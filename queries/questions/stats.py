@@ -6,7 +6,8 @@ from datetime import date
 from itertools import pairwise
 
 from relgraph.graph.projects import KUBERNETES, RUNNING
-from relgraph.graph.rdf.vocabulary import project_iri
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, project_iri, project_of
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.text import counted
 from relgraph.graph.versions import line_name
 from relgraph.queries.engine.session import Query, Session
@@ -17,8 +18,32 @@ from relgraph.queries.records.tags import version_of
 from relgraph.queries.records.timeline import Timeline, timeline_of
 from relgraph.queries.records.typed_versions import find_project
 
-_COUNTS = Query[tuple[str, int]](__file__, "stats")
-_SCANNED = Query[tuple[str, int]](__file__, "stats_by_scans")
+
+def _note_counts(tables: Lookups, project: list[Iri]) -> list[tuple[str, int]]:
+    name = project[0].removeprefix(GITHUB)
+    own = {change for change in tables.nodes("change") if project_of(change) == name}
+    roles = tables.changes_by("entry", "role")
+    listed = own & set().union(*roles.values())
+
+    def values(kind: str, relation: str) -> int:
+        return sum(not listed.isdisjoint(of) for of in tables.changes_by(kind, relation).values())
+
+    def having(relation: str) -> int:
+        return len(own & set().union(*tables.changes_by("change", relation).values()))
+
+    return [
+        ("entries", sum(project_of(entry) == name for entry in tables.nodes("entry"))),
+        ("changes", len(listed)),
+        ("backported", len(listed & roles["backport"])),
+        ("pull_requests", values("change", "includes")),
+        ("authors", values("entry", "author")),
+        ("with_sig", having("sig")),
+        ("with_component", having("component")),
+    ]
+
+
+_COUNTS = Query[tuple[str, int]](__file__, "stats", _note_counts)
+_OTHER_COUNTS = Query[tuple[str, int]](__file__, "stats_beside_notes")
 _HISTORY = Query[tuple[str, str]](__file__, "project_history")
 _LATEST = Query[tuple[str]](__file__, "latest_published")
 
@@ -76,9 +101,9 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
     rows, lines = [], []
     for name in [chosen] if chosen else session.projects:
         timeline = timeline_of(session, name)
-        session.stands_for(_COUNTS, project=[project_iri(name)])
-        query = _SCANNED if session.backend.database else _COUNTS
-        counts = Counter(dict(session.run(query, project=[project_iri(name)])))
+        counts: Counter[str] = Counter()
+        for query in (_COUNTS, _OTHER_COUNTS):
+            counts.update(dict(session.run(query, project=[project_iri(name)])))
         history, evidence = next(
             iter(session.run(_HISTORY, project=[project_iri(name)])), (None, None)
         )

@@ -2,8 +2,8 @@
 
 import datetime
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import groupby
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from relgraph.graph.projects import EXCERPT
@@ -23,8 +23,8 @@ def _releases(tables: Lookups, project: list[Iri]) -> list[Any]:
 def _remarks(tables: Lookups, project: list[Iri]) -> list[tuple[Iri, str, str]]:
     return [
         (release, name, "true" if value is True else value)
-        for _, release, facts in tables.facts("release", project)
         for name in ("alias", "unread", "blank")
+        for _, release, facts in tables.facts("release", project, having=name)
         for value in facts.get(name, ())
     ]
 
@@ -171,8 +171,16 @@ class Timeline:
         if first not in self.releases or second not in self.releases:
             return False
         earlier = self.releases[first].highest_number if number is None else number
-        later = (v for v in self.lines[second.line] if v <= second)
-        return (earlier or 0) <= max((self.releases[v].highest_number or 0) for v in later)
+        return (earlier or 0) <= self._highest_so_far[second]
+
+    @cached_property
+    def _highest_so_far(self) -> dict[Version, int]:
+        """The highest PR number in each release's line up to it."""
+        highest: dict[Version, int] = {}
+        for own in self.lines.values():
+            numbers = (self.releases[version].highest_number or 0 for version in own)
+            highest.update(zip(own, accumulate(numbers, max), strict=True))
+        return highest
 
     def held_by(self, version: Version) -> set[Version]:
         return {release for release in self.releases if self.holds(version, release)}
