@@ -63,10 +63,10 @@ def cost(command: list[object], repeats: int = 3) -> Cost:
     return Cost(statistics.median(times), peak)
 
 
-def in_turns(*commands: list[object]) -> list[float]:
+def in_turns(*commands: list[object], rounds: int = 21) -> list[float]:
     """Median times of commands that alternate, so that a busy spell slows them all alike."""
-    rounds = [[cost(command, 1).seconds for command in commands] for _ in range(21)]
-    return list(map(statistics.median, zip(*rounds, strict=True)))
+    times = [[cost(command, 1).seconds for command in commands] for _ in range(rounds)]
+    return list(map(statistics.median, zip(*times, strict=True)))
 
 
 @contextmanager
@@ -127,18 +127,11 @@ class Bench:
     def commands(self) -> None:
         triples = self.scratch / "graph.nt"
         triples.write_bytes(gzip.decompress(next(self.folder.glob("*.nt.gz")).read_bytes()))
-        load = cost([sys.executable, "-c", RDFLIB, triples])
-        asked = cost([sys.executable, "-c", RDFLIB, triples, self.point_query])
         floor = cost([sys.executable, "-c", BULK_LOAD, triples])
         count = json.loads((self.folder / "manifest.json").read_text())["triples"]
         print(
-            f"{count:,} triples. rdflib: load {load.seconds:.1f} s, {load.megabytes:.0f} MB; load "
-            f"and point query {asked.seconds:.1f} s"
-        )
-        print(
-            f"build: {self.build.seconds:.1f} s, {self.build.megabytes:.0f} MB; "
-            f"{self.build.seconds / load.seconds:.2f} "
-            f"of rdflib's load; {self.build.seconds / floor.seconds:.1f} times the bulk load of "
+            f"build of {count:,} triples: {self.build.seconds:.1f} s, {self.build.megabytes:.0f} "
+            f"MB; {self.build.seconds / floor.seconds:.1f} times the bulk load of "
             f"{floor.seconds:.1f} s"
         )
         if self.also:
@@ -167,9 +160,15 @@ class Bench:
             "stats": ["stats"],
         }
         # rdflib's cheapest query stands for them all, which flatters the baseline.
-        for name, arguments in (self.point_questions() | larger).items():
-            seconds = cost([*RELGRAPH, *arguments, "--graph", self.folder], 5).seconds
-            print(f"{name}: {seconds:.2f} s, {asked.seconds / seconds:.1f} times faster")
+        asked = self.point_questions() | larger
+        baseline, *times = in_turns(
+            [sys.executable, "-c", RDFLIB, triples, self.point_query],
+            *([*RELGRAPH, *arguments, "--graph", self.folder] for arguments in asked.values()),
+            rounds=5,
+        )
+        print(f"rdflib, to load them and ask a point query: {baseline:.1f} s")
+        for name, seconds in zip(asked, times, strict=True):
+            print(f"{name}: {seconds:.2f} s, {baseline / seconds:.1f} times faster")
 
     def scale(self) -> None:
         sources = [self.source, *(f"acme/copy{n}={self.varied_copy(n)}" for n in range(1, 10))]

@@ -178,3 +178,10 @@ EVERY_FACT = {
     "own.json": osv("GO-2030-0001", "i0 f1.29.2", "CVE-2030-1001", "GHSA-aaaa-bbbb-cccc"),
     "net.json": osv("GO-2030-0002", "i0.1.0 l0.24.0", module="golang.org/x/net"),
 }
+
+
+def drawn_nodes(page):
+    """What the canvas has, with what the scene says of each."""
+    return page.evaluate(
+        "nodes.get().map((one) => ({ ...scene.nodes.find(({ id }) => id === one.id), ...one }))"
+    )

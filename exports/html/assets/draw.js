@@ -39,12 +39,13 @@ function nodeStyle(node) {
     const { shape, colour: variable, fill } = typeOf(node.type);
     const paint = { background: colour(fill || variable), border: colour("--page") };
     const chosen = { ...paint, border: colour("--ink") };
-    return { shape, font: { size: 0 }, color: { ...paint, highlight: chosen, hover: chosen } };
+    return { shape, color: { ...paint, highlight: chosen, hover: chosen } };
   }
   const origin = node.role === "origin";
   const background = origin ? "#0072b2" : colour("--page");
   const paint = { background, border: colour(ROLE_COLOURS[node.role] || "--blue") };
   return {
+    label: node.label,
     shape: "box",
     margin: 10,
     borderWidth: 2,

@@ -129,10 +129,12 @@ function clusters(boxes, width, count) {
 // Columns in the middle. In the bands, each node stands as near as it can to its changes.
 function timeline(boxes, wanted, edges) {
   const columns = boxes.filter((box) => !box.band);
-  const across = (depth) => columns.map((box) =>
-    Math.max(Math.ceil(box.nodes.length / depth) * (widest(box) - 2 * PAD) + 2 * PAD + 5, box.name.length * 8 + 20));
+  const cellWidths = columns.map((box) => widest(box) - 2 * PAD);
+  const across = (depth) => columns.map((box, index) =>
+    Math.max(Math.ceil(box.nodes.length / depth) * cellWidths[index] + 2 * PAD + 5, box.name.length * 8 + 20));
+  const allowed = Math.max(wanted, sumOf(across(1e6)));
   let depth = 1;
-  while (sumOf(across(depth)) > Math.max(wanted, sumOf(across(1e6)))) depth += 1;
+  while (sumOf(across(depth)) > allowed) depth += 1;
   const widths = across(depth).map((width) => width * Math.max(wanted / sumOf(across(depth)), 1));
   const width = Math.max(sumOf(widths), wanted);
   const lefts = widths.map((_, index) => sumOf(widths.slice(0, index)));

@@ -95,7 +95,6 @@ function show() {
     return new Set([...ids, ...near]);
   };
   const lit = chosen && !isFamily ? around([chosen]) : new Set([...found.map((node) => node.id), ...around(found.filter(isChange))]);
-  draw(shown, lit, chosen);
   showLegend(scene, (state.get("hide") || "").split(","));
   showList(found, chosen?.id, choose);
   const usual = isFamily && shown.find((node) => node.html);
@@ -106,6 +105,8 @@ function show() {
     showOptions(byId("kind"), outer.kinds, state.get("kind") || "", "Any");
     range().forEach((place, end) => showOptions(byId(["from", "to"][end]), outer.lines, outer.lines[place]));
   }
+  // Last, as the rest decides how much room it has.
+  draw(shown, lit, chosen);
 }
 
 function hint() {
@@ -131,22 +132,25 @@ function showHeader(shown) {
   byId("back").hidden = scene === outer;
 }
 
+const roomKey = () => `${byId("graph").clientWidth} ${isNarrow() || byId("graph").clientHeight}`;
+const isNarrow = () => matchMedia("(max-width: 760px)").matches;
+
 function draw(shown, lit, chosen) {
   const graph = byId("graph");
-  const narrow = matchMedia("(max-width: 760px)").matches;
+  const narrow = isNarrow();
   const room = { width: graph.clientWidth - 16, height: graph.clientHeight - 16, narrow };
   const ids = new Set(shown.map((node) => node.id));
-  const key = `${[...ids]} ${room.width} ${narrow || room.height}`;
-  const mustArrange = arrangedFor?.scene !== scene || arrangedFor.key !== key;
+  const now = { scene, nodes: `${[...ids]}`, room: roomKey() };
+  const mustArrange = Object.keys(now).some((part) => arrangedFor?.[part] !== now[part]);
   if (mustArrange) {
     boxes = arrange(scene, shown, room);
-    arrangedFor = { scene, key };
+    arrangedFor = now;
     graph.style.height = narrow && boxes.length ? `${Math.min(boxes.at(-1).y + boxes.at(-1).height + 18, TALLEST)}px` : "";
     const places = new Map(boxes.flatMap((box) => box.places).map((place) => [place.id, place]));
     edges.clear();
     nodes.clear();
     rails = [];
-    nodes.add(shown.map((node) => ({ ...node, ...places.get(node.id), ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
+    nodes.add(shown.map((node) => ({ id: node.id, x: node.x, y: node.y, size: node.size, ...places.get(node.id), ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
   } else {
     nodes.update(shown.map((node) => ({ id: node.id, ...nodeStyle(node), opacity: lit.has(node.id) ? 1 : 0.15 })));
   }
@@ -233,7 +237,7 @@ network.on("beforeDrawing", (context) => {
   drawRails(context, network, rails);
 });
 network.on("afterDrawing", (context) => drawLabels(context, network, labelled, boxes.length > 0));
-network.on("resize", () => requestAnimationFrame(() => (show(), fit())));
+network.on("resize", () => requestAnimationFrame(() => (arrangedFor?.room === roomKey() || show(), fit())));
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;
   if (state.has("node")) closeDetails();
@@ -249,6 +253,7 @@ matchMedia("screen and (prefers-color-scheme: dark)").addEventListener("change",
   wireTools();
   byId("remarks").open = isFamily || (outer.notes.length <= 2 && innerWidth > 760);
   await update();
-  network.redraw();
+  // The library draws in the next frame.
+  await new Promise(requestAnimationFrame);
   document.body.dataset.ready = "true";
 })();

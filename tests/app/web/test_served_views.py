@@ -2,7 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from support import Built, note, release, serving, write_files
+from support import Built, drawn_nodes, note, release, serving, write_files
 
 PHONE = {"width": 390, "height": 700}
 
@@ -48,7 +48,7 @@ def visit(page, address):
 
 def changes(page):
     page.wait_for_selector("#graph[aria-busy=false]")
-    return sorted(page.evaluate("nodes.get().filter(isChange).map((node) => node.label)"))
+    return sorted(node["label"] for node in drawn_nodes(page) if node["type"].endswith("Change"))
 
 
 def focused(page):
@@ -139,7 +139,7 @@ def test_a_url_is_followed_in_a_tab_that_shows_the_view(site, page):
 
 def test_time_runs_along_one_axis(site, page):
     visit(page, f"{site}/view?thing=kubelet#to=1.30")
-    places = page.evaluate("nodes.get().filter(isChange).map((node) => [node.label, node.x])")
+    places = [(one["label"], one["x"]) for one in drawn_nodes(page) if one["type"] == "Change"]
     assert max(x for n, x in places if n < "#71") < min(x for n, x in places if n > "#71")
     assert page.evaluate("boxes.filter((box) => !box.band).map((box) => box.name)") == [
         "1.29",
@@ -154,7 +154,7 @@ def test_an_upgrade_is_a_map_that_opens_into_its_changes(site, plant, page, show
         lambda: show((tmp_path / "map.html").read_text("utf-8")),
     ):
         open_view()
-        parts = {node["label"]: node for node in page.evaluate("nodes.get()")}
+        parts = {node["label"]: node for node in drawn_nodes(page)}
         assert (parts["kubelet"]["badge"], parts["kubectl"]["badge"]) == (0, 1)
         assert parts["kubelet"]["size"] > parts["kubectl"]["size"]
         assert sorted(page.evaluate("boxes.map((box) => box.name)")) == ["Nodes", "Tools"]

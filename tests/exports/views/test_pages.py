@@ -1,16 +1,12 @@
 """The pages that are files, in Chromium."""
 
 import pytest
-from support import HOSTILE, note, release
-
-
-def visible(page):
-    return page.evaluate("nodes.get().filter((node) => !node.hidden)")
+from support import HOSTILE, drawn_nodes, note, release
 
 
 def test_a_family_has_its_origin_on_top_and_tells_inferred_links(sample, show):
     page = show(sample.graph.view("#126044"))
-    boxes = sorted(visible(page), key=lambda node: node["y"])
+    boxes = sorted(drawn_nodes(page), key=lambda node: node["y"])
     assert [box["label"].split("\n")[0] for box in boxes] == [
         "v1.31.0 · #125767",
         "v1.30.3 · #126043",
@@ -34,16 +30,16 @@ def test_a_click_shows_the_note_its_evidence_and_its_link(sample, show):
 
 def test_legend_range_search_and_keyboard(sample, show):
     page = show(sample.graph.view("sig/network"))
-    everything = len(visible(page))
+    everything = len(drawn_nodes(page))
     page.uncheck("#legend input[value=Author]")
-    assert "Author" not in {node["type"] for node in visible(page)}
+    assert "Author" not in {node["type"] for node in drawn_nodes(page)}
     page.select_option("#from", "1.32")
-    assert 0 < len(visible(page)) < everything / 2
+    assert 0 < len(drawn_nodes(page)) < everything / 2
     page.click("#search")
     page.keyboard.type("truncated")
     page.keyboard.press("Enter")
     assert page.inner_text("#panel h2") == "#127417"
-    lit = {node["label"] for node in visible(page) if node["opacity"] == 1}
+    lit = {node["label"] for node in drawn_nodes(page) if node["opacity"] == 1}
     assert {"#127417", "SIG Network", "Endpoints controller"} <= lit and "#127780" not in lit
     page.reload()
     page.wait_for_selector("body[data-ready]")
@@ -58,18 +54,23 @@ def test_legend_range_search_and_keyboard(sample, show):
 def test_views_draw_and_are_repeatable(sample, show, things):
     html = sample.graph.view(*things)
     assert html == sample.graph.view(*things)
-    assert visible(show(html))
+    assert drawn_nodes(show(html))
 
 
 def test_a_view_says_what_it_leaves_out(sample, show):
     page = show(sample.graph.view(kind="bug", max_nodes=20))
-    assert len(visible(page)) <= 20 and "Left out" in page.inner_text(".notes")
+    assert len(drawn_nodes(page)) <= 20 and "Left out" in page.inner_text(".notes")
 
 
 def test_a_view_of_a_construct_query(sample, show, tmp_path):
     sample.run("view", "--query", "CONSTRUCT WHERE { ?p rg:cherryPickOf ?o . ?o rg:number 125767 }")
     page = show((tmp_path / "view.html").read_text("utf-8"))
-    assert {node["label"] for node in visible(page)} == {"#125767", "#126043", "#126044", "#126045"}
+    assert {node["label"] for node in drawn_nodes(page)} == {
+        "#125767",
+        "#126043",
+        "#126044",
+        "#126045",
+    }
 
 
 def test_narrow_dark_and_printed(sample, show):
@@ -112,7 +113,7 @@ def test_hostile_notes_stay_text(build, show):
 
 @pytest.mark.parametrize("things", [(), ("#125767",), ("sig/node",), ("v1.30.0",)])
 def test_views_of_the_real_data(real, show, things):
-    assert 4 <= len(visible(show(real.graph.view(*things)))) <= 80
+    assert 4 <= len(drawn_nodes(show(real.graph.view(*things)))) <= 80
 
 
 def test_a_report_of_the_real_data(real, show):
@@ -122,7 +123,7 @@ def test_a_report_of_the_real_data(real, show):
 
 def test_a_family_shows_landed_reverted_and_landed_again(sample, show):
     page = show(sample.graph.view(123513))
-    boxes = sorted(visible(page), key=lambda node: node["x"])
+    boxes = sorted(drawn_nodes(page), key=lambda node: node["x"])
     assert [box["label"].split("\n")[1] for box in boxes] == ["origin", "reverted", "landed again"]
     page.click(
         "#graph",
