@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import combinations
 
 from relgraph.exports.views.narrowing import Narrowing
@@ -9,7 +10,7 @@ from relgraph.exports.views.scene import Scene, entity_node, lines_of
 from relgraph.graph.rdf.vocabulary import Iri, author_iri
 from relgraph.graph.text import counted
 from relgraph.queries.engine.session import Session
-from relgraph.queries.profiles.lists import kinds_of
+from relgraph.queries.profiles.lists import has_words, kinds_of
 from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import ancestors, bots, most_specific, named_by_changes
 from relgraph.queries.records.matching import changes_about
@@ -22,19 +23,33 @@ _WIDEST = 3
 Pair = tuple[Iri, Iri]
 
 
+def _people_named(changes: list[Change], words: str) -> set[Iri]:
+    """Those whose login starts so. With no @, a word of the notes is taken as that."""
+    start = words.lower().removeprefix("@")
+    if not words.startswith("@") and any(has_words(one.text.lower(), words) for one in changes):
+        return set()
+    logins = {login.lower() for change in changes for login in change.authors}
+    return {author_iri(login) for login in logins if start and login.startswith(start)}
+
+
 def collaboration_scene(
     session: Session, thing: Entity, patterns: str, budget: int, narrowing: Narrowing | None
 ) -> Scene:
     scene = Scene(f"{thing.label}: who works with whom", layout="clusters")
     every = load_changes(session, changes_about(session, thing, patterns))
     scene.offer(every)
-    changes, automated = list(filter((narrowing or Narrowing()).fits, every)), bots(session)
+    narrowing = narrowing or Narrowing()
+    sought = _people_named(every, narrowing.words)
+    # A person is shown among the others, whose changes do not have that name.
+    fits = (replace(narrowing, words="") if sought else narrowing).fits
+    changes, automated = list(filter(fits, every)), bots(session)
     work: dict[Iri, list[Change]] = defaultdict(list)
     for change in changes:
         for person in set(change.author_iris) - automated:
             work[person].append(change)
     room = max(round(budget * _SHARE_OF_BUDGET), 1)
-    people = sorted(work, key=lambda person: (-len(work[person]), person))[:room]
+    busiest = sorted(work, key=lambda person: (-len(work[person]), person))
+    people = busiest[:room] + [person for person in busiest[room:] if person in sought]
     parents = ancestors(session)
     own = {thing.iri, *parents[thing.iri]}
     areas = {c: [n for n in most_specific(c.components, parents) if n not in own] for c in changes}

@@ -57,9 +57,11 @@ def neighbourhood_scene(
     _add_nodes(session, scene, drawn, centres)
     if len(drawn) < scene.total:
         among = f" among the newest {_CANDIDATES:,}" if len(candidates) < scene.total else ""
+        # A served view keeps its own count, as its reader adds to it.
+        count = f"Left out: {scene.total - len(drawn):,} of {scene.total:,} changes. "
         session.note(
-            f"Left out: {scene.total - len(drawn):,} of {scene.total:,} changes. Kept "
-            f"first{among}: CVE fixes, required actions, the most backported, then the newest."
+            f"{'' if narrowing else count}Kept first{among}: CVE fixes, required actions, the most "
+            "backported, then the newest."
         )
     if any(len(change.sigs) > _MOST_SIGS for change in drawn):
         session.note(f"A change with more than {_MOST_SIGS} SIGs has them in its details only.")

@@ -59,7 +59,13 @@ def upgrade_scene(
     session.note("A change to several components is in each. Regressions and CVEs are not drawn.")
     scene.kinds = {kind for change in changes for kind in kinds_of(change)}
     scene.key += [("", "Size: the number of changes"), _KEY]
-    regions = _regions(session, list(filter((narrowing or Narrowing()).fits, changes)), rows)
+    fitting = list(filter((narrowing or Narrowing()).fits, changes))
+    if len(fitting) < len(changes):
+        scene.lead += (
+            f"\nThe map shows only the {len(fitting):,} of {len(changes):,} changes that fit the "
+            "filters. The others may break a component too."
+        )
+    regions = _regions(session, fitting, rows)
     largest = max((len(part.changes) for own in regions.values() for part in own), default=1)
     for region, parts in regions.items():
         for key, node, own in parts:

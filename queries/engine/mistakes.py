@@ -150,6 +150,8 @@ class _Finder:
     def _at(self, place: int) -> _Mistake:
         tokens = self.tokens
         token, previous = tokens[place], tokens[max(place - 1, 0)]
+        if bare := self._bare_value(place) or self._bare_value(max(place - 1, 0)):
+            return bare
         prefix = token.text.partition(":")[0]
         if token.kind == "prefixed" and prefix not in prefixes_in(tokens):
             built_in = "rg, rdf, rdfs and xsd are built in"
@@ -169,6 +171,8 @@ class _Finder:
                 return _Mistake(opener, f"this {opener.text} is never closed")
         elif token.text in "})]":
             return _Mistake(token, f"this {token.text} closes nothing")
+        if tokens[max(place - 2, 0)].text == "," and self._mends(place - 2, ".", reach=4):
+            return _Mistake(tokens[place - 2], "a full stop ends a pattern, not a comma")
         for missing, name in (
             (".", "a full stop"),
             (";", "a semicolon"),
@@ -180,6 +184,28 @@ class _Finder:
         if token.text == ")" and self._mends(place, "AS", "?_new", ")"):
             return _Mistake(token, "a computed column needs a name: (… AS ?name)")
         return _Mistake(token, f"{token.text[:30]} cannot stand here")
+
+    def _bare_value(self, place: int) -> _Mistake | None:
+        """A name, version or address without its quotes or brackets, which makes several tokens."""
+        tokens, first, last = self.tokens, place, place
+
+        def joined(left: Token, right: Token) -> bool:
+            return left.end == right.start and all(map(_is_bare, (left, right)))
+
+        while first and joined(tokens[first - 1], tokens[first]):
+            first -= 1
+        while tokens[last + 1 :] and joined(tokens[last], tokens[last + 1]):
+            last += 1
+        last -= tokens[last].text == "."
+        text = "".join(token.text for token in tokens[first : last + 1])
+        if re.match(r"https?://|urn:\w+:", text):
+            return _Mistake(tokens[first], f"an IRI is written <{text[:80]}>")
+        if first >= last or ":" in text:
+            return None
+        own = [token.text for token in tokens]
+        stop, message = self._failure([*own[:first], '""', *own[last + 1 :]])
+        is_mended = not message or stop > first + 2
+        return _Mistake(tokens[first], f'a text is written "{text[:80]}"') if is_mended else None
 
     def _of_a_word(self, place: int) -> str | None:
         word, after = self.tokens[place], self.tokens[place + 1 : place + 2]
@@ -220,6 +246,10 @@ class _Finder:
         if "{" not in (token.text for token in self.tokens):
             return _Mistake(None, "it has no pattern between { and }")
         return None
+
+
+def _is_bare(token: Token) -> bool:
+    return token.kind in ("word", "number", "prefixed") or token.text in ("-", ".", "/", "@")
 
 
 def _unclosed(tokens: list[Token]) -> Token | None:

@@ -27,6 +27,11 @@ def kep_steps(subject: Subject, period: Period) -> list[KepStep]:
         for step in steps
         if step.line in lines and step.event in STAGES
     ]
+    if not all(one.is_sure for one in found):
+        subject.session.note(
+            "A KEP's file does not tell a stage that was reached from one that is planned. Those "
+            "that it may not have reached are marked."
+        )
     if not titles:
         changes = {one.iri: one for one in subject.within(period) if one.keps}
         found = [

@@ -94,7 +94,7 @@ function show() {
     const near = scene.edges.filter((edge) => ids.has(edge.from) || ids.has(edge.to)).flatMap((edge) => [edge.from, edge.to]);
     return new Set([...ids, ...near]);
   };
-  const lit = chosen && !isFamily ? around([chosen]) : new Set([...found.map((node) => node.id), ...around(found.filter(isChange))]);
+  const lit = chosen && !isFamily ? around([chosen]) : new Set([...found.map((node) => node.id), ...around(scene.layout === "clusters" ? found : found.filter(isChange))]);
   showLegend(scene, (state.get("hide") || "").split(","));
   showList(found, chosen?.id, choose);
   const usual = isFamily && shown.find((node) => node.html);
@@ -222,7 +222,8 @@ function wireTools() {
   byId("zoom-out").onclick = () => network.moveTo({ scale: network.getScale() / 1.3 });
   byId("image").onclick = () => {
     const legend = [...document.querySelectorAll("#legend label:has(:checked), #key > span")];
-    const captions = [byId("lead").textContent, byId("count").textContent.replace(/.* on this view$/, ""), document.querySelector(".sample")?.textContent];
+    const filters = ["find", "kind", "from", "to"].filter((name) => state.has(name)).map((name) => `${name} “${state.get(name)}”`);
+    const captions = [byId("lead").textContent, filters.length ? `Filters: ${filters.join(", ")}.` : "", byId("count").textContent.replace(/.* on this view$/, ""), document.querySelector(".sample")?.textContent];
     picture(byId("graph").querySelector("canvas"), document.querySelector("h1").textContent, captions, legend).toBlob((image) => {
       const link = element("a", { href: URL.createObjectURL(image), download: "relgraph.png" });
       link.click();

@@ -1,6 +1,7 @@
 """The question itself: which results are given, and what is said about them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Unpack
 
@@ -27,6 +28,7 @@ from relgraph.queries.records.filters import (
     select,
 )
 from relgraph.queries.records.matching import CHANGES, matching
+from relgraph.queries.records.names import find_prs
 from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
 
 _MOST_PARTIAL = 30
@@ -110,6 +112,9 @@ def _by_words(
     if some := len(rows) - whole:
         best = "the best " if len(hits) > len(rows) else ""
         headline += f" {'Then' if whole else 'Below:'} {best}{some} with some of them."
+    if not whole and any(len(words) == len(typed.words) for words in warnings.values()):
+        headline = f"A CVE or known issue matches. {headline}"
+    _note_pr(session, text, selection.project)
     tables = _tables(warning_rows(session, warnings, version))
     return Answer(rows, headline, tables=tables)
 
@@ -140,6 +145,13 @@ def _rows(
 def _tables(warnings: list[WarningRow]) -> dict[str, Table]:
     shown = ("name", "status", "nearest", "matched", "text")
     return {"warnings": Table(WarningRow, warnings, "CVEs and known issues", shown, leads=True)}
+
+
+def _note_pr(session: Session, text: str, project: str | None) -> None:
+    """A PR's number is no word of its note."""
+    with suppress(RelgraphError):
+        number = find_prs(session, text, project)[0].name
+        session.note(f"#{number} is also a PR in the graph. `relgraph show {number}` gives it.")
 
 
 def _note_absent(session: Session, matcher: Matcher) -> None:

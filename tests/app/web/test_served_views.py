@@ -168,6 +168,24 @@ def test_an_upgrade_is_a_map_that_opens_into_its_changes(site, plant, page, show
         page.wait_for_selector("#list button:has-text('kubelet (90)')")
 
 
+def test_a_filtered_map_says_that_its_counts_are_not_the_whole(site, page):
+    visit(page, f"{site}/view?from=1.30.0&to=1.31.0")
+    assert "shows only" not in page.inner_text("#lead")
+    page.click("#search")
+    page.keyboard.type("kubelet")
+    page.wait_for_selector("#lead:has-text('shows only the 90 of 91 changes')")
+
+
+def test_a_person_who_is_found_in_a_network_stays_among_the_others(sample_site, page):
+    visit(page, f"{sample_site}/view?thing=sig/network&network=on")
+    everyone = len(drawn_nodes(page))
+    page.click("#search")
+    page.keyboard.type("aojea")
+    page.wait_for_selector("#graph[aria-busy=false]")
+    assert len(drawn_nodes(page)) == everyone > 1
+    assert page.inner_text("#list").count("@") == 1
+
+
 def test_a_network_groups_people_by_their_work_and_ties_a_backporter(build, show):
     work = [
         ("Kubelet", "ann", 3),

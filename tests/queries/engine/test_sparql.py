@@ -66,6 +66,12 @@ MISTAKES = [
     ("SELECT (COUNT(?s)‸) {\n  ?s ?p ?o\n}", "needs a name"),
     ("SELECT ?s {\n  ?s rg:name ‸kubelet .\n}", 'a text "kubelet"'),
     ("SELECT ?s {\n  ?s rg:number ?n\n  FILTER (?n > 1 ‸AND ?n < 9)\n}", "write && for AND"),
+    ("SELECT ?s { ?s rg:name ‸kube-proxy }", 'a text is written "kube-proxy"'),
+    ("SELECT ?s { ?s rg:version ‸v1.29.7. }", 'a text is written "v1.29.7"'),
+    ("SELECT ?s { ?s rg:version ‸1.29.7 }", 'a text is written "1.29.7"'),
+    ("SELECT ?s { ?s rg:author ‸https://github.com/ann }", "written <https://github.com/ann>"),
+    ("SELECT ?s { ?s rg:sig ‸urn:relgraph:sig:node }", "written <urn:relgraph:sig:node>"),
+    ("SELECT ?s { ?s a rg:Change‸, ?s rg:text ?t }", "not a comma"),
     ("SELECT ?s {\n  ?s ?p ?o\n}\nORDER ‸?s", "BY is missing"),
     (
         '# "a comment\r\nSELECT ?s {\r\n\t?s rg:text "é" FILTER (‸shout(?s))\r\n}',

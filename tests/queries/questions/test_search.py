@@ -90,6 +90,11 @@ def test_a_synonym_is_a_partial_match_that_says_what_it_stands_for(plant):
     assert sorted(found(plant.graph.search("OOM"))) == [70007, 70010]
 
 
+@pytest.mark.parametrize(("typed", "is_pr"), [("70004", True), ("#70004", True), ("79999", False)])
+def test_the_number_of_a_pr_leads_on(plant, typed, is_pr):
+    assert ("relgraph show 70004" in plant.run("search", typed).stderr) == is_pr
+
+
 def test_a_misspelt_word_gets_a_suggestion(plant):
     answer = plant.graph.search("thermostta")
     assert "For 'thermostta', did you mean 'thermostat'?" in answer.notes
