@@ -321,6 +321,18 @@ def test_stats_agree_with_the_build(sample):
     )
 
 
+def test_stats_count_each_thing_once(build):
+    notes = [
+        note("Kubelet: mended the pump's valve.", 70001, sigs="Node"),
+        note("Oiled a hinge.", 70002, "test-bob"),
+        note("Painted a fence.", 70003, sigs="Apps and Docs"),
+    ]
+    pick = note("Kubelet: mended the pump's valve.", 70010)
+    (row,) = build(release("v1.30.0", *notes) + release("v1.29.1", pick)).graph.stats()
+    assert (row.entries, row.changes, row.backported, row.pull_requests) == (4, 3, 1, 4)
+    assert (row.authors, row.with_sig, row.with_component) == (2, 2, 1)
+
+
 def test_a_range_includes_both_ends(build):
     graph = build(
         "".join(release(f"v1.30.{n}", note(f"Fix {n}.", 70000 + n)) for n in range(4))
