@@ -25,7 +25,7 @@ ASKED = {
     "collaborators sig/network --among author": "127417",
     "path 125767 kube-proxy": "125767",
     "gaps": "130001",
-    "stats": "dependency_changes",
+    "stats": "backported",
 }
 
 

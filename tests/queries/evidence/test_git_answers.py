@@ -209,5 +209,5 @@ def test_the_family_view_and_a_report_show_prs_with_no_note(built, page, tmp_pat
     built.run("report", "author", "test-ann", "-o", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     page.locator("tr", has_text="Their changes with no note").get_by_role("link").click()
-    page.get_by_text("4 shown").wait_for()
+    page.wait_for_selector("#behind-label:has-text('no note'):has-text('4')")
     assert page.locator("#changes tbody tr:visible", has_text="no note").count() == 4
