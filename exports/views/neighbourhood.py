@@ -86,7 +86,7 @@ def _by_importance(
     session: Session, oldest_first: list[Change], centres: dict[Entity, set[Iri]]
 ) -> dict[Change, list[Iri]]:
     """Each with the nodes around it."""
-    cves = session.remembered("cves by change", lambda: named_by_changes(session, "vulnerability"))
+    cves = named_by_changes(session, "vulnerability")
     parents = ancestors(session)
     few = (own for entity, own in centres.items() if len(own) < 5 and entity.kind != "Release")
     asked = set().union(*few)

@@ -2,20 +2,24 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from itertools import combinations
 
 from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.scene import ProjectLine, Scene, entity_node
 from relgraph.graph.rdf.vocabulary import Iri, project_of
-from relgraph.queries.engine.session import Query, Session
+from relgraph.queries.engine.session import Session
 from relgraph.queries.profiles.lists import has_words
-from relgraph.queries.records.labels import ancestors, labels_by_change, most_specific
+from relgraph.queries.records.labels import (
+    Labels,
+    ancestors,
+    changes_by_name,
+    labels_by_change,
+    most_specific,
+)
 from relgraph.queries.records.names import describe
 from relgraph.queries.records.tags import version_of
 
-_ALL_LISTINGS = Query[tuple[Iri, Iri]](
-    __file__, "all_listings", lambda tables: tables.pairs("entry", "release")
-)
 _MOST_NODES = 50
 _TIES_EACH = 2
 
@@ -28,7 +32,7 @@ def overview_scene(
     sigs = labels_by_change(session, "sig", patterns)
     components = labels_by_change(session, "component", patterns)
     parents = ancestors(session)
-    lines = session.remembered(_ALL_LISTINGS, lambda: _lines_by_change(session))
+    lines = session.remembered("changes by line", lambda: _changes_by_line(session))
     if narrowing:
         sigs, components = _narrowed(session, scene, [sigs, components], lines, narrowing)
     totals = Counter(
@@ -43,7 +47,7 @@ def overview_scene(
     for change in {*sigs, *components}:
         alike[tuple(sigs.get(change, ())), tuple(components.get(change, ()))].append(change)
     for (own_sigs, own_components), changes in sorted(alike.items()):
-        own_lines = set().union(*(lines.get(change, ()) for change in changes))
+        own_lines = _listing(lines, changes)
         named = [node for node in own_components if node in kept]
         for node in (*own_sigs, *named):
             active[node] |= own_lines
@@ -76,16 +80,17 @@ def overview_scene(
 def _narrowed(
     session: Session,
     scene: Scene,
-    labellings: list[dict[Iri, list[Iri]]],
-    lines: dict[Iri, set[ProjectLine]],
+    labellings: list[Labels],
+    lines: dict[ProjectLine, set[str]],
     narrowing: Narrowing,
-) -> list[dict[Iri, list[Iri]]]:
-    kinds = session.remembered("kinds by change", lambda: labels_by_change(session, "kind"))
+) -> list[Labels]:
+    kinds = labels_by_change(session, "kind")
     scene.kinds = {kind for own in kinds.values() for kind in own}
-    scene.named_lines(set().union(*(lines.get(c, ()) for labels in labellings for c in labels)))
+    scene.named_lines(_listing(lines, set().union(*labellings)))
+    in_lines = set().union(*(lines.get(line, ()) for line in narrowing.lines or ()))
 
     def fits(change: Iri) -> bool:
-        in_range = narrowing.lines is None or not narrowing.lines.isdisjoint(lines.get(change, ()))
+        in_range = narrowing.lines is None or change in in_lines
         return in_range and (not narrowing.kind or narrowing.kind in kinds.get(change, ()))
 
     return [
@@ -98,11 +103,13 @@ def _sought(session: Session, nodes: list[Iri], words: str) -> set[Iri]:
     return {node for node, entity in named.items() if has_words(entity.label.lower(), words)}
 
 
-def _lines_by_change(session: Session) -> dict[Iri, set[ProjectLine]]:
-    places: dict[Iri, ProjectLine] = {}
-    lines: dict[Iri, set[ProjectLine]] = defaultdict(set)
-    for change, release in session.run(_ALL_LISTINGS):
-        if release not in places:
-            places[release] = project_of(release), version_of(release).line
-        lines[change].add(places[release])
-    return lines
+def _changes_by_line(session: Session) -> dict[ProjectLine, set[str]]:
+    changes: dict[ProjectLine, set[str]] = defaultdict(set)
+    for release, listed in changes_by_name(session, "release").items():
+        changes[project_of(release), version_of(release).line] |= listed
+    return changes
+
+
+def _listing(lines: dict[ProjectLine, set[str]], changes: Collection[Iri]) -> set[ProjectLine]:
+    """The lines that list any of these changes."""
+    return {line for line, listed in lines.items() if not listed.isdisjoint(changes)}

@@ -71,6 +71,7 @@ def term(name: str) -> Iri:
     return Iri(RG + name)
 
 
+@lru_cache(maxsize=2**12)
 def local_name(node: str) -> str:
     """The last part of an IRI: a term's name, a PR's number, a release's version."""
     return unquote(node[max(node.rfind("/"), node.rfind(":"), node.rfind("#")) + 1 :])

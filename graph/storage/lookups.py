@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, product
 from typing import Any
 
-from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.rdf.vocabulary import Iri, term
 from relgraph.graph.storage.database import Database
 from relgraph.graph.storage.nodes import Node
 
@@ -112,6 +112,12 @@ class Lookups:
             for owner, node, facts in self.facts(kind, owners)
             for values in product(*[facts.get(name, (None,)) for name in names])
         ]
+
+    def logins(self, authors: list[Iri]) -> list[tuple[Iri, str]]:
+        source = "nodes WHERE kind = 'named' AND owner = ? AND iri IN "
+        source += "(SELECT value FROM json_each(?))"
+        found = self._database.gather("node", source, term("Author"), authors)
+        return [(Iri(node), login) for _, node, _, values in found for login in values["login"]]
 
     def nodes(self, kind: str) -> set[str]:
         return set(self._database.gather("json_quote(iri)", "nodes WHERE kind = ?", kind))

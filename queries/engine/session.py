@@ -1,7 +1,7 @@
 """One question's conversation with the graph: it binds and runs queries, and gathers caveats."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -102,6 +102,13 @@ class Session:
             batches = (bound[first][at : at + size] for at in range(0, len(bound[first]), size))
             texts = [query.bind(filters, bound | {first: batch}) for batch in batches]
         return cast(list[RowT], [row for text in texts for row in self.backend.select(text)])
+
+    def recall(self, query: Query[RowT], /, **bindings: Iterable[object]) -> Sequence[RowT]:
+        """Like `run`, but later questions get the same rows. Never bind what a user can vary."""
+        bound = {variable: list(terms) for variable, terms in bindings.items()}
+        self.stands_for(query, "", **bound)
+        key = query, *map(tuple, bound.values())
+        return self.remembered(key, lambda: self.run(query, "", **bound))
 
     def stands_for(self, query: Query[Row], /, filters: str = "", **bound: list[object]) -> None:
         """Let a query explain the answer."""

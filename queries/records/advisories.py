@@ -81,18 +81,23 @@ class Cve:
 
 
 def load_cves(session: Session, project: str, just: Iri | None = None) -> list[Cve]:
-    restriction = f"  {values('cve', [just])}\n" if just else ""
+    home = [project_iri(project)]
+    rows = (
+        session.run(CVES, f"  {values('cve', [just])}\n", project=home)
+        if just
+        else session.recall(CVES, project=home)
+    )
     cves: dict[Iri, Cve] = {}
     naming: dict[Iri, set[Iri]] = defaultdict(set)
     advisories: dict[Iri, Cve] = {}
-    for node, noted, advisory in session.run(CVES, restriction, project=[project_iri(project)]):
+    for node, noted, advisory in rows:
         cve = cves.setdefault(node, Cve(local_name(node)))
         if noted:
             naming[noted].add(node)
         elif advisory:
             advisories[advisory] = cve
     ranges: dict[Iri, set[ModuleRange]] = defaultdict(set)
-    for owner, module, introduced, fixed, last in session.run(
+    for owner, module, introduced, fixed, last in session.recall(
         _MODULE_RANGES, owner=sorted([*naming, *advisories])
     ):
         ranges[owner].add(ModuleRange(module, introduced, fixed, last))
@@ -100,7 +105,7 @@ def load_cves(session: Session, project: str, just: Iri | None = None) -> list[C
         for cve in map(cves.__getitem__, naming[change.iri]):
             cve.changes.append(change)
             cve.fixing_versions |= ranges[change.iri] if cve.id in change.addresses else set()
-    for node, title, severity, score in session.run(_DETAILS, cve=sorted(cves)):
+    for node, title, severity, score in session.recall(_DETAILS, cve=sorted(cves)):
         cves[node].title, cves[node].severity = title, severity
         cves[node].score = None if score is None else float(score)
     _add_advisories(session, advisories, ranges)
@@ -111,7 +116,7 @@ def _add_advisories(
     session: Session, advisories: dict[Iri, Cve], ranges: dict[Iri, set[ModuleRange]]
 ) -> None:
     facts = sorted(
-        session.run(_ADVISORY_FACTS, advisory=sorted(advisories)),
+        session.recall(_ADVISORY_FACTS, advisory=sorted(advisories)),
         key=lambda row: (f"{row[5]}:{row[6]}", row[0]),
     )
     records = {row[0]: Claims(row[2]) for row in facts if local_name(row[1]) == "feed"}

@@ -29,7 +29,7 @@ _LISTINGS = Query[
         "entry", change, "role release pullRequest evidence confidence backporter"
     ),
 )
-_LOGINS = Query[tuple[Iri, str]](__file__, "logins")
+_LOGINS = Query[tuple[Iri, str]](__file__, "logins", lambda tables, author: tables.logins(author))
 _SOURCES = Query[tuple[Iri, str, str, int]](__file__, "sources")
 # Below this, a link was inferred from similar wording and is worth a look by the reader.
 SURE = 0.9
@@ -121,6 +121,8 @@ class Change:
     @cached_property
     def first_releases(self) -> list[Version]:
         """In each line, the first final release to have it, or else the first pre-release."""
+        if not self.landings:
+            return sorted(_first_in_lines(self.listings).values())
         # A listing stands if git lacks its PR or its tag, whatever git has in that line.
         merged = _first_in_lines(self.landings)
         listed = (
@@ -168,6 +170,8 @@ def _first_in_lines(listings: Iterable[Listing]) -> dict[Line, Version]:
     fresh = [
         one.release for one in listings if one.release and one.role != "repeat" and not one.partial
     ]
+    if len(fresh) == 1:
+        return {fresh[0].line: fresh[0]}
     first: dict[Line, Version] = {}
     for release in sorted(fresh, key=lambda release: (release.prerelease, release)):
         first.setdefault(release.line, release)

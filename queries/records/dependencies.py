@@ -116,6 +116,7 @@ class Bumps:
         self._timeline = timeline
         self._moves: dict[str, list[tuple[Version, str]]] = defaultdict(list)
         self.highest, self.latest = map(lru_cache(2**12), (self._highest, self._latest))
+        self._highest_first = lru_cache(2**12)(self._ranked)
         for bump, release in session.run(_BUMPS):
             self._add(release, *bump.split(" "))
         for module, release, number in session.run(_MODULE_VERSIONS, name=sorted(self._moves)):
@@ -127,9 +128,16 @@ class Bumps:
             self._moves[subject].append((version_of(release), number))
 
     def _highest(self, subject: str, version: Version) -> str | None:
-        moves = self._moves.get(subject, ())
-        held = {number for release, number in moves if self._timeline.holds(version, release)}
-        return max(sorted(held), key=loose_order, default=None)
+        held = (
+            number
+            for release, number in self._highest_first(subject)
+            if release <= version and self._timeline.holds(version, release)
+        )
+        return next(held, None)
+
+    def _ranked(self, subject: str) -> list[tuple[Version, str]]:
+        moves = sorted(self._moves.get(subject, ()), key=lambda move: move[1])
+        return sorted(moves, key=lambda move: loose_order(move[1]), reverse=True)
 
     def _latest(self, subject: str, version: Version) -> str | None:
         """Lower than the highest where a later release went back."""

@@ -25,7 +25,7 @@ class KnownProblem:
 
 
 def load_known_issues(session: Session, timeline: Timeline, line: Line) -> list[KnownProblem]:
-    rows = session.run(_ISSUES, release=timeline.iris(timeline.lines.get(line, [])))
+    rows = session.recall(_ISSUES, release=timeline.iris(timeline.lines.get(line, [])))
     prs = sorted({row[5] for row in rows if row[5]})
     changes = load_changes(session, (row[0] for row in session.run(OF_A_LANDING, node=prs)))
     issues: dict[Iri, KnownProblem] = {}

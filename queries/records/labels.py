@@ -1,10 +1,11 @@
 """Who and what shares changes: the counts behind experts, collaborators, rankings and views."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name, term
+from relgraph.graph.storage.lookups import Lookups
 from relgraph.queries.engine.session import Query, Session
 
 K = TypeVar("K")
@@ -13,40 +14,68 @@ RELATIONS = {"sig": "sig", "component": "component", "author": "originalAuthor"}
 KINDS = {"sig": "Sig", "component": "Component", "author": "Author"}
 
 
-_CHANGE_LABELS = Query[tuple[Iri, Iri]](
-    __file__,
-    "change_labels",
-    lambda tables, relation: tables.pairs("change", local_name(*relation)),
-)
+_CHANGE_LABELS = Query[tuple[Iri, Iri]](__file__, "change_labels")
 _BACKPORTED = Query[tuple[Iri]](__file__, "backported")
 _BOTS = Query[tuple[Iri]](__file__, "bots")
 _PARENTS = Query[tuple[Iri, Iri]](__file__, "parents")
-_NAMED = Query[tuple[Iri, Iri]](
-    __file__,
-    "named_by_changes",
-    lambda tables, relation: tables.pairs("entry", local_name(*relation)),
-)
+_NAMED = Query[tuple[Iri, Iri]](__file__, "named_by_changes")
+
+# Changes and their nodes, both in order.
+Labels = Mapping[Iri, Sequence[Iri]]
 
 
-def labels_by_change(session: Session, relation: str, patterns: str = "") -> dict[Iri, list[Iri]]:
+def labels_by_change(session: Session, relation: str, patterns: str = "") -> Labels:
     """For each change that fits the patterns, the nodes that it has through a relation."""
-    return _grouped(set(session.run(_CHANGE_LABELS, patterns, relation=[term(relation)])))
+    if patterns:
+        return _turned(_by_node(session.run(_CHANGE_LABELS, patterns, relation=[term(relation)])))
+    return session.remembered(
+        (_CHANGE_LABELS, relation),
+        lambda: _turned(_changes_by(session, _CHANGE_LABELS, "change", relation)),
+    )
 
 
-def _grouped(rows: Iterable[tuple[Iri, Iri]]) -> dict[Iri, list[Iri]]:
-    found = defaultdict(list)
+def named_by_changes(session: Session, relation: str) -> Labels:
+    """Like `labels_by_change`, for what a change's entries name: CVEs, gates, flags, metrics."""
+    return session.remembered(
+        (_NAMED, relation), lambda: _turned(changes_by_name(session, relation))
+    )
+
+
+def changes_by_name(session: Session, relation: str) -> dict[Iri, set[str]]:
+    """For each thing that entries name through a relation, their changes."""
+    return _changes_by(session, _NAMED, "entry", relation)
+
+
+def _changes_by(
+    session: Session, query: Query[tuple[Iri, Iri]], kind: str, relation: str
+) -> dict[Iri, set[str]]:
+    if database := session.backend.database:
+        return Lookups(database).changes_by(kind, relation)
+    return _by_node(session.run(query, relation=[term(relation)]))
+
+
+def _by_node(rows: Iterable[tuple[Iri, Iri]]) -> dict[Iri, set[str]]:
+    changes: dict[Iri, set[str]] = defaultdict(set)
     for change, node in rows:
-        found[change].append(node)
-    return {change: sorted(found[change]) for change in sorted(found)}
+        changes[node].add(change)
+    return changes
+
+
+def _turned(changes_by_node: Mapping[Iri, set[str]]) -> Labels:
+    found = defaultdict(list)
+    for node in sorted(changes_by_node):
+        for change in changes_by_node[node]:
+            found[change].append(node)
+    return {Iri(change): tuple(found[change]) for change in sorted(found)}
 
 
 def bots(session: Session) -> set[Iri]:
-    return {node for (node,) in session.run(_BOTS)}
+    return {node for (node,) in session.recall(_BOTS)}
 
 
 def ancestors(session: Session) -> dict[Iri, set[Iri]]:
     """Each component's parents, and theirs."""
-    parents = {row[0]: row[1] for row in session.run(_PARENTS)}
+    parents = {row[0]: row[1] for row in session.recall(_PARENTS)}
     found: dict[Iri, set[Iri]] = defaultdict(set)
     for component in parents:
         node = component
@@ -70,12 +99,7 @@ def fewest_for_half(changes_by_person: Mapping[K, Iterable[object]]) -> list[K]:
     return people
 
 
-def named_by_changes(session: Session, relation: str) -> dict[Iri, list[Iri]]:
-    """Like `labels_by_change`, for what a change's entries name: CVEs, gates, flags, metrics."""
-    return _grouped(session.run(_NAMED, relation=[term(relation)]))
-
-
-def most_specific(components: list[Iri], parents: Mapping[Iri, set[Iri]]) -> list[Iri]:
+def most_specific(components: Sequence[Iri], parents: Mapping[Iri, set[Iri]]) -> list[Iri]:
     """The components less those that are only there as another's ancestor."""
     implied = {above for component in components for above in parents.get(component, ())}
     return [component for component in components if component not in implied]
@@ -87,4 +111,4 @@ def origin_numbers(changes: Iterable[Iri]) -> list[int]:
 
 
 def backported(session: Session) -> set[Iri]:
-    return {change for (change,) in session.run(_BACKPORTED)}
+    return {change for (change,) in session.recall(_BACKPORTED)}

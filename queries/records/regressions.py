@@ -42,9 +42,13 @@ class RegressionFix(NamedTuple):
 def load_regressions(session: Session, project: str, filters: str) -> list[RegressionFix]:
     origins: dict[Iri, set[Origin]] = defaultdict(set)
     conditions: dict[Iri, set[str]] = defaultdict(set)
-    for node, release, since, condition in session.run(
-        REGRESSIONS, filters, project=[project_iri(project)]
-    ):
+    home = [project_iri(project)]
+    rows = (
+        session.run(REGRESSIONS, filters, project=home)
+        if filters
+        else session.recall(REGRESSIONS, project=home)
+    )
+    for node, release, since, condition in rows:
         conditions[node].update(filter(None, [condition]))
         listed = version_of(release) if release else None
         # A version after the fix is another program's.

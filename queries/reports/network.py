@@ -1,6 +1,7 @@
 """An author's, SIG's or component's position in the collaboration network."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name
@@ -8,6 +9,17 @@ from relgraph.queries.engine.session import Session
 from relgraph.queries.records.labels import RELATIONS, labels_by_change, most_specific
 from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
+
+_Nodes = Sequence[Iri]
+
+
+def _alike(session: Session, kind: str) -> dict[tuple[_Nodes, _Nodes], list[Iri]]:
+    """The changes by their members and components. Thousands of them make the same ties."""
+    components = labels_by_change(session, "component") if kind == "author" else {}
+    alike = defaultdict(list)
+    for change, members in labels_by_change(session, RELATIONS[kind]).items():
+        alike[members, components.get(change, ())].append(change)
+    return alike
 
 
 class Network:
@@ -17,23 +29,22 @@ class Network:
         self, session: Session, kind: str, parents: dict[Iri, set[Iri]], bots: set[Iri]
     ) -> None:
         self.kind = kind
-        self.members = labels_by_change(session, RELATIONS[kind])
         self.parents = parents
         self.bots = bots
-        self.components = labels_by_change(session, "component") if kind == "author" else {}
+        self._alike = session.remembered((Network, kind), lambda: _alike(session, kind))
 
     def position(self, node: Iri, period: Period) -> dict[str, Count]:
         graph: dict[Iri, set[Iri]] = defaultdict(set)
         people: set[Iri] = set()
         # The changes that tie each of its neighbours to it.
         ties: dict[Iri, list[Iri]] = defaultdict(list)
-        for change, members in self.members.items():
-            if period.has(change):
-                for one, other in self._edges(change, members):
+        for (members, components), alike in self._alike.items():
+            if changes := alike if period.changes is None else [*filter(period.has, alike)]:
+                for one, other in self._edges(members, components):
                     graph[one].add(other)
                     graph[other].add(one)
                     if node in (one, other):
-                        ties[other if one == node else one].append(change)
+                        ties[other if one == node else one] += changes
                 people.update(members)
         if node not in graph:
             return {}
@@ -60,14 +71,14 @@ class Network:
         ]
         return {
             "Direct partners": Count(
-                len(order), own, tuple((local_name(one), tuple(ties[one])) for one in order)
+                len(order), own, tuple((local_name(one), tuple(sorted(ties[one]))) for one in order)
             ),
             "Rank by number of partners": Count(len(ranked), own, tuple(ranked)),
         }
 
-    def _edges(self, change: Iri, members: list[Iri]) -> list[tuple[Iri, Iri]]:
+    def _edges(self, members: _Nodes, components: _Nodes) -> list[tuple[Iri, Iri]]:
         if self.kind == "author":
-            parts = most_specific(self.components.get(change, []), self.parents)
+            parts = most_specific(components, self.parents)
             return [
                 (person, part) for person in members if person not in self.bots for part in parts
             ]

@@ -1,7 +1,7 @@
 """Whom or what a report is about: its changes, and the ways to group them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from relgraph.graph.rdf.vocabulary import Iri, author_iri, local_name
 from relgraph.queries.engine.session import Query, Session
@@ -9,7 +9,7 @@ from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import ancestors, bots, named_by_changes
 from relgraph.queries.records.matching import changes_about
 from relgraph.queries.records.names import Entity
-from relgraph.queries.reports.figures import Count, count_of
+from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
 
 Counts = dict[str, Count]
@@ -32,13 +32,14 @@ class Subject:
         self._gates = named_by_changes(session, "featureGate")
 
     def within(self, period: Period) -> list[Change]:
-        return [change for change in self.changes if period.has(change.iri)]
+        inside = period.changes
+        return [change for change in self.changes if inside is None or change.iri in inside]
 
-    def cves(self, change: Change) -> list[Iri]:
-        return self._cves.get(change.iri, [])
+    def cves(self, change: Change) -> Sequence[Iri]:
+        return self._cves.get(change.iri, ())
 
-    def gates(self, change: Change) -> list[Iri]:
-        return self._gates.get(change.iri, [])
+    def gates(self, change: Change) -> Sequence[Iri]:
+        return self._gates.get(change.iri, ())
 
     def people(self, logins: Iterable[str]) -> list[str]:
         return [f"@{login}" for login in logins if author_iri(login) not in self.bots]
@@ -48,12 +49,12 @@ class Subject:
 
 
 def group_by(changes: list[Change], labels: Callable[[Change], Iterable[str]]) -> Counts:
-    groups: dict[str, list[Change]] = defaultdict(list)
+    groups: dict[str, dict[Iri, None]] = defaultdict(dict)
     for change in changes:
-        for label in dict.fromkeys(labels(change)):
-            groups[label].append(change)
+        for label in labels(change):
+            groups[label][change.iri] = None
     ordered = sorted(groups, key=lambda label: (-len(groups[label]), label))
-    return {label: count_of(groups[label]) for label in ordered}
+    return {label: Count(len(groups[label]), tuple(groups[label])) for label in ordered}
 
 
 def count_groups(groups: Counts) -> Count:

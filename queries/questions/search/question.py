@@ -1,11 +1,12 @@
 """The question itself: which results are given, and what is said about them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Unpack
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.graph.storage.word_index import UNLISTED, WARNING, Found
 from relgraph.graph.text import counted
 from relgraph.graph.versions import Version
@@ -15,7 +16,7 @@ from relgraph.queries.questions.declaration import question
 from relgraph.queries.questions.parameters import JOINED
 from relgraph.queries.questions.search.matches import Matcher
 from relgraph.queries.questions.search.ranking import PARTIAL, Hit, matched_words, rank
-from relgraph.queries.questions.search.rows import SearchRow, WarningRow, change_rows, warning_rows
+from relgraph.queries.questions.search.rows import SearchRow, WarningRow, change_rows
 from relgraph.queries.questions.search.typed import read_typed
 from relgraph.queries.questions.search.words import WITH_WORDS, unlisted_titles, word_index
 from relgraph.queries.records.changes import load_changes
@@ -77,7 +78,7 @@ def search(
     others = unlisted_titles(session, selection)
     note_unlisted(session, len(others) * (not unlisted))
     nodes = [*matching(session, selection.sparql), *(others if unlisted else ())]
-    rows = list(change_rows(session, load_changes(session, nodes)[::-1], release).values())
+    rows = list(_newest_first(session, nodes, release).values())
     return Answer(rows, f"{counted(len(rows), 'change')}{selection.aside}.", tables=_tables([]))
 
 
@@ -115,7 +116,7 @@ def _by_words(
     if not whole and any(len(words) == len(typed.words) for words in warnings.values()):
         headline = f"A CVE or known issue matches. {headline}"
     _note_pr(session, text, selection.project)
-    tables = _tables(warning_rows(session, warnings, version))
+    tables = _tables(_warning_rows(session, warnings, version))
     return Answer(rows, headline, tables=tables)
 
 
@@ -129,8 +130,8 @@ def _filter(session: Session, selection: Selection, is_narrowed: bool) -> Callab
 def _rows(
     session: Session, matcher: Matcher, hits: list[Hit], version: Version | None
 ) -> list[SearchRow]:
-    newest_first = load_changes(session, (hit.node for hit in hits))[::-1]
-    plain, by_node = change_rows(session, newest_first, version), {hit.node: hit for hit in hits}
+    by_node = {hit.node: hit for hit in hits}
+    plain = _newest_first(session, by_node, version)
     return [
         replace(
             plain[hit.node],
@@ -140,6 +141,29 @@ def _rows(
         )
         for hit in sorted(map(by_node.__getitem__, plain), key=lambda hit: (hit.tier, -hit.score))
     ]
+
+
+def _newest_first(
+    session: Session, nodes: Iterable[Iri], version: Version | None
+) -> dict[Iri, SearchRow]:
+    changes = load_changes(session, nodes)[::-1]
+    rows = change_rows(session, changes)
+    if not (version and changes):
+        return rows
+    # Imported late, as for warnings: a plain search needs none of the rules of evidence.
+    from relgraph.queries.questions.search.held import with_verdicts
+
+    return with_verdicts(session, changes, rows, version)
+
+
+def _warning_rows(
+    session: Session, found: dict[tuple[Iri, str], list[str]], version: Version | None
+) -> list[WarningRow]:
+    if not found:
+        return []
+    from relgraph.queries.questions.search.warnings import warning_rows
+
+    return warning_rows(session, found, version)
 
 
 def _tables(warnings: list[WarningRow]) -> dict[str, Table]:
