@@ -27,7 +27,7 @@ from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.lexicon.regressions import regression_in
 from relgraph.graph.lexicon.remedies import remedy_in
 from relgraph.graph.lexicon.sigs import sig_label
-from relgraph.graph.lifecycles import API, GATE
+from relgraph.graph.lifecycles import API, GATE, METRIC
 from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import Linked
@@ -65,13 +65,12 @@ def _annotate(
     finder = Components(project.name, corrections.components.get(project.name, {}))
     components = {note: finder.of(note) for note in project.notes}
     # Most texts are listed several times, and searched once.
-    texts = dict.fromkeys(note.text for note in project.notes)
+    plain = {text: prose(text) for text in dict.fromkeys(note.text for note in project.notes)}
     documented = Documented(project.lifecycle)
-    gates, apis = (
-        learn_gates(map(prose, texts)) | documented.names(GATE),
-        KnownApis(documented.names(API)),
-    )
-    named = {text: _named(text, gates, apis) for text in texts}
+    gates = learn_gates(plain.values()) | documented.names(GATE)
+    metrics = documented.names(METRIC).union(*map(metrics_in, plain.values()))
+    apis = KnownApis(documented.names(API))
+    named = {text: _named(text, gates, metrics, apis) for text in plain}
     reader = ChangeReader(linked, components, named, gates)
     changes = {change: reader.about(change) for change in linked.changes}
     if project.name == KUBERNETES:
@@ -125,7 +124,7 @@ def _authority(advisory: Advisory) -> tuple[object, ...]:
     return not advisory.source, advisory.release or (), bool(advisory.score), advisory.file
 
 
-def _named(text: str, gates: set[str], apis: KnownApis) -> Named:
+def _named(text: str, gates: set[str], metrics: set[str], apis: KnownApis) -> Named:
     plain = prose(text)
     bump = bump_in(plain) if "go" in text[:120].lower() else None
     go_version = bump.version if bump and bump.subject == GO else None
@@ -133,7 +132,7 @@ def _named(text: str, gates: set[str], apis: KnownApis) -> Named:
         cves_in(text),
         gates_in(plain, gates),
         flags_in(plain),
-        metrics_in(plain),
+        metrics_in(plain, metrics),
         go_version,
         regression_in(text),
         apis.named_in(plain),

@@ -1,6 +1,7 @@
 """Finds what a note names: other PRs and issues, KEPs, flags and metrics."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 from relgraph.graph.text import unlink
@@ -57,14 +58,15 @@ def flags_in(plain: str) -> set[str]:
     return set(_FLAG.findall(plain)) if "--" in plain else set()
 
 
-def metrics_in(plain: str) -> set[str]:
-    """Snake-case names that end in a unit, or that stand in a note about metrics."""
+def metrics_in(plain: str, known: Container[str] = ()) -> set[str]:
+    """Snake-case names that are known, end in a unit, or stand in a note about metrics."""
     if "_" not in plain:
         return set()
     about_metrics = re.search(r"(?i)metric|histogram|gauge|counter", plain)
     return {
         name
         for name in _SNAKE_CASE.findall(plain)
-        if (name.count("_") > 1 and about_metrics)
+        if name in known
+        or (name.count("_") > 1 and about_metrics)
         or (_METRIC_UNIT.search(name) and (about_metrics or name.count("_") > 2))
     }

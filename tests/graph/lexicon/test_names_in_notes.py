@@ -1,4 +1,5 @@
 import pytest
+from references import metric_page
 from support import note, release
 
 
@@ -54,3 +55,16 @@ def test_flags_metrics_keps_and_cves(build):
     ]
     assert found == [{"--pump-rate"}, {"pump_flow_rate_total"}, {"KEP-42"}, {"CVE-2030-1001"}]
     assert built.of(70001, "rg:mentions") == {"https://github.com/other/repo/issues/77"}
+
+
+@pytest.mark.parametrize(
+    "witness",
+    [
+        {"1.30/metrics.md": metric_page("1.30", ["pump_idle_valves"])},
+        {"older.md": release("v1.29.0", note("Added the metric `pump_idle_valves`.", 60001))},
+    ],
+)
+def test_a_metric_that_is_known_elsewhere_is_found_by_its_name_alone(build, witness):
+    text = "`pump_idle_valves` is now stable, whatever `max_open_valves` is."
+    built = build({"newer.md": release("v1.30.0", note(text, 70001)), **witness})
+    assert built.of(70001, "rg:metric/rg:name") == {"pump_idle_valves"}
