@@ -70,7 +70,7 @@ def _annotate(
     gates = learn_gates(plain.values()) | documented.names(GATE)
     metrics = documented.names(METRIC).union(*map(metrics_in, plain.values()))
     apis = KnownApis(documented.names(API))
-    named = {text: _named(text, gates, metrics, apis) for text in plain}
+    named = {text: _named(text, plain[text], gates, metrics, apis) for text in plain}
     reader = ChangeReader(linked, components, named, gates)
     changes = {change: reader.about(change) for change in linked.changes}
     if project.name == KUBERNETES:
@@ -124,8 +124,7 @@ def _authority(advisory: Advisory) -> tuple[object, ...]:
     return not advisory.source, advisory.release or (), bool(advisory.score), advisory.file
 
 
-def _named(text: str, gates: set[str], metrics: set[str], apis: KnownApis) -> Named:
-    plain = prose(text)
+def _named(text: str, plain: str, gates: set[str], metrics: set[str], apis: KnownApis) -> Named:
     bump = bump_in(plain) if "go" in text[:120].lower() else None
     go_version = bump.version if bump and bump.subject == GO else None
     return Named(

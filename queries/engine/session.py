@@ -103,8 +103,15 @@ class Session:
             texts = [query.bind(filters, bound | {first: batch}) for batch in batches]
         return cast(list[RowT], [row for text in texts for row in self.backend.select(text)])
 
-    def recall(self, query: Query[RowT], /, **bindings: Iterable[object]) -> Sequence[RowT]:
-        """Like `run`, but later questions get the same rows. Never bind what a user can vary."""
+    def recall(
+        self, query: Query[RowT], /, filters: str = "", **bindings: Iterable[object]
+    ) -> Sequence[RowT]:
+        """Like `run`, but with no filters, later questions get the same rows.
+
+        Bind only what comes from the graph, so that the graph bounds what is kept.
+        """
+        if filters:
+            return self.run(query, filters, **bindings)
         bound = {variable: list(terms) for variable, terms in bindings.items()}
         self.stands_for(query, "", **bound)
         key = query, *map(tuple, bound.values())
@@ -121,7 +128,7 @@ class Session:
     @cached_property
     def format(self) -> int:
         """The format that the graph was built in, which tells what facts it can have."""
-        rows = self.remembered(_FORMAT, lambda: self.run(_FORMAT))
+        rows = self.recall(_FORMAT)
         return max((version for (version,) in rows), default=0)
 
     def require_format(self, needed: int, facts: str) -> None:
@@ -132,11 +139,11 @@ class Session:
 
     @cached_property
     def is_sample(self) -> bool:
-        return bool(self.remembered(_SAMPLE, lambda: self.run(_SAMPLE)))
+        return bool(self.recall(_SAMPLE))
 
     @cached_property
     def projects(self) -> list[str]:
-        rows = self.remembered(_PROJECTS, lambda: self.run(_PROJECTS))
+        rows = self.recall(_PROJECTS)
         names = sorted(node.removeprefix(GITHUB) for (node,) in rows)
         if not names:
             raise RelgraphError("The graph has no projects.")

@@ -81,16 +81,11 @@ class Cve:
 
 
 def load_cves(session: Session, project: str, just: Iri | None = None) -> list[Cve]:
-    home = [project_iri(project)]
-    rows = (
-        session.run(CVES, f"  {values('cve', [just])}\n", project=home)
-        if just
-        else session.recall(CVES, project=home)
-    )
+    restriction = f"  {values('cve', [just])}\n" if just else ""
     cves: dict[Iri, Cve] = {}
     naming: dict[Iri, set[Iri]] = defaultdict(set)
     advisories: dict[Iri, Cve] = {}
-    for node, noted, advisory in rows:
+    for node, noted, advisory in session.recall(CVES, restriction, project=[project_iri(project)]):
         cve = cves.setdefault(node, Cve(local_name(node)))
         if noted:
             naming[noted].add(node)

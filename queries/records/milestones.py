@@ -83,7 +83,7 @@ def _step(thing: Iri, facts: dict[str, list[str]], changes: dict[str, Change]) -
 
 def load_editions(session: Session) -> dict[Edition, bool]:
     """Each with whether it is exact."""
-    rows = session.remembered(_REFERENCES, lambda: session.run(_REFERENCES))
+    rows = session.recall(_REFERENCES)
     return {
         Edition(source, kind, program, parse_line(line)): bool(exact)
         for source, kind, line, exact, program in rows

@@ -42,12 +42,7 @@ class RegressionFix(NamedTuple):
 def load_regressions(session: Session, project: str, filters: str) -> list[RegressionFix]:
     origins: dict[Iri, set[Origin]] = defaultdict(set)
     conditions: dict[Iri, set[str]] = defaultdict(set)
-    home = [project_iri(project)]
-    rows = (
-        session.run(REGRESSIONS, filters, project=home)
-        if filters
-        else session.recall(REGRESSIONS, project=home)
-    )
+    rows = session.recall(REGRESSIONS, filters, project=[project_iri(project)])
     for node, release, since, condition in rows:
         conditions[node].update(filter(None, [condition]))
         listed = version_of(release) if release else None

@@ -22,7 +22,7 @@ def version_of(release: str) -> Version:
 
 def git_histories(session: Session) -> dict[str, str]:
     """The projects that were built with git, each with "whole" or "shallow"."""
-    rows = session.remembered(_HISTORIES, lambda: session.run(_HISTORIES))
+    rows = session.recall(_HISTORIES)
     return {project.removeprefix(GITHUB): extent for project, extent in rows}
 
 
@@ -34,7 +34,7 @@ class Tags:
         self._session, self._project = session, project
         self.is_shallow = extent == "shallow"
         self._follows: dict[Version, list[Version]] = {}
-        rows = session.remembered(_TAGS, lambda: session.run(_TAGS)) if extent else []
+        rows = session.recall(_TAGS) if extent else []
         prefix = release_iri(project, "")
         for release, earlier in (row for row in rows if row[0].startswith(prefix)):
             own = self._follows.setdefault(version_of(release), [])

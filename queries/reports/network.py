@@ -39,7 +39,7 @@ class Network:
         # The changes that tie each of its neighbours to it.
         ties: dict[Iri, list[Iri]] = defaultdict(list)
         for (members, components), alike in self._alike.items():
-            if changes := alike if period.changes is None else [*filter(period.has, alike)]:
+            if changes := [*filter(period.has, alike)]:
                 for one, other in self._edges(members, components):
                     graph[one].add(other)
                     graph[other].add(one)

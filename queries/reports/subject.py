@@ -9,7 +9,7 @@ from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import ancestors, bots, named_by_changes
 from relgraph.queries.records.matching import changes_about
 from relgraph.queries.records.names import Entity
-from relgraph.queries.reports.figures import Count
+from relgraph.queries.reports.figures import Count, count_of
 from relgraph.queries.reports.periods import Period
 
 Counts = dict[str, Count]
@@ -32,8 +32,7 @@ class Subject:
         self._gates = named_by_changes(session, "featureGate")
 
     def within(self, period: Period) -> list[Change]:
-        inside = period.changes
-        return [change for change in self.changes if inside is None or change.iri in inside]
+        return [change for change in self.changes if period.has(change.iri)]
 
     def cves(self, change: Change) -> Sequence[Iri]:
         return self._cves.get(change.iri, ())
@@ -54,7 +53,7 @@ def group_by(changes: list[Change], labels: Callable[[Change], Iterable[str]]) -
         for label in labels(change):
             groups[label][change.iri] = None
     ordered = sorted(groups, key=lambda label: (-len(groups[label]), label))
-    return {label: Count(len(groups[label]), tuple(groups[label])) for label in ordered}
+    return {label: count_of(list(groups[label])) for label in ordered}
 
 
 def count_groups(groups: Counts) -> Count:
