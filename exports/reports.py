@@ -7,13 +7,12 @@ from typing import Any
 from relgraph.exports.answers import REPORT_FORMATS
 from relgraph.exports.tabular import cells
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.lexicon.sigs import sig_label
 from relgraph.graph.rdf.vocabulary import Iri, pr_iri, project_of
 from relgraph.graph.text import excerpt
 from relgraph.queries.engine.session import SAMPLE_NOTICE
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.labels import origin_numbers
-from relgraph.queries.reports.figures import Count, Figure, Ranking, Report, Section
+from relgraph.queries.reports.figures import Count, Ranking, Report, Section, number
 
 _PLURALS = {"author": "Authors", "sig": "SIGs", "component": "Components"}
 _LINKED_PRS = 5
@@ -29,7 +28,9 @@ def write_report(report: Report | Ranking, form: str, **page: Any) -> str:
     if form not in REPORT_FORMATS:
         raise RelgraphError(f"A report can be written as: {', '.join(REPORT_FORMATS)}.")
     if form == "html":
-        return _html(report, page)
+        from relgraph.exports.html.report_page import report_page
+
+        return report_page(report, title_of(report), kep_url=KEP_URL, doubt=_DOUBT, **page)
     if form == "json":
         return json.dumps(_json(report), indent=2, ensure_ascii=False) + "\n"
     return _csv(report) if form == "csv" else _markdown(report)
@@ -108,10 +109,6 @@ def _csv(report: Report | Ranking) -> str:
     return cells.csv_text(header + mark, ([*row, *[True] * len(mark)] for row in rows))
 
 
-def _number(count: Count | None) -> str:
-    return f"{count.value:,.10g}" if count else ""
-
-
 def _pr_links(changes: tuple[Iri, ...]) -> str:
     """The newest few, linked; the list at the end of the report has them all."""
     prs = sorted(((n, project_of(c)) for c in changes for n in origin_numbers([c])), reverse=True)
@@ -131,7 +128,7 @@ def _markdown(report: Report | Ranking) -> str:
             [
                 str(place),
                 escape(f"{row.name} ({row.project})" if several else row.name),
-                *map(_number, row.counts.values()),
+                *map(number, row.counts.values()),
                 _pr_links(row.counts["changes"].changes),
             ]
             for place, row in enumerate(report.rows, 1)
@@ -158,8 +155,8 @@ def _markdown_section(report: Report, section: Section) -> list[str]:
     rows = (
         [
             cells.markdown(label),
-            _number(now),
-            *([_number(before)] if previous else []),
+            number(now),
+            *([number(before)] if previous else []),
             _pr_links(now.changes),
         ]
         for label, now, before in section.figures
@@ -188,40 +185,3 @@ def _markdown_change(change: Change) -> list[str]:
         *(cells.markdown(", ".join(names)) for names in plain),
         cells.markdown(note),
     ]
-
-
-def _html(report: Report | Ranking, page: dict[str, Any]) -> str:
-    from relgraph.exports.html.behind import Behind
-    from relgraph.exports.html.pages import render
-
-    rows = report.changes + report.unlisted if isinstance(report, Report) else []
-    behind = Behind([change.iri for change in rows])
-    previous = report.period.previous
-
-    def anchors(section: Section, figure: Figure) -> tuple[str, str]:
-        """Where its two numbers lead."""
-        name = (figure.label,) if section.title == "Summary" else (section.title, figure.label)
-        now = behind.anchor(figure.now, *name)
-        return now, behind.anchor(
-            figure.previous, *name, previous.name
-        ) if previous and figure.previous else ""
-
-    def chart(section: Section) -> str:
-        from relgraph.exports.html.charts import bar_chart
-
-        return bar_chart(section, report.period, [anchors(section, one) for one in section.figures])
-
-    return render(
-        "report.html" if isinstance(report, Report) else "ranking.html",
-        title=title_of(report),
-        report=report,
-        sample=report.sample,
-        anchors=anchors,
-        kep_url=KEP_URL,
-        doubt=_DOUBT,
-        behind=behind,
-        chart=chart,
-        number=_number,
-        sig_label=sig_label,
-        **page,
-    )

@@ -42,11 +42,7 @@ class Version(NamedTuple):
     label: Suffix = Suffix()
 
     def __str__(self) -> str:
-        number = f"v{self.major}.{self.minor}.{self.patch}"
-        number += "".join(f".{part}" for part in self.more)
-        if self.prerelease:
-            number += f"-{self.label.text or f'{self.stage_name}.{self.stage % 1000}'}"
-        return number + self.build.text
+        return _written(self)
 
     @property
     def core(self) -> "Version":
@@ -72,7 +68,7 @@ class Version(NamedTuple):
 
     @property
     def final(self) -> "Version":
-        return Version(self.major, self.minor, self.patch, self.more, self.build)
+        return Version(*self[:5]) if self.stage != _FINAL or self.label.text else self
 
     def holds(self, release: "Version", carried_forward: bool) -> bool:
         """A version holds its own line up to itself, and the main branch up to its x.y.0."""
@@ -85,6 +81,15 @@ class Version(NamedTuple):
         """Sorts as the version does, as far as its three numbers and its stage tell."""
         major = min(self.major, LAST_PATCH)
         return ((major * 10**4 + self.minor) * 10**5 + self.patch) * 10**4 + self.stage
+
+
+@lru_cache(maxsize=8192)
+def _written(version: Version) -> str:
+    number = f"v{version.major}.{version.minor}.{version.patch}"
+    number += "".join(f".{part}" for part in version.more)
+    if version.prerelease:
+        number += f"-{version.label.text or f'{version.stage_name}.{version.stage % 1000}'}"
+    return number + version.build.text
 
 
 @lru_cache(maxsize=8192)

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 import flask
 import jinja2
@@ -109,22 +109,23 @@ def link_with(**changed: object) -> str:
     )
 
 
-def _report_url(kind: str, name: str = "") -> str:
+def _report_url(period: str, kind: str, name: str = "") -> str:
     """Another report, of the same period."""
-    period = [(key, flask.request.args.get(key)) for key in ("since", "until", "year", "project")]
-    return f"/report/{kind}?{urlencode([pair for pair in (('name', name), *period) if pair[1]])}"
+    return f"/report/{kind}?{'&'.join(filter(None, [name and f'name={quote_plus(name)}', period]))}"
 
 
 def live() -> dict[str, Any]:
     """What turns a page that could be a file into a page of the explorer."""
+    args = flask.request.args
+    period = {key: args[key] for key in ("since", "until", "year", "project") if args.get(key)}
     return {
         "live": True,
-        "args": flask.request.args,
+        "args": args,
         "link_with": link_with,
         "node_url": _node_url,
         "release_url": lambda project, version: _node_url(release_iri(project, version)),
-        "request_query": urlencode(list(flask.request.args.items(multi=True))),
-        "report_url": _report_url,
+        "request_query": urlencode(list(args.items(multi=True))),
+        "report_url": partial(_report_url, urlencode(period)),
         "noun": noun,
         "today": lambda: date.today().isoformat(),
     }

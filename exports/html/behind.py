@@ -1,10 +1,17 @@
 """Gives each number of a report's page its own link, and report.js the list that it leads to."""
 
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of
 from relgraph.graph.text import counted, slug
 from relgraph.queries.reports.figures import Count
+
+
+@lru_cache(maxsize=2**15)
+def _key(change: Iri) -> str:
+    return f"{project_of(change)}/{local_name(change)}"
 
 
 class Behind:
@@ -37,10 +44,12 @@ class Behind:
 
     def as_json(self) -> dict[str, Any]:
         places = self._places
-        lists = [[places.setdefault(change, len(places)) for change in own] for own in self._lists]
+        for change in dict.fromkeys(chain.from_iterable(self._lists)):
+            places.setdefault(change, len(places))
+        lists = [[*map(places.__getitem__, own)] for own in self._lists]
         return {
             "figures": self._figures,
             "usual": next(iter(self._figures), None),
             "lists": lists,
-            "keys": [f"{project_of(change)}/{local_name(change)}" for change in places],
+            "keys": [*map(_key, places)],
         }

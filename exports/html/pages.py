@@ -4,23 +4,21 @@ import importlib.util
 import pickle
 import re
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from relgraph.exports.html.notes import note_block, note_html
+from relgraph.exports.html.rows import Rows
 from relgraph.exports.html.wording import for_page
 from relgraph.exports.tabular import cells, sheets
 from relgraph.graph.files import cache_folder
 from relgraph.graph.text import opening
-from relgraph.queries.engine.results import stop_if_abandoned
 from relgraph.queries.engine.session import SAMPLE_NOTICE
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _HERE = Path(__file__).parent
 # The scripts that other packages ship: each one's package, and where it is in there.
@@ -47,26 +45,6 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 
 
 @cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    class Notes(MarkdownIt):
-        def validateLink(self, url: str) -> bool:
-            return bool(re.match(r"https?://", url, re.I))
-
-    # Raw HTML stays text, and an image would be a network request.
-    return Notes("commonmark", {"html": False}).disable(
-        ["image", "heading", "lheading", "reference"]
-    )
-
-
-@lru_cache(maxsize=2**14)
-def note_html(text: str) -> Markup:
-    stop_if_abandoned()
-    return Markup(_markdown().render(text))
-
-
-@cache
 def asset(name: str) -> str:
     if name not in _BORROWED:
         return (_HERE / "assets" / name).read_text("utf-8")
@@ -86,8 +64,10 @@ def environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    pages.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
     pages.filters.update(
         note=note_html,
+        note_block=note_block,
         opening=opening,
         heading=cells.heading,
         for_page=for_page,
@@ -98,6 +78,7 @@ def environment() -> jinja2.Environment:
         display=cells.display,
         grouped=sheets.grouped,
         pr_url=sheets.pr_url,
+        rows_as_html=Rows,
         shown_columns=sheets.shown_columns,
         sample_notice=SAMPLE_NOTICE,
     )

@@ -1,6 +1,6 @@
 """A backport family as release lanes: the origin on top, and arrows to its picks and reverts."""
 
-from relgraph.exports.html.pages import note_html
+from relgraph.exports.html.notes import note_html
 from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Box, Scene, SceneNode, plain_node
 from relgraph.graph.rdf.vocabulary import pr_iri

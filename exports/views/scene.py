@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict, Unpack
 
-from relgraph.exports.html.pages import note_html
+from relgraph.exports.html.notes import note_html
 from relgraph.exports.tabular import cells
 from relgraph.graph.rdf.vocabulary import GITHUB, local_name
 from relgraph.graph.text import excerpt, opening

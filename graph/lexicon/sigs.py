@@ -13,6 +13,7 @@ def sig_name(written: str) -> str:
     return str(table("sigs")["aliases"].get(name, name))
 
 
+@lru_cache(maxsize=4096)
 def sig_label(name: str) -> str:
     return "SIG " + str(table("sigs")["labels"].get(name, name.replace("-", " ").title()))
 

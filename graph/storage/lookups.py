@@ -6,7 +6,7 @@ pyoxigraph looks up each term of each result on its own, which is ten times slow
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from itertools import chain, product
 from typing import Any
 
@@ -88,6 +88,7 @@ class LookupWriter:
 class Lookups:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._changes: dict[tuple[str, str], Mapping[Any, Set[str]]] = {}
 
     def facts(
         self, kind: str, owners: Iterable[Iri], having: str = ""
@@ -122,14 +123,16 @@ class Lookups:
     def nodes(self, kind: str) -> set[str]:
         return set(self._database.gather("json_quote(iri)", "nodes WHERE kind = ?", kind))
 
-    def changes_by(self, kind: str, name: str) -> dict[Any, set[str]]:
+    def changes_by(self, kind: str, name: str) -> Mapping[Any, Set[str]]:
         """For each value of a property, the changes that have it, or whose entries do."""
         assert name in _PAIRED[kind]
-        source = "pairs WHERE kind = ? AND property = ?"
-        found = defaultdict(set)
-        for value, changes in chain(*self._database.gather("pairs", source, kind, name)):
-            found[value if name in _LITERALS else Iri(value)].update(changes)
-        return found
+        if (kind, name) not in self._changes:
+            source = "pairs WHERE kind = ? AND property = ?"
+            found: dict[Any, set[str]] = defaultdict(set)
+            for value, changes in chain(*self._database.gather("pairs", source, kind, name)):
+                found[value if name in _LITERALS else Iri(value)].update(changes)
+            self._changes[kind, name] = dict(found)
+        return self._changes[kind, name]
 
     def pairs(self, kind: str, name: str) -> list[tuple[Iri, Any]]:
         """The same, as rows of a change and a value."""

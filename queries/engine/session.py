@@ -81,6 +81,13 @@ class Session:
             self._memory[key] = work_out()
         return cast(T, self._memory[key])
 
+    @property
+    def lookups(self) -> Lookups | None:
+        """The lookup tables, which only a local graph has."""
+        if not (database := self.backend.database):
+            return None
+        return self.remembered((Lookups, database), lambda: Lookups(database))
+
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
@@ -94,8 +101,8 @@ class Session:
         self.stands_for(query, filters, **bound)
         if not all(bound.values()):
             return []
-        if query.shortcut and self.backend.database and not filters:
-            return list(query.shortcut(Lookups(self.backend.database), **bound))
+        if query.shortcut and not filters and (tables := self.lookups):
+            return list(query.shortcut(tables, **bound))
         first = next(iter(bound), None)
         texts, size = [query.bind(filters, bound)], self.backend.batch_size
         if first and len(bound[first]) > size:

@@ -1,7 +1,6 @@
 """What the release notes say about a change in a version."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from relgraph.graph.versions import Line, Version, line_start
 from relgraph.queries.evidence.findings import Blind, Dropped, Finding, Listed, Unread
@@ -13,7 +12,6 @@ from relgraph.queries.records.timeline import Timeline
 class NotesProvider:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._missing = cache(timeline.missing)
 
     def findings(self, changes: Sequence[Change], version: Version) -> Iterator[list[Finding]]:
         unknown = self._timeline.why_unknown(version)
@@ -52,7 +50,7 @@ class NotesProvider:
         # If its own line lists it later on, nothing that is missing before that can matter.
         if any(release.line == version.line for release in change.releases):
             return None
-        if missing := self._missing(version, change.left_behind(version)):
+        if missing := timeline.missing(version, change.left_behind(version)):
             return f"the graph lacks the notes of {', '.join(missing)}"
         since = change.left_behind(version) or line_start(version.line)
         unread = (one for one in timeline.unread if one > since and timeline.holds(version, one))

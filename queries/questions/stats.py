@@ -34,7 +34,7 @@ def _note_counts(tables: Lookups, project: list[Iri]) -> list[tuple[str, int]]:
     return [
         ("entries", sum(project_of(entry) == name for entry in tables.nodes("entry"))),
         ("changes", len(listed)),
-        ("backported", len(listed & roles["backport"])),
+        ("backported", len(listed & roles.get("backport", set()))),
         ("pull_requests", values("change", "includes")),
         ("authors", values("entry", "author")),
         ("with_sig", having("sig")),

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import TypedDict, cast
 
 from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, pr_iri
-from relgraph.graph.storage.lookups import Lookups
 from relgraph.graph.versions import Line, Version
 from relgraph.queries.engine.rows import Value
 from relgraph.queries.engine.session import Query, Session
@@ -113,10 +112,14 @@ class Change:
         releases = chain(self.releases, merged)
         return next((release.line for release in releases if release.on_main), None)
 
-    @property
+    @cached_property
     def backported_to(self) -> list[Line]:
         picks = (found.release for found in self.appearances if found.role == "backport")
         return sorted({release.line for release in picks if release})
+
+    @cached_property
+    def backporters(self) -> list[str]:
+        return [listing.backporter for listing in self.listings if listing.backporter]
 
     @cached_property
     def first_releases(self) -> list[Version]:
@@ -249,8 +252,8 @@ def _load(session: Session, nodes: Iterable[Iri]) -> dict[Iri, Change]:
 
 def _facts(session: Session, nodes: Iterable[Iri]) -> dict[Iri, dict[str, list[str]]]:
     wanted = sorted(set(nodes))
-    if database := session.backend.database:
-        return {node: facts for node, _, facts in Lookups(database).facts("change", wanted)}
+    if tables := session.lookups:
+        return {node: facts for node, _, facts in tables.facts("change", wanted)}
     stated: dict[Iri, dict[str, list[str]]] = {node: {} for node in wanted}
     for node, relation, value in session.run(_FACTS, change=wanted):
         stated[node].setdefault(relation[len(RG) :], []).append(value)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from relgraph.graph.projects import GO
@@ -59,10 +60,17 @@ def _step_order(step: _Step) -> tuple[object, ...]:
 
 
 def _steps(session: Session, timeline: Timeline, releases: set[Version]) -> dict[str, list[_Step]]:
-    steps = defaultdict(list)
-    rows = session.run(_DEPENDENCIES, release=timeline.iris(sorted(releases)))
+    loaded: dict[Iri, list[tuple[str, _Step]]] = session.remembered(_DEPENDENCIES, dict)
+    wanted = timeline.iris(sorted(releases))
+    fresh: dict[Iri, list[tuple[str, _Step]]] = {one: [] for one in wanted if one not in loaded}
+    rows = session.run(_DEPENDENCIES, release=fresh)
     for release, module, old, new, old_release, new_release in rows:
-        steps[module].append(_Step(version_of(release), old, new, old_release, new_release))
+        step = _Step(version_of(release), old, new, old_release, new_release)
+        fresh[release].append((module, step))
+    loaded.update(fresh)
+    steps = defaultdict(list)
+    for module, step in chain.from_iterable(map(loaded.__getitem__, wanted)):
+        steps[module].append(step)
     for history in steps.values():
         history.sort(key=_step_order)
     return steps

@@ -1,11 +1,10 @@
 """Who and what shares changes: the counts behind experts, collaborators, rankings and views."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import TypeVar
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name, term
-from relgraph.graph.storage.lookups import Lookups
 from relgraph.queries.engine.session import Query, Session
 
 K = TypeVar("K")
@@ -41,16 +40,16 @@ def named_by_changes(session: Session, relation: str) -> Labels:
     )
 
 
-def changes_by_name(session: Session, relation: str) -> dict[Iri, set[str]]:
+def changes_by_name(session: Session, relation: str) -> Mapping[Iri, Set[str]]:
     """For each thing that entries name through a relation, their changes."""
     return _changes_by(session, _NAMED, "entry", relation)
 
 
 def _changes_by(
     session: Session, query: Query[tuple[Iri, Iri]], kind: str, relation: str
-) -> dict[Iri, set[str]]:
-    if database := session.backend.database:
-        return Lookups(database).changes_by(kind, relation)
+) -> Mapping[Iri, Set[str]]:
+    if tables := session.lookups:
+        return tables.changes_by(kind, relation)
     return _by_node(session.run(query, relation=[term(relation)]))
 
 
@@ -61,7 +60,7 @@ def _by_node(rows: Iterable[tuple[Iri, Iri]]) -> dict[Iri, set[str]]:
     return changes
 
 
-def _turned(changes_by_node: Mapping[Iri, set[str]]) -> Labels:
+def _turned(changes_by_node: Mapping[Iri, Set[str]]) -> Labels:
     found = defaultdict(list)
     for node in sorted(changes_by_node):
         for change in changes_by_node[node]:

@@ -42,9 +42,9 @@ def about(entity: Entity) -> str:
 
 def changes_about(session: Session, entity: Entity, patterns: str = "") -> list[Iri]:
     """Only a PR leads to a change with no note."""
-    database, relation = session.backend.database, _RELATIONS.get(entity.kind, "")
-    if database and not patterns and entity.kind in ("Sig", "Component", "Author"):
-        return sorted(map(Iri, Lookups(database).changes_by("change", relation)[entity.iri]))
+    tables, relation = session.lookups, _RELATIONS.get(entity.kind, "")
+    if tables and not patterns and entity.kind in ("Sig", "Component", "Author"):
+        return sorted(map(Iri, tables.changes_by("change", relation).get(entity.iri, ())))
     query = _ANY if entity.kind == "PullRequest" else CHANGES
     return matching(session, about(entity) + patterns, query)
 
@@ -52,7 +52,7 @@ def changes_about(session: Session, entity: Entity, patterns: str = "") -> list[
 def listed_in(tables: Lookups, release: list[Iri]) -> set[tuple[Iri]]:
     """The shortcut of a query for the changes that some releases list."""
     listed = tables.changes_by("entry", "release")
-    return {(Iri(change),) for one in release for change in listed[one]}
+    return {(Iri(change),) for one in release for change in listed.get(one, ())}
 
 
 def matching(

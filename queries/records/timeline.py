@@ -78,6 +78,8 @@ class Timeline:
             else:
                 self.blank.add(version_of(release))
         self.holds = lru_cache(2**16)(self._holds)
+        self.missing = lru_cache(2**12)(self._missing)
+        self.came_before_cut = lru_cache(2**12)(self._came_before_cut)
         self._whole = {
             v.core: v
             for v, facts in self.releases.items()
@@ -137,7 +139,7 @@ class Timeline:
             if self.holds(version, release) and not (after and self.holds(after, release))
         ]
 
-    def came_before_cut(self, release: Version, line: Line) -> bool:
+    def _came_before_cut(self, release: Version, line: Line) -> bool:
         """Whether a release is shown to have come out before a later line left the main branch."""
         between = [other for other in self.lines if release.line < other <= line]
         return any(self._precedes_cut(release, other) for other in reversed(between))
@@ -202,11 +204,11 @@ class Timeline:
             return f"{version} is newer than the graph's newest release of its line, {newest}"
         return f"the graph has no notes for {version}"
 
-    def missing(self, version: Version, after: Version | None = None) -> list[str]:
+    def _missing(self, version: Version, after: Version | None = None) -> tuple[str, ...]:
         """What `version` holds, and `after` does not, but the graph has no whole notes for."""
-        gaps: list[str] = []
         if version.major >= _CALENDAR:
-            return gaps
+            return ()
+        gaps: list[str] = []
         if after and after.line < version.line:
             # Across a major version there is no telling how many lines there were.
             first = after.minor + 1 if after.major == version.major else 0
@@ -228,8 +230,8 @@ class Timeline:
             skips = since and since.line == version.line and not since.prerelease
             patch = min(since.patch, patch - 1) if since and skips else patch - 1
         if len(absent) > 3:
-            return [*gaps, f"{len(absent)} releases from {absent[-1]} to {absent[0]}"]
-        return [*gaps, *map(str, reversed(absent))]
+            return (*gaps, f"{len(absent)} releases from {absent[-1]} to {absent[0]}")
+        return (*gaps, *map(str, reversed(absent)))
 
 
 def _by_line(versions: Iterable[Version]) -> dict[Line, list[Version]]:

@@ -1,5 +1,6 @@
 """What a report is made of: numbers, each with the changes behind it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,8 +21,12 @@ class Count(NamedTuple):
 NOTHING = Count(0, ())
 
 
-def count_of(changes: "list[Iri] | list[Change]") -> Count:
-    nodes = tuple(item.iri if isinstance(item, Change) else item for item in changes)
+def number(count: Count | None) -> str:
+    return f"{count.value:,.10g}" if count else ""
+
+
+def count_of(changes: Iterable[Iri] | Iterable[Change]) -> Count:
+    nodes = tuple([item.iri if isinstance(item, Change) else item for item in changes])
     return Count(len(nodes), nodes)
 
 

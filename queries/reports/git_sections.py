@@ -24,7 +24,7 @@ _FROM_FORK = Query[tuple[Iri, Iri, bool | None]](__file__, "merged_from")
 
 
 def _projects(subject: Subject) -> list[str]:
-    return sorted(git_histories(subject.session).keys() & {c.project for c in subject.changes})
+    return sorted(git_histories(subject.session).keys() & subject.projects)
 
 
 def _merged_in(session: Session, period: Period) -> str:
@@ -111,6 +111,8 @@ def delays(subject: Subject, period: Period) -> Section:
         }
         return {label: count for label, count in medians.items() if count}
 
+    if not _projects(subject):
+        return Section("", [])
     return compared("Backport delay", period, measure, "From git, over each pick of each change.")
 
 

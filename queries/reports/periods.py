@@ -14,7 +14,7 @@ from relgraph.queries.records.timeline import Timeline, timeline_of
 _LISTED_IN = Query[tuple[Iri]](__file__, "listed_in", listed_in)
 
 
-@dataclass
+@dataclass(eq=False)
 class Period:
     name: str
     # None for all time.

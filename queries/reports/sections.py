@@ -8,7 +8,7 @@ from statistics import median
 
 from relgraph.graph.lexicon.sigs import sig_label
 from relgraph.graph.rdf.vocabulary import author_iri, local_name, release_iri
-from relgraph.graph.versions import Version, line_name
+from relgraph.graph.versions import Version, line_name, line_start
 from relgraph.queries.engine.session import Session
 from relgraph.queries.records.changes import Change
 from relgraph.queries.records.labels import fewest_for_half
@@ -93,11 +93,10 @@ def _by_place(subject: Subject, period: Period) -> Counts:
     for change, version in inside.items():
         place = version and (version.final if one_line else Version(*version.line))
         places[change.project, place].append(change)
-    several_projects = len({change.project for change in subject.changes}) > 1
     counts = {}
     for project, place in sorted(places, key=lambda key: (key[0], key[1] or ())):
         name = "unknown" if not place else str(place) if one_line else line_name(place.line)
-        name = f"{project.split('/')[1]} {name}" if several_projects else name
+        name = f"{project.split('/')[1]} {name}" if len(subject.projects) > 1 else name
         counts[name] = count_of(places[project, place])
     return counts
 
@@ -129,7 +128,8 @@ def reach(subject: Subject, period: Period) -> Section:
                 ("Backported to 3 or more lines", range(3, 10**6)),
             )
         }
-        leads = {c.iri: days for c in changes if (days := _lead(subject.session, c)) is not None}
+        picked = (change for change in changes if change.backported_to)
+        leads = {c.iri: days for c in picked if (days := _lead(subject.session, c)) is not None}
         if leads:
             label = "Median days from the first backport to the main-branch release"
             counts[label] = Count(median(leads.values()), tuple(leads), is_measure=True)
@@ -140,8 +140,6 @@ def reach(subject: Subject, period: Period) -> Section:
 
 def _lead(session: Session, change: Change) -> int | None:
     backports = [one.release for one in change.listings if one.role == "backport"]
-    if not backports:
-        return None
     timeline = timeline_of(session, change.project)
     first = min(filter(None, map(timeline.date, backports)), default=None)
     main = timeline.date(Version(*change.main_line)) if change.main_line else None
@@ -161,14 +159,11 @@ def first_time_contributors(subject: Subject, period: Period) -> Section:
 
 
 def _newcomers(subject: Subject, period: Period) -> Counts:
-    changes = subject.within(period)
+    changes, first = subject.within(period), subject.first_changes
     if period.changes is None:
-        newest = max((change.home.line for change in changes if change.home), default=None)
-        changes = [change for change in changes if change.home and change.home.line == newest]
-    first: dict[str, Change] = {}
-    for change in subject.changes:
-        for login in subject.authors(change) if change.home else ():
-            first.setdefault(login, change)
+        newest = max((change.home for change in changes if change.home), default=None)
+        since = newest and line_start(newest.line)
+        changes = [change for change in changes if since and change.home and change.home >= since]
     inside = {change for change in changes if period.is_home_of(change)}
     return group_by(changes, lambda c: [p for p in subject.authors(c) if first.get(p) in inside])
 
@@ -176,17 +171,13 @@ def _newcomers(subject: Subject, period: Period) -> Counts:
 def backporters(subject: Subject, period: Period) -> Section:
     remark = "Listed on a backport of someone else's change."
     return _ranked(
-        "Backporters", subject, period, lambda c: subject.people(_backporters(c)), remark, "author"
+        "Backporters", subject, period, lambda c: subject.people(c.backporters), remark, "author"
     )
-
-
-def _backporters(change: Change) -> list[str]:
-    return [listing.backporter for listing in change.listings if listing.backporter]
 
 
 def robots(subject: Subject, period: Period) -> Section:
     def logins(change: Change) -> list[str]:
-        everyone = [*change.authors, *_backporters(change)]
+        everyone = [*change.authors, *change.backporters]
         return [f"@{login}" for login in everyone if author_iri(login) in subject.bots]
 
     return _ranked("Bots", subject, period, logins)

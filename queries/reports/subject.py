@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 
 from relgraph.graph.rdf.vocabulary import Iri, author_iri, local_name
 from relgraph.queries.engine.session import Query, Session
@@ -9,7 +10,7 @@ from relgraph.queries.records.changes import Change, load_changes
 from relgraph.queries.records.labels import ancestors, bots, named_by_changes
 from relgraph.queries.records.matching import changes_about
 from relgraph.queries.records.names import Entity
-from relgraph.queries.reports.figures import Count, count_of
+from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
 
 Counts = dict[str, Count]
@@ -24,15 +25,25 @@ class Subject:
 
         self.session, self.kind, self.entity = session, kind, entity
         self.changes = load(changes_about(session, entity))
+        self.projects = {change.project for change in self.changes}
         picked = {change for (change,) in session.run(_BACKPORTED_BY, author=[entity.iri])}
         self.picked_for_others = load(picked - {change.iri for change in self.changes})
         self.bots = bots(session)
         self.parents = ancestors(session)
         self._cves = named_by_changes(session, "vulnerability")
         self._gates = named_by_changes(session, "featureGate")
+        # Most sections ask for these.
+        self.within = cache(self._within)
+        self.authors = {one: self.people(one.authors) for one in self.changes}.__getitem__
 
-    def within(self, period: Period) -> list[Change]:
+    def _within(self, period: Period) -> Sequence[Change]:
         return [change for change in self.changes if period.has(change.iri)]
+
+    @cached_property
+    def first_changes(self) -> dict[str, Change]:
+        """Each author's oldest change with a known release."""
+        dated = (change for change in reversed(self.changes) if change.home)
+        return {login: change for change in dated for login in self.authors(change)}
 
     def cves(self, change: Change) -> Sequence[Iri]:
         return self._cves.get(change.iri, ())
@@ -43,17 +54,14 @@ class Subject:
     def people(self, logins: Iterable[str]) -> list[str]:
         return [f"@{login}" for login in logins if author_iri(login) not in self.bots]
 
-    def authors(self, change: Change) -> list[str]:
-        return self.people(change.authors)
 
-
-def group_by(changes: list[Change], labels: Callable[[Change], Iterable[str]]) -> Counts:
+def group_by(changes: Iterable[Change], labels: Callable[[Change], Iterable[str]]) -> Counts:
     groups: dict[str, dict[Iri, None]] = defaultdict(dict)
     for change in changes:
         for label in labels(change):
             groups[label][change.iri] = None
     ordered = sorted(groups, key=lambda label: (-len(groups[label]), label))
-    return {label: count_of(list(groups[label])) for label in ordered}
+    return {label: Count(len(groups[label]), tuple(groups[label])) for label in ordered}
 
 
 def count_groups(groups: Counts) -> Count:

@@ -1,0 +1,55 @@
+"""A report or a ranking as a page, in which each number leads to the changes behind it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from markupsafe import Markup
+
+from relgraph.exports.html.behind import Behind
+from relgraph.exports.html.pages import render
+from relgraph.exports.html.rows import link
+from relgraph.graph.lexicon.sigs import sig_label
+from relgraph.queries.reports.figures import Count, Figure, Ranking, Report, Section, number
+
+
+def report_page(report: Report | Ranking, title: str, **page: Any) -> str:
+    rows = report.changes + report.unlisted if isinstance(report, Report) else []
+    behind = Behind([change.iri for change in rows])
+    previous = report.period.previous
+
+    def anchors(section: Section, figure: Figure) -> tuple[str, str]:
+        """Where its two numbers lead."""
+        name = (figure.label,) if section.title == "Summary" else (section.title, figure.label)
+        now = behind.anchor(figure.now, *name)
+        if not (previous and figure.previous):
+            return now, ""
+        return now, behind.anchor(figure.previous, *name, previous.name)
+
+    def linked(section: Section, figures: list[Figure]) -> Iterator[tuple[str, str, str]]:
+        for figure in figures:
+            now, before = anchors(section, figure)
+            yield figure.label, _linked(figure.now, now), _linked(figure.previous, before)
+
+    def chart(section: Section) -> str:
+        from relgraph.exports.html.charts import bar_chart
+
+        return bar_chart(section, report.period, [anchors(section, one) for one in section.figures])
+
+    return render(
+        "report.html" if isinstance(report, Report) else "ranking.html",
+        title=title,
+        report=report,
+        sample=report.sample,
+        anchors=anchors,
+        linked=linked,
+        behind=behind,
+        chart=chart,
+        number=number,
+        sig_label=sig_label,
+        **page,
+    )
+
+
+def _linked(count: Count | None, anchor: str) -> str:
+    has_no_list = not count or (count.value and not count.changes)
+    return number(count) if has_no_list else Markup(link(anchor, number(count)))
