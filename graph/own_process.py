@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from relgraph.graph.errors import RelgraphError
+from relgraph.graph.workers import KILLED
 
 T = TypeVar("T")
 Step = Callable[[Callable[[str], None]], T]
@@ -23,14 +24,14 @@ _PROGRESS, _RESULT, _ERROR = range(3)
 def in_own_process(step: Step[T], progress: Callable[[str], None]) -> T:
     """The step is given a function for its progress. It has no standard input."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.Process(target=_run, args=(step, receiver, sender), daemon=True)
+    process = multiprocessing.Process(target=_run, args=(step, receiver, sender))
     process.start()
     sender.close()
     try:
         while (message := receiver.recv())[0] == _PROGRESS:
             progress(message[1])
     except EOFError:
-        raise RelgraphError("The build was killed, perhaps for lack of memory.") from None
+        raise RelgraphError(KILLED) from None
     finally:
         process.kill()
         process.join()

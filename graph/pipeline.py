@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from relgraph.graph.annotate.project import annotate, people
+from relgraph.graph.annotate.project import annotate, people, prepare
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import link_project
@@ -21,16 +21,19 @@ from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.assembly import assemble
 from relgraph.graph.sources.checks import check_project
 from relgraph.graph.sources.git.reading import find_repositories, read_history
-from relgraph.graph.sources.inputs import find_inputs
+from relgraph.graph.sources.inputs import Input, find_inputs
 from relgraph.graph.sources.loading import load
 from relgraph.graph.storage.saving import Packed, check_destination, pack, save
 from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
 from relgraph.graph.tags import parse_release
+from relgraph.graph.workers import Workers, workers
 
 Paths = Iterable[str | os.PathLike[str]]
 
 # What only this process can read.
 _STREAM = re.compile(r"(?:^|=)(?:-$|/dev/|/proc/)")
+# Less is read sooner than processes are started.
+_WORTH_SHARING = 2**20
 
 
 @dataclass
@@ -41,12 +44,14 @@ class Reading:
     sample: bool
 
 
-def read_projects(sources: Paths, git: Paths, release: str | None, progress: Progress) -> Reading:
+def read_projects(
+    inputs: list[Input], git: Paths, release: str | None, progress: Progress, helpers: Workers
+) -> Reading:
     version = parse_release(release) if release and release.count(".") > 1 else None
     if release is not None and not version:
         raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
     repositories = find_repositories(git)
-    loaded = load(find_inputs(sources), progress, list(repositories))
+    loaded = load(inputs, progress, list(repositories), helpers)
     projects = [
         assemble(name, loaded.documents.get(name, []), loaded.records.get(name, []), version)
         for name in sorted({*loaded.projects, *repositories})
@@ -75,7 +80,7 @@ def _take_dates(project: Project, records: list[Record]) -> None:
 def examine_sources(sources: Paths, git: Paths, release: str | None) -> Reading:
     """A build as far as it can find anything odd."""
     with without_collector():
-        reading = read_projects(sources, git, release, lambda _: None)
+        reading = read_projects(find_inputs(sources), git, release, lambda _: None, Workers())
         for project in reading.projects:
             link_project(project, Corrections())
     return reading
@@ -93,10 +98,10 @@ def build_graph(
     """`may_fork` is for a program that multiprocessing can start again."""
     check_destination(folder)
     sources, git = list(sources), list(git)
-    step = partial(_compile, sources, git, folder, release, corrections)
-    reads_stream = any(_STREAM.search(str(path)) for path in (*sources, corrections))
+    may_fork &= not any(_STREAM.search(str(path)) for path in (*sources, corrections))
+    step = partial(_compile, sources, git, folder, release, corrections, may_fork)
     # Indexing needs the most memory, so the notes go first.
-    if may_fork and not reads_stream:
+    if may_fork:
         content, summary = in_own_process(step, progress)
     else:
         content, summary = step(progress)
@@ -113,6 +118,7 @@ def _compile(
     folder: Path,
     release: str | None,
     corrections: Path | None,
+    may_fork: bool,
     progress: Progress,
 ) -> tuple[Packed, BuildSummary]:
     rules = Corrections()
@@ -120,14 +126,17 @@ def _compile(
         from relgraph.graph.linking.corrections_file import load_corrections
 
         rules = load_corrections(corrections)
-    reading = read_projects(sources, git, release, progress)
-    rules.bind(reading.projects)
-    linked = []
-    for project in reading.projects:
-        progress(f"Linking {project.name}")
-        rules.merge_logins(project)
-        linked.append(link_project(project, rules))
-    annotated = annotate(linked, rules)
+    inputs = find_inputs(sources)
+    with workers(may_fork and sum(item.size for item in inputs) > _WORTH_SHARING) as helpers:
+        reading = read_projects(inputs, git, release, progress, helpers)
+        rules.bind(reading.projects)
+        prepared = [prepare(project, rules, helpers) for project in reading.projects]
+        linked = []
+        for project in reading.projects:
+            progress(f"Linking {project.name}")
+            rules.merge_logins(project)
+            linked.append(link_project(project, rules))
+        annotated = annotate(linked, prepared)
     progress("Writing the graph")
     content = pack(to_ntriples(annotated, people(reading.projects), reading.sample))
     codes = Counter(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
@@ -97,6 +98,11 @@ def words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=2**16)
 def _stems(token: str) -> tuple[str, ...]:
     return tuple(map(stem, WORD.findall(token)))
+
+
+def has_any(text: str, parts: Iterable[str]) -> bool:
+    """Several times faster than a pattern of alternatives."""
+    return any(map(text.__contains__, parts))
 
 
 def says_nothing(text: str) -> bool:

@@ -2,16 +2,12 @@
 
 import re
 
-from relgraph.graph.annotate.records import AboutChange, Named
-from relgraph.graph.lexicon.bumps import mere_bump
+from relgraph.graph.annotate.records import AboutChange
+from relgraph.graph.annotate.wordings import Wordings
 from relgraph.graph.lexicon.clauses import clauses
-from relgraph.graph.lexicon.cves import cves_addressed
-from relgraph.graph.lexicon.defaults import changed_defaults_in
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL
-from relgraph.graph.lexicon.mentions import keps_in
 from relgraph.graph.lexicon.modules import module_named
 from relgraph.graph.lexicon.regressions import Regression
-from relgraph.graph.lexicon.removals import removals_in
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.model import Note
@@ -21,15 +17,9 @@ from relgraph.graph.versions import ModuleRange, module_order
 
 
 class ChangeReader:
-    def __init__(
-        self,
-        linked: Linked,
-        components: dict[Note, set[str]],
-        named: dict[str, Named],
-        gates: set[str],
-    ) -> None:
+    def __init__(self, linked: Linked, components: dict[Note, set[str]], said: Wordings) -> None:
         self.project, self.families = linked.project, linked.families
-        self.components, self.named, self.gates = components, named, gates
+        self.components, self.said = components, said
         self.modules = {one.module for one in self.project.dependencies}
         self.new_versions = {
             (one.release, one.module): one.new for one in self.project.dependencies
@@ -40,22 +30,20 @@ class ChangeReader:
         notes, summary = change.own_notes, change.summary(self.project.name != KUBERNETES)
         texts = list(dict.fromkeys(note.text for note in notes))
         is_warning = change.labels.kinds == {KNOWN_ISSUE}
-        plain = "" if is_warning else prose(summary)
-        removes = removals_in(plain, self.gates)
-        new_defaults = changed_defaults_in(plain, self.gates)
+        said, own = [self.said[text] for text in texts], self.said[summary]
+        removes, new_defaults = ([], None) if is_warning else (own.removes, own.new_defaults)
         derived = [REMOVAL] * bool(removes) + [DEFAULT_CHANGE] * (new_defaults is not None)
-        regressions = [
-            found for text in texts if (found := self.named[text].regression) and not is_warning
-        ]
-        addresses = set() if is_warning else set().union(*map(cves_addressed, texts))
+        claims = [] if is_warning else said
+        regressions = [one.named.regression for one in claims if one.named.regression]
+        addresses = set().union(*[one.addresses for one in claims])
         return AboutChange(
             summary,
             change.labels.kinds.union(derived),
             components={name for note in notes for name in self.components[note]},
-            keps=change.labels.keps.union(*map(keps_in, texts)),
+            keps=change.labels.keps.union(*[one.keps for one in said]),
             addresses=addresses,
-            bump=mere_bump(prose(summary)),
-            words=sorted({word for text in texts for word in words(text)}),
+            bump=own.bump,
+            words=sorted(set().union(*map(words, texts))),
             removes=removes,
             new_defaults=new_defaults or [],
             fixes_regression=bool(regressions),

@@ -1,6 +1,8 @@
 """Annotates whole projects: their entries, releases, advisories and people."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 from relgraph.graph.annotate.changes import ChangeReader
 from relgraph.graph.annotate.implied import with_implied_components
@@ -15,34 +17,46 @@ from relgraph.graph.annotate.records import (
     Named,
     Person,
 )
-from relgraph.graph.lexicon.api_versions import KnownApis
-from relgraph.graph.lexicon.bumps import bump_in
+from relgraph.graph.annotate.wordings import Wordings
 from relgraph.graph.lexicon.components import Components
-from relgraph.graph.lexicon.cves import cves_in
-from relgraph.graph.lexicon.gates import gates_in, learn_gates
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
-from relgraph.graph.lexicon.mentions import flags_in, metrics_in, references_in
+from relgraph.graph.lexicon.mentions import Reference, references_in
 from relgraph.graph.lexicon.modules import release_named
 from relgraph.graph.lexicon.people import is_bot
-from relgraph.graph.lexicon.regressions import regression_in
 from relgraph.graph.lexicon.remedies import remedy_in
 from relgraph.graph.lexicon.sigs import sig_label
-from relgraph.graph.lifecycles import API, GATE, METRIC
 from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Link
 from relgraph.graph.model import Advisory, Note, Project
-from relgraph.graph.projects import GO, KUBERNETES
+from relgraph.graph.projects import KUBERNETES
 from relgraph.graph.sources.checks import by_release, plausible_numbers
-from relgraph.graph.text import prose
 from relgraph.graph.versions import Version
+from relgraph.graph.workers import Workers
 
 
-def annotate(projects: list[Linked], corrections: Corrections) -> list[AnnotatedProject]:
+class Prepared(NamedTuple):
+    finder: Components
+    documented: Documented
+    wordings: Callable[[], Wordings]
+
+
+def prepare(project: Project, corrections: Corrections, workers: Workers) -> Prepared:
+    """Start on what needs no links, so that it is done while they are made."""
+    finder = Components(project.name, corrections.components.get(project.name, {}))
+    documented = Documented(project.lifecycle)
+    texts = list(dict.fromkeys(note.text for note in project.notes))
+    return Prepared(finder, documented, workers.start(Wordings(finder, documented).read, texts))
+
+
+def annotate(projects: list[Linked], prepared: list[Prepared]) -> list[AnnotatedProject]:
     by_name = {linked.project.name: linked.project for linked in projects}
     listed = {name: {n for note in p.notes for n in note.prs} for name, p in by_name.items()}
-    return [_annotate(linked, corrections, by_name, listed) for linked in projects]
+    return [
+        _annotate(linked, own, by_name, listed)
+        for linked, own in zip(projects, prepared, strict=True)
+    ]
 
 
 def people(projects: list[Project]) -> list[Person]:
@@ -57,21 +71,15 @@ def people(projects: list[Project]) -> list[Person]:
 
 def _annotate(
     linked: Linked,
-    corrections: Corrections,
+    prepared: Prepared,
     projects: dict[str, Project],
     listed: dict[str, set[int]],
 ) -> AnnotatedProject:
     project = linked.project
-    finder = Components(project.name, corrections.components.get(project.name, {}))
-    components = {note: finder.of(note) for note in project.notes}
-    # Most texts are listed several times, and searched once.
-    plain = {text: prose(text) for text in dict.fromkeys(note.text for note in project.notes)}
-    documented = Documented(project.lifecycle)
-    gates = learn_gates(plain.values()) | documented.names(GATE)
-    metrics = documented.names(METRIC).union(*map(metrics_in, plain.values()))
-    apis = KnownApis(documented.names(API))
-    named = {text: _named(text, plain[text], gates, metrics, apis) for text in plain}
-    reader = ChangeReader(linked, components, named, gates)
+    finder, documented, said = prepared.finder, prepared.documented, prepared.wordings()
+    components = {note: finder.of(note, said[note.text].components) for note in project.notes}
+    named = {text: one.named for text, one in said.items()}
+    reader = ChangeReader(linked, components, said)
     changes = {change: reader.about(change) for change in linked.changes}
     if project.name == KUBERNETES:
         changes = with_implied_components(changes, named, documented, finder)
@@ -82,7 +90,7 @@ def _annotate(
         entries[note] = AboutEntry(
             _with_subjects(named[note.text], [changes[change] for change in entry.changes]),
             _kinds(entry, changes),
-            _mentions(note.text, note, project.repository, listed),
+            _mentions(said[note.text].references, note, project.repository, listed),
             _backporters(entry),
             _grounds(entry.links, remarks),
         )
@@ -96,13 +104,13 @@ def _annotate(
         known_issues={
             issue: AboutIssue(
                 remedy_in(issue.text, project.name, issue.release),
-                _mentions(issue.text, None, project.repository, listed),
+                _mentions(references_in(issue.text), None, project.repository, listed),
             )
             for issue in project.known_issues
         },
         superseded=_superseded(linked),
         advisories=[
-            (advisory, finder.of(Note(", ".join(sorted(advisory.components)), "", 0)))
+            (advisory, _advised(finder, advisory))
             for advisory in sorted(project.advisories, key=_authority, reverse=True)
         ],
         components=finder.definitions,
@@ -111,7 +119,7 @@ def _annotate(
         module_releases=_module_releases(project, projects),
         lives=lives_of(
             documented,
-            apis,
+            said.apis,
             changes if project.name == KUBERNETES else {},
             named,
             {turn.target for turn in linked.reverts},
@@ -124,18 +132,9 @@ def _authority(advisory: Advisory) -> tuple[object, ...]:
     return not advisory.source, advisory.release or (), bool(advisory.score), advisory.file
 
 
-def _named(text: str, plain: str, gates: set[str], metrics: set[str], apis: KnownApis) -> Named:
-    bump = bump_in(plain) if "go" in text[:120].lower() else None
-    go_version = bump.version if bump and bump.subject == GO else None
-    return Named(
-        cves_in(text),
-        gates_in(plain, gates),
-        flags_in(plain),
-        metrics_in(plain, metrics),
-        go_version,
-        regression_in(text),
-        apis.named_in(plain),
-    )
+def _advised(finder: Components, advisory: Advisory) -> set[str]:
+    text = ", ".join(sorted(advisory.components))
+    return finder.of(Note(text, "", 0), finder.in_text(text))
 
 
 def _with_subjects(named: Named, changes: list[AboutChange]) -> Named:
@@ -167,10 +166,10 @@ def _superseded(linked: Linked) -> dict[Change, set[Change]]:
 
 
 def _mentions(
-    text: str, note: Note | None, project: str, listed: dict[str, set[int]]
+    references: set[Reference], note: Note | None, project: str, listed: dict[str, set[int]]
 ) -> set[Mention]:
     found = set()
-    for repository, number, kind in references_in(text):
+    for repository, number, kind in references:
         home = repository or project
         found.add(Mention(home, number, kind == "pull" or number in listed.get(home, ())))
     if note and (found or note.links):

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from relgraph.graph.annotate.outlines import Outline
+from relgraph.graph.lexicon import mentions
 from relgraph.graph.lexicon.bumps import Bump
-from relgraph.graph.lexicon.components import Definition
+from relgraph.graph.lexicon.components import Definition, InText
 from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.lexicon.remedies import Remedy
 from relgraph.graph.lifecycles import EndOfLife, Kep, Milestone, Reference, Thing
@@ -27,6 +28,19 @@ class Named(NamedTuple):
     go_version: str | None
     regression: Regression | None
     apis: set[str]
+
+
+class Said(NamedTuple):
+    """All that a text tells by itself."""
+
+    named: Named
+    components: InText
+    removes: list[Subject]
+    new_defaults: list[Subject] | None
+    keps: set[int]
+    addresses: set[str]
+    bump: Bump | None
+    references: set[mentions.Reference]
 
 
 class Mention(NamedTuple):

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -27,6 +26,12 @@ class Definition(NamedTuple):
     parent: str | None = None
     # Words too common to count, unless they open the note ("Scheduler: …") or are its heading.
     prefixes: tuple[str, ...] = ()
+
+
+class InText(NamedTuple):
+    names: set[str]
+    # The words that open the text, if they are a prefix.
+    opening: list[str]
 
 
 def built_in_components(project: str) -> dict[str, Definition]:
@@ -69,22 +74,18 @@ class Components:
             for spelling in (*own, *definition.aliases):
                 self._add_gaps(spelling)
             self._prefixes.update({name_key(prefix): name for prefix in definition.prefixes})
-        # Most texts are listed several times.
-        self._read = cache(self._in_note)
         self._beginnings = {key[:end] for key in self._names for end in range(1, len(key) + 1)}
 
     def _add_gaps(self, spelling: str) -> None:
         self._gaps[name_key(spelling)].update(accumulate(map(len, slug(spelling).split("-"))))
 
-    def of(self, note: Note) -> set[str]:
+    def of(self, note: Note, in_text: InText) -> set[str]:
         """The note's components and their ancestors."""
         found = {self._scope(scope) for scope in sorted(note.scopes) if slug(scope)}
-        if self._names:
-            named, opening = self._read(note.text)
-            found |= named
-            for title in (*note.section[-2:], *opening):
-                key = name_key(title)
-                found.add(self._prefixes.get(key) or self._names.get(key, _IGNORED))
+        found |= in_text.names
+        for title in (*note.section[-2:], *in_text.opening) if self._names else ():
+            key = name_key(title)
+            found.add(self._prefixes.get(key) or self._names.get(key, _IGNORED))
         return self.with_ancestors(found - {_IGNORED})
 
     def with_ancestors(self, names: set[str]) -> set[str]:
@@ -94,12 +95,15 @@ class Components:
                 found.add(name := parent)
         return found
 
-    def _in_note(self, written: str) -> tuple[set[str], list[str]]:
-        """The components that a text names, and the words that open it, if they are a prefix."""
+    def in_text(self, written: str) -> InText:
+        if not self._names:
+            return InText(set(), [])
         subject = prose(written.partition("```")[0])[:_SUBJECT_CHARACTERS]
-        text = _NOT_A_NAME.sub(". ", subject.lower())
+        text = subject.lower()
+        if "--" in text or ".kubernetes.io/" in text:
+            text = _NOT_A_NAME.sub(". ", text)
         opening = _OPENING.match(text)
-        return self._in_text(text), [opening[1]] if opening else []
+        return InText(self._names_in(text), [opening[1]] if opening else [])
 
     def _scope(self, scope: str) -> str:
         name = self._prefixes.setdefault(
@@ -108,7 +112,7 @@ class Components:
         self.definitions.setdefault(name, Definition(scope))
         return name
 
-    def _in_text(self, text: str) -> set[str]:
+    def _names_in(self, text: str) -> set[str]:
         """The longest name at each place wins, so "cloud controller manager" is only that."""
         tokens = _TOKEN.findall(text)
         found, resume = set(), 0

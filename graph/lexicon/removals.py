@@ -6,8 +6,9 @@ from collections.abc import Collection
 from relgraph.graph.lexicon.clauses import CONDITIONAL, OPENING, clauses
 from relgraph.graph.lexicon.subjects import category_of, subjects_in
 from relgraph.graph.model import Subject
+from relgraph.graph.text import has_any
 
-_HINT = re.compile(r"remov|drop|delet|no longer|replaced|gone")
+_HINTS = ("remov", "drop", "delet", "no longer", "replaced", "gone")
 _ACTIVE = re.compile(
     rf"(?:{OPENING}(?:remov(?:e|es|ed|al of)|drop(?:s|ped)?)|(?:^|: )(?:removing|delete[sd]?(?= "
     rf".{{0,40}}(?:deprecated|flag|gate|metric)))|\b(?:has|have) (?:removed"
@@ -67,7 +68,7 @@ _RUNTIME_OBJECT = re.compile(
 
 
 def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
-    if not _HINT.search(plain.lower()) or re.match(r"(?i)revert\w* [\"“]", plain):
+    if not has_any(plain.lower(), _HINTS) or re.match(r"(?i)revert\w* [\"“]", plain):
         return []
     parts = clauses(plain)
     found: list[Subject] = []

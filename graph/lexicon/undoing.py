@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.clauses import CONDITIONAL, OPENING, clauses
-from relgraph.graph.text import prose
+from relgraph.graph.text import has_any, prose
 
-_HINT = re.compile(
-    r"revert|back|\bundo|undid|demot|downgrad|disabl|restor|re-?add|un-?deprec|re-introduced"
+_HINTS = (
+    *("revert", "back", "undo", "undid", "demot", "downgrad", "disabl", "restor"),
+    *("readd", "re-add", "undeprec", "un-deprec", "re-introduced"),
 )
 _ACTIVE = re.compile(
     rf"(?:{OPENING}(?:revert(?:s|ed)?(?:\([\w/-]{{1,40}}\))?!?|roll(?:s|ed)? back|rollback of|back"
@@ -88,7 +89,7 @@ class Undoing(NamedTuple):
 
 @lru_cache(maxsize=2**15)
 def undoing_in(text: str) -> Undoing | None:
-    if not _HINT.search(text.lower()) or LANDS_AGAIN.search(text[:400]):
+    if not has_any(text.lower(), _HINTS) or LANDS_AGAIN.search(text[:400]):
         return None
     plain = prose(_PR_LINK.sub(_as_reference, text))
     parts = clauses(plain)

@@ -31,7 +31,7 @@ _SAID_OF_ITSELF = re.compile(
     re.I,
 )
 
-_COMMON_TEXT, _MOST_TWINS = 3, 50
+_COMMON_TEXT = 3
 _SIBLING_DAYS, _ORIGIN_DAYS = 45, 150
 # The weight of about three rare words.
 _TELLING = 15
@@ -207,7 +207,7 @@ class _Linker:
 
     def _twins(self, pick: Unit) -> list[Unit]:
         """The PRs on release branches that have the same words."""
-        same_words = self.index.worded(pick.wordings[0])[:_MOST_TWINS]
+        same_words = self.index.worded(pick.wordings[0])
         return [unit for unit in same_words if not unit.main_line]
 
     def _follows_up(self, pick: Unit, origin: Unit) -> bool:
@@ -236,8 +236,7 @@ class _Linker:
     def _is_boilerplate(self, unit: Unit) -> bool:
         """Whether its text is one that the main branch uses again and again."""
         return any(
-            sum(1 for other in self.index.worded(wording)[:_MOST_TWINS] if other.main_line)
-            > _COMMON_TEXT
+            sum(1 for other in self.index.worded(wording) if other.main_line) > _COMMON_TEXT
             for wording in unit.wordings
         )
 

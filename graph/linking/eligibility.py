@@ -20,11 +20,14 @@ def may_be_pick(unit: Unit) -> bool:
     """A pick is made for one branch. Before the x.y.0, that branch exists only near the end."""
     if (unit.main_line and len(unit.lines) > 1) or any(note.unreleased for note in unit.notes):
         return False
-    return not _stages(unit) & {"alpha", "dev"}
+    return not unit.stages & {"alpha", "dev"}
 
 
 def may_be_origin(pick: Unit, origin: Unit) -> bool:
     distance = pick.number - origin.number
+    # Before the x.y.0, a pick is made at once.
+    if pick.main_line and not 0 < distance <= CLOSE:
+        return False
     if bool(pick.prs) != bool(origin.prs) or not -_HEAD_START <= distance <= _FAR:
         return False
     if distance < 0 and not (pick.authors and origin.authors):
@@ -45,12 +48,11 @@ def may_be_origin(pick: Unit, origin: Unit) -> bool:
 
 def _lists_both_numbers(pick: Unit, origin: Unit) -> bool:
     """The generator sometimes lists one pick twice: under its own number and under its origin's."""
-    finals = [
-        {note.release.final for note in unit.notes if note.release} for unit in (pick, origin)
-    ]
-    on_branch = not pick.main_line or _stages(pick) & {"rc"}
-    same_text = set(pick.wordings) & set(origin.wordings)
-    return bool(len(origin.lines) > 1 and finals[0] & finals[1] and on_branch and same_text)
+    on_branch = not pick.main_line or "rc" in pick.stages
+    if not on_branch or len(origin.lines) < 2 or set(pick.wordings).isdisjoint(origin.wordings):
+        return False
+    ours, theirs = ({n.release.final for n in one.notes if n.release} for one in (pick, origin))
+    return bool(ours & theirs)
 
 
 def _picked_before_final(pick: Unit, origin: Unit, distance: int) -> bool:
@@ -58,13 +60,9 @@ def _picked_before_final(pick: Unit, origin: Unit, distance: int) -> bool:
     assert pick.main_line
     if not origin.main_line or origin.main_line != (pick.main_line[0], pick.main_line[1] + 1):
         return False
-    if "rc" in _stages(pick):
-        return 0 < distance <= CLOSE
-    return _stages(pick) == {"final"} and "alpha" in _stages(origin) and 0 < distance <= _HEAD_START
-
-
-def _stages(unit: Unit) -> set[str]:
-    return {note.release.stage_name for note in unit.notes if note.release}
+    if "rc" in pick.stages:
+        return True
+    return pick.stages == {"final"} and "alpha" in origin.stages and distance <= _HEAD_START
 
 
 def contradict(pick: Unit, origin: Unit) -> bool:

@@ -87,7 +87,7 @@ def _with_its_text(revert: Revert, index: WordIndex) -> Iterator[Reland]:
     if not target.wordings or not is_distinctive(target.wordings[0]):
         return
     for unit in dict.fromkeys(
-        [*index.worded(target.wordings[0])[:50], *index.candidates(target, later=True)]
+        [*index.worded(target.wordings[0]), *index.candidates(target, later=True)]
     ):
         if unit is target or not _follows(unit, revert):
             continue

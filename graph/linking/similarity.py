@@ -13,7 +13,7 @@ from relgraph.graph.text import stem
 
 _RAREST_WORDS = 8
 _NEIGHBOURS_BELOW, _NEIGHBOURS_ABOVE = 8, 3
-_MOST_WORDINGS = 6
+_MOST_WORDINGS, _MOST_TWINS = 6, 50
 _GENERIC_WEIGHT = 0.3
 # As if there were this many more notes, so that a small input does not call every word common.
 _PRIOR_NOTES = 500
@@ -61,39 +61,46 @@ class WordIndex:
             unit: [frozenset(wording) - _STOP_WORDS for wording in unit.wordings[:_MOST_WORDINGS]]
             for unit in units
         }
-        self._postings: dict[object, list[Unit]] = defaultdict(list)
+        # A posting has places in this list, as numbers are quick to search, gather and sort.
+        self._units = sorted(units, key=attrgetter("number", "key"))
+        self._numbers = [unit.number for unit in self._units]
+        self._postings: dict[object, list[int]] = defaultdict(list)
         frequency: Counter[str] = Counter()
-        for unit in units:
+        for place, unit in enumerate(self._units):
             terms = frozenset().union(*self._terms[unit])
             frequency.update(terms)
             for key in (*terms, *unit.wordings, *(f"@{login}" for login in unit.authors)):
-                self._postings[key].append(unit)
+                self._postings[key].append(place)
         self._weights = {
             word: math.log((len(units) + _PRIOR_NOTES) / count)
             * (_GENERIC_WEIGHT if word in _GENERIC_WORDS or word[0].isdigit() else 1)
             for word, count in frequency.items()
         }
         self._totals: dict[frozenset[str], float] = {}
+        shared = (word for word, count in frequency.items() if count > 1)
+        rarest_first = sorted(shared, key=lambda word: (-self._weights[word], word))
+        self._rarity = {word: place for place, word in enumerate(rarest_first)}
 
     def weight(self, terms: frozenset[str]) -> float:
         # fsum does not depend on the order of a set, which differs from run to run.
         return math.fsum(map(self._weights.__getitem__, terms))
 
     def worded(self, wording: Wording) -> list[Unit]:
-        return self._postings.get(wording, [])
+        """The first of them, which are enough to judge a common text by."""
+        return [self._units[place] for place in self._postings.get(wording, [])[:_MOST_TWINS]]
 
     def candidates(self, unit: Unit, later: bool = False) -> list[Unit]:
         """The units nearest in number that share a rare word, a wording or an author with it."""
-        terms = frozenset().union(*self._terms[unit])
-        shared = (word for word in terms if len(self._postings[word]) > 1)
-        rarest = sorted(shared, key=lambda word: (-self._weights[word], word))[:_RAREST_WORDS]
-        found: set[Unit] = set()
+        shared = filter(self._rarity.__contains__, frozenset().union(*self._terms[unit]))
+        rarest = sorted(shared, key=self._rarity.__getitem__)[:_RAREST_WORDS]
+        own = bisect_left(self._numbers, unit.number)
+        found: set[int] = set()
         below, above = (0, _NEIGHBOURS_BELOW) if later else (_NEIGHBOURS_BELOW, _NEIGHBOURS_ABOVE)
         for key in (*rarest, *unit.wordings, *(f"@{login}" for login in unit.authors)):
             posting = self._postings[key]
-            place = bisect_left(posting, unit.number, key=attrgetter("number"))
-            found.update(posting[max(place - below, 0) : place + above + 1])
-        return sorted(found - {unit}, key=attrgetter("number", "key"))
+            middle = bisect_left(posting, own)
+            found.update(posting[max(middle - below, 0) : middle + above + 1])
+        return [one for one in map(self._units.__getitem__, sorted(found)) if one is not unit]
 
     def overlap(self, pick: Unit, origin: Unit) -> Overlap:
         """The best match between any wording of the one and any of the other."""

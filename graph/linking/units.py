@@ -52,6 +52,10 @@ class Unit:
         return {note.release.line for note in self.notes if note.release}
 
     @cached_property
+    def stages(self) -> set[str]:
+        return {note.release.stage_name for note in self.notes if note.release}
+
+    @cached_property
     def first_release(self) -> Version | None:
         """On the main branch, if it is listed there."""
         versions = (note.release for note in self.notes if note.release)

@@ -36,6 +36,14 @@ class Input(NamedTuple):
             return (_STDIN,)
         return Path(os.path.normpath(self.path.absolute())).parts[1:]
 
+    @property
+    def size(self) -> int:
+        """0 where it cannot be told. `read` says what is wrong with a file."""
+        try:
+            return self.path.stat().st_size if self.path else 0
+        except OSError:
+            return 0
+
     def read(self) -> bytes:
         """At most one byte past the size limit, which is enough to refuse the file."""
         try:

@@ -12,6 +12,7 @@ from relgraph.graph.sources.inputs import Input, fingerprint, short_names
 from relgraph.graph.sources.projects import by_project
 from relgraph.graph.sources.series import by_series
 from relgraph.graph.sources.unpacking import text_of
+from relgraph.graph.workers import Workers
 
 SAMPLE_MARK = "<!-- relgraph sample"
 _MOST_STEPS = 100
@@ -39,21 +40,22 @@ class Loaded:
         own.extend(batch.records)
 
 
-def load(inputs: list[Input], progress: Progress, histories: list[str]) -> Loaded:
+def load(inputs: list[Input], progress: Progress, histories: list[str], workers: Workers) -> Loaded:
     """`histories` are the projects that git is read for, which need no notes."""
     loaded = Loaded()
-    texts = _decode_once(inputs, loaded.skipped)
+    texts = _decode_once(inputs, loaded.skipped, workers)
     documents: list[tuple[Input, Document]] = []
     without_notes: list[str] = []
-    for count, (item, name) in enumerate(zip(texts, short_names(list(texts)), strict=True), 1):
+    sources = [
+        Source(name, "/".join(item.parts), texts[item])
+        for item, name in zip(texts, short_names(list(texts)), strict=True)
+    ]
+    contents = workers.map(_content, sources)
+    for count, (item, source) in enumerate(zip(texts, sources, strict=True), 1):
         if count % (len(texts) // _MOST_STEPS + 1) == 0:
-            progress(f"Reading {count}/{len(texts)}: {name}")
-        try:
-            content = read_source(Source(name, "/".join(item.parts), texts[item]))
-        except NotReleaseNotesError as error:
-            if not item.found:
-                raise
-            loaded.skipped.append(str(error))
+            progress(f"Reading {count}/{len(texts)}: {source.name}")
+        if isinstance(content := next(contents), NotReleaseNotesError):
+            _skip(item, content, loaded.skipped)
             continue
         loaded.files += 1
         loaded.sample |= SAMPLE_MARK in texts[item][:500]
@@ -73,28 +75,45 @@ def load(inputs: list[Input], progress: Progress, histories: list[str]) -> Loade
     return loaded
 
 
-def _decode_once(inputs: list[Input], skipped: list[str]) -> dict[Input, str]:
+def _content(source: Source) -> Batch | Document | NotReleaseNotesError:
+    try:
+        return read_source(source)
+    except NotReleaseNotesError as error:
+        return error
+
+
+def _skip(item: Input, error: NotReleaseNotesError, skipped: list[str]) -> None:
+    """A file that was named is not skipped."""
+    if not item.found:
+        raise error
+    skipped.append(str(error))
+
+
+def _decode_once(inputs: list[Input], skipped: list[str], workers: Workers) -> dict[Input, str]:
     texts: dict[Input, str] = {}
     seen: dict[tuple[object, ...], Input] = {}
-    for item in inputs:
-        try:
-            if item.found and item.path and not item.path.is_file():
-                raise NotReleaseNotesError(f"{item.shown}: not a regular file.")
-            text = text_of(item.read(), item.shown)
-        except NotReleaseNotesError as error:
-            if not item.found:
-                raise
-            skipped.append(str(error))
-            continue
-        # The same text under another version's name is another release.
-        if is_json(text):
-            versions = re.findall(r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?", "/".join(item.parts[-3:]))
-        else:
-            versions = re.findall(r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?", item.parts[-1])
-        edition = edition_of(Source(item.shown, "/".join(item.parts), text))
-        first = seen.setdefault((fingerprint(text), item.project, edition, *versions), item)
-        if first is item:
-            texts[item] = text
+    for item, decoded in zip(inputs, workers.map(_decoded, inputs), strict=True):
+        if isinstance(decoded, NotReleaseNotesError):
+            _skip(item, decoded, skipped)
+        elif (first := seen.setdefault(decoded[1], item)) is item:
+            texts[item] = decoded[0]
         else:
             skipped.append(f"{item.shown}: the same as {first.shown}.")
     return texts
+
+
+def _decoded(item: Input) -> tuple[str, tuple[object, ...]] | NotReleaseNotesError:
+    """Its text, and what it has in common with a copy of it."""
+    if item.found and item.path and not item.path.is_file():
+        return NotReleaseNotesError(f"{item.shown}: not a regular file.")
+    try:
+        text = text_of(item.read(), item.shown)
+    except NotReleaseNotesError as error:
+        return error
+    # The same text under another version's name is another release.
+    if is_json(text):
+        versions = re.findall(r"\d+(?:\.\d+)+(?:-[a-z]+\.\d+)?", "/".join(item.parts[-3:]))
+    else:
+        versions = re.findall(r"\d+\.\d+\.\d+(?:-[a-z]+\.\d+)?", item.parts[-1])
+    edition = edition_of(Source(item.shown, "/".join(item.parts), text))
+    return text, (fingerprint(text), item.project, edition, *versions)

@@ -46,8 +46,10 @@ def _unzipped(data: bytes, name: str) -> bytes:
 
 def _mail_body(data: bytes) -> bytes:
     """The text part of a saved mail, whose transfer encoding would otherwise split notes."""
+    if not re.match(rb"[\w-]+: ", data[:50_000]):
+        return data
     header = re.split(rb"\r?\n\r?\n", data[:50_000], maxsplit=1)[0]
-    if not (re.match(rb"[\w-]+: ", header) and re.search(rb"(?im)^mime-version:", header)):
+    if not re.search(rb"(?im)^mime-version:", header):
         return data
     with contextlib.suppress(LookupError, ValueError, RecursionError):
         body = email.message_from_bytes(data, policy=email.policy.default).get_body(("plain",))

@@ -1,0 +1,60 @@
+"""What a project's texts say, whichever notes have them. It can be read while those are linked."""
+
+from relgraph.graph.annotate.lives import Documented
+from relgraph.graph.annotate.records import Named, Said
+from relgraph.graph.lexicon.api_versions import KnownApis
+from relgraph.graph.lexicon.bumps import bump_in, mere_bump
+from relgraph.graph.lexicon.components import Components
+from relgraph.graph.lexicon.cves import cves_addressed, cves_in
+from relgraph.graph.lexicon.defaults import changed_defaults_in
+from relgraph.graph.lexicon.gates import gates_in, learn_gates
+from relgraph.graph.lexicon.mentions import flags_in, keps_in, metrics_in, references_in
+from relgraph.graph.lexicon.regressions import regression_in
+from relgraph.graph.lexicon.removals import removals_in
+from relgraph.graph.lifecycles import API, GATE, METRIC
+from relgraph.graph.projects import GO
+from relgraph.graph.text import prose
+
+
+class Wordings(dict[str, Said]):
+    """Each text is read once, however often it is listed."""
+
+    def __init__(self, finder: Components, documented: Documented) -> None:
+        self._finder = finder
+        self._gates, self._metrics = documented.names(GATE), documented.names(METRIC)
+        self.apis = KnownApis(documented.names(API))
+
+    def read(self, texts: list[str]) -> "Wordings":
+        """A name that one text calls a gate or a metric is then known in all."""
+        plain = list(map(prose, texts))
+        self._gates |= learn_gates(plain)
+        self._metrics.update(*map(metrics_in, plain))
+        self.update({text: self._said(text) for text in texts})
+        return self
+
+    def __missing__(self, text: str) -> Said:
+        """A summary can join several notes."""
+        return self._said(text)
+
+    def _said(self, text: str) -> Said:
+        plain = prose(text)
+        bump = bump_in(plain) if "go" in text[:120].lower() else None
+        named = Named(
+            cves_in(text),
+            gates_in(plain, self._gates),
+            flags_in(plain),
+            metrics_in(plain, self._metrics),
+            bump.version if bump and bump.subject == GO else None,
+            regression_in(text),
+            self.apis.named_in(plain),
+        )
+        return Said(
+            named,
+            self._finder.in_text(text),
+            removals_in(plain, self._gates),
+            changed_defaults_in(plain, self._gates),
+            keps_in(text),
+            cves_addressed(text),
+            mere_bump(plain),
+            references_in(text),
+        )

@@ -1,0 +1,72 @@
+"""Shares a build's work among processes, where that is allowed and pays."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+from relgraph.graph.errors import RelgraphError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+R = TypeVar("R")
+
+KILLED = "The build was killed, perhaps for lack of memory."
+# The one process that takes in their results cannot keep up with more.
+_MOST_WORKERS = 4
+
+
+class Workers:
+    """With no pool, each job is done in this process, when its result is asked for."""
+
+    def __init__(self, pool: ProcessPoolExecutor | None = None) -> None:
+        self._pool = pool
+
+    def map(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        return self._pool.map(job, items) if self._pool else map(job, items)
+
+    def start(self, job: Callable[P, R], *given: P.args, **named: P.kwargs) -> Callable[[], R]:
+        """Returns the function that waits for the result."""
+        if self._pool:
+            return self._pool.submit(job, *given, **named).result
+        return partial(job, *given, **named)
+
+
+@contextmanager
+def workers(wanted: bool) -> Iterator[Workers]:
+    count, pool = min(_cores(), _MOST_WORKERS), None
+    if wanted and count > 1:
+        # Some sandboxes have no semaphores.
+        with suppress(NotImplementedError, OSError):
+            pool = ProcessPoolExecutor(count, initializer=_prepare)
+    try:
+        yield Workers(pool)
+    except BrokenExecutor:
+        raise RelgraphError(KILLED) from None
+    finally:
+        if pool:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would otherwise wait for work for ever."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
