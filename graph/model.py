@@ -1,7 +1,8 @@
 """The records that sources give, before anything is linked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 from relgraph.graph.commits import History
@@ -66,12 +67,19 @@ class Note:
     # What the corrections file did to this note.
     corrections: list[str] = field(default_factory=list)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A build passes every note between processes, and by name that takes twice as long."""
+        return Note, _FIELDS_OF_A_NOTE(self)
+
     def add_labels(self, other: "Note") -> None:
         self.sigs |= other.sigs
         self.kinds |= other.kinds
         self.areas |= other.areas
         self.keps |= other.keps
         self.action_required |= other.action_required
+
+
+_FIELDS_OF_A_NOTE = attrgetter(*(one.name for one in fields(Note)))
 
 
 @dataclass(slots=True)

@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.linking.corrections import Corrections, Rule
-from relgraph.graph.linking.eligibility import CLOSE, NEAR, contradict, may_be_origin, may_be_pick
+from relgraph.graph.linking.eligibility import (
+    CLOSE,
+    NEAR,
+    contradict,
+    may_be_origin,
+    may_be_pick,
+    origin_numbers,
+)
 from relgraph.graph.linking.git.links import GitLinks
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
 from relgraph.graph.linking.units import Link, Unit
@@ -171,7 +178,7 @@ class _Linker:
 
     def _matches(self, pick: Unit) -> list[Match]:
         found = []
-        for origin in self.index.candidates(pick):
+        for origin in self.index.candidates(pick, origin_numbers(pick)):
             if may_be_origin(pick, origin) and self._shipped_together(pick, origin, _ORIGIN_DAYS):
                 overlap = self.index.overlap(pick, origin)
                 if strength := self._strength(pick, origin, overlap):

@@ -23,12 +23,17 @@ def may_be_pick(unit: Unit) -> bool:
     return not unit.stages & {"alpha", "dev"}
 
 
+def origin_numbers(pick: Unit) -> range:
+    """Those that its origin can have. Before the x.y.0, a pick is made at once."""
+    if pick.main_line:
+        return range(pick.number - CLOSE, pick.number)
+    return range(pick.number - _FAR, pick.number + _HEAD_START + 1)
+
+
 def may_be_origin(pick: Unit, origin: Unit) -> bool:
+    """`origin` has one of the `origin_numbers`."""
     distance = pick.number - origin.number
-    # Before the x.y.0, a pick is made at once.
-    if pick.main_line and not 0 < distance <= CLOSE:
-        return False
-    if bool(pick.prs) != bool(origin.prs) or not -_HEAD_START <= distance <= _FAR:
+    if bool(pick.prs) != bool(origin.prs):
         return False
     if distance < 0 and not (pick.authors and origin.authors):
         return False

@@ -2,10 +2,11 @@
 
 import math
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.clauses import clauses
@@ -47,18 +48,40 @@ class Candidate:
 
     def __init__(self, unit: Unit, text: str) -> None:
         self.unit, self.text = unit, text
+        self.number, self.is_revert = unit.number, unit.is_revert
         self.words = frozenset(words(text))
         self.letters = text.lower().encode().translate(None, b" -_/.").decode()
+        # Letters have no spaces, so a word with one on each side is found only among the words.
+        self.searched = f" {' '.join(self.words)} \n{self.letters}\n"
 
     @cached_property
     def releases(self) -> set[Version]:
         return {note.release for note in self.unit.notes if note.release}
 
 
+class _Haystack:
+    """Candidates as one text, which is searched ten times sooner than each in turn."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        self.candidates = candidates
+        texts = [one.searched for one in candidates]
+        self._text, self._ends = "".join(texts), [*accumulate(map(len, texts))]
+
+    def having(self, term: str) -> list[Candidate]:
+        joinable, found = len(term) >= _JOINABLE, []
+        sought, end = term if joinable else f" {term} ", 0
+        while (start := self._text.find(sought, end)) >= 0:
+            place = bisect_right(self._ends, start)
+            one, end = self.candidates[place], self._ends[place]
+            if term in one.words or term in one.letters:
+                found.append(one)
+        return found
+
+
 class _Matches:
     """For each candidate, the weight with which it has each word of a text."""
 
-    def __init__(self, text: str, held: list[Candidate]) -> None:
+    def __init__(self, text: str, held: _Haystack) -> None:
         self._held = held
         self.found: dict[Candidate, dict[str, float]] = defaultdict(dict)
         self.whole = 0.0
@@ -76,13 +99,10 @@ class _Matches:
                 self._add(_term("".join(pair)), pair)
 
     def _add(self, term: str, tokens: Sequence[str], share: float = 1.0) -> float:
-        joinable = len(term) >= _JOINABLE
-        having = [
-            one for one in self._held if term in one.words or (joinable and term in one.letters)
-        ]
+        having = self._held.having(term)
         if not having:
             return 0.0
-        weight = (1 - math.log(len(having), len(self._held) + _PRIOR_NOTES)) ** 2
+        weight = (1 - math.log(len(having), len(self._held.candidates) + _PRIOR_NOTES)) ** 2
         for candidate in having:
             if weight * share >= _TELLING and (len(tokens) == 1 or term in candidate.words):
                 self.anchored.add(candidate)
@@ -102,7 +122,8 @@ def by_rare_words(
     """`subject` is what the note `plain` takes back."""
     named = set(filter(None, map(parse_version, _VERSION.findall(subject)))) - {release}
     dated = {one for one in held if not named.isdisjoint(one.releases)} if named else set()
-    said, aside = _Matches(subject, held), _Matches(" ".join(clauses(plain)[1:]), held)
+    haystack = _Haystack(held)
+    said, aside = _Matches(subject, haystack), _Matches(" ".join(clauses(plain)[1:]), haystack)
     of_a_fix = bool(re.search(r"(?i)\bfix\b", subject))
     scores = {}
     for candidate, found in said.found.items():

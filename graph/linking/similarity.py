@@ -1,6 +1,7 @@
 """Finds and compares notes that may describe one fix, without comparing all pairs."""
 
 import math
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -14,6 +15,7 @@ from relgraph.graph.text import stem
 _RAREST_WORDS = 8
 _NEIGHBOURS_BELOW, _NEIGHBOURS_ABOVE = 8, 3
 _MOST_WORDINGS, _MOST_TWINS = 6, 50
+_ANY_NUMBER = range(sys.maxsize)
 _GENERIC_WEIGHT = 0.3
 # As if there were this many more notes, so that a small input does not call every word common.
 _PRIOR_NOTES = 500
@@ -89,7 +91,9 @@ class WordIndex:
         """The first of them, which are enough to judge a common text by."""
         return [self._units[place] for place in self._postings.get(wording, [])[:_MOST_TWINS]]
 
-    def candidates(self, unit: Unit, later: bool = False) -> list[Unit]:
+    def candidates(
+        self, unit: Unit, numbers: range = _ANY_NUMBER, later: bool = False
+    ) -> list[Unit]:
         """The units nearest in number that share a rare word, a wording or an author with it."""
         shared = filter(self._rarity.__contains__, frozenset().union(*self._terms[unit]))
         rarest = sorted(shared, key=self._rarity.__getitem__)[:_RAREST_WORDS]
@@ -100,7 +104,9 @@ class WordIndex:
             posting = self._postings[key]
             middle = bisect_left(posting, own)
             found.update(posting[max(middle - below, 0) : middle + above + 1])
-        return [one for one in map(self._units.__getitem__, sorted(found)) if one is not unit]
+        places = range(*(bisect_left(self._numbers, end) for end in (numbers.start, numbers.stop)))
+        units = map(self._units.__getitem__, sorted(filter(places.__contains__, found)))
+        return [one for one in units if one is not unit]
 
     def overlap(self, pick: Unit, origin: Unit) -> Overlap:
         """The best match between any wording of the one and any of the other."""

@@ -48,12 +48,10 @@ class TargetFinder:
     def find(self, undoing: Undoing, text: str, release: Version, below: int) -> list[Target]:
         """`below` is the revert's own number, or 0. What it takes back was opened before it."""
         plain, below = prose(text), below or sys.maxsize
-        held = [
-            one for one in self._held_by(release) if one.unit.number < below and one.text != plain
-        ]
+        held = [one for one in self._held_by(release) if one.number < below and one.text != plain]
         if quoted := _by_quote(undoing, held, self._worded):
             return quoted
-        held = [one for one in held if not one.unit.is_revert]
+        held = [one for one in held if not one.is_revert]
         if undoing.manner == RESTORE:
             taken = list(filter(None, map(self._taken_away, held)))
             return by_rare_words(undoing.subject, plain, taken, release)

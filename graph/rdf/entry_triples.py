@@ -22,7 +22,7 @@ from relgraph.graph.rdf.vocabulary import (
     project_iri,
     release_iri,
 )
-from relgraph.graph.rdf.writer import Writer
+from relgraph.graph.rdf.writer import Writer, statements
 from relgraph.graph.text import digest
 
 _OWN_CLASSES = {"flag": "Flag", "gate": "FeatureGate", "metric": "Metric"}
@@ -39,7 +39,7 @@ class EntryWriter:
         # Each is named many times.
         self.pr, self.change_iri = cache(self._pr), cache(self._change_iri)
         self.component, self.sig = cache(self._component), cache(self._sig)
-        self._labels: dict[Change, dict[str, set[object]]] = {}
+        self._labels: dict[Change, list[str]] = {}
 
     def write(self) -> None:
         for change, about in self.annotated.changes.items():
@@ -109,13 +109,15 @@ class EntryWriter:
         return self.writer.once(node, "Interface", name=name, category=category, project=self.home)
 
     def _write_change(self, change: Change, about: AboutChange) -> None:
-        labels = self._labels[change] = {
+        labels = {
             "sig": set(map(self.sig, change.labels.sigs)),
             "component": set(map(self.component, about.components)),
             "area": set(change.labels.areas),
             "kep": {self.writer.named("Kep", f"KEP-{number}") for number in about.keps},
             "actionRequired": {True} if change.labels.action_required else set(),
         }
+        self._labels[change] = statements(None, labels)
+        self.writer.add_statements(self.change_iri(change), self._labels[change])
         self.writer.add(
             self.change_iri(change),
             "Change",
@@ -137,7 +139,6 @@ class EntryWriter:
                 release_iri(self.project, version) for version in change.missing_from
             ],
             bump=about.bump and " ".join(about.bump),
-            **labels,
         )
 
     def _write_entry(self, entry: Entry, about: AboutEntry) -> None:
@@ -165,7 +166,7 @@ class EntryWriter:
             **about.grounds._asdict(),
         )
         for change in entry.changes:
-            self.writer.add(node, **self._labels[change])
+            self.writer.add_statements(node, self._labels[change])
         if any(about.named):
             self._write_named(note, node, about.named)
 

@@ -2,8 +2,9 @@
 
 import io
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
+from typing import Any
 
 from relgraph.graph.rdf.vocabulary import RDF, RDFS, RG, Iri, iri, literal, project_iri, term
 
@@ -19,6 +20,19 @@ def _statement(name: str, value: Hashable) -> str:
     return f"<{_NAMESPACES.get(name, RG)}{name}> {literal(value)} .\n"
 
 
+def statements(kind: str | None, properties: Mapping[str, Any]) -> list[str]:
+    made = [_statement("type", term(kind))] if kind else []
+    for name, values in properties.items():
+        if values is None:
+            continue
+        if isinstance(values, _COLLECTIONS):
+            for value in values:
+                made.append(_statement(name, value))
+        else:
+            made.append(_statement(name, values))
+    return made
+
+
 class Writer:
     def __init__(self) -> None:
         self._statements: dict[Iri, list[str]] = defaultdict(list)
@@ -28,18 +42,12 @@ class Writer:
 
     def add(self, subject: Iri, kind: str | None = None, /, **properties: object) -> Iri:
         """State a node's class and properties. None is left out; a collection gives many values."""
-        add = self._statements[subject].append
-        if kind:
-            add(_statement("type", term(kind)))
-        for name, values in properties.items():
-            if values is None:
-                continue
-            if isinstance(values, _COLLECTIONS):
-                for value in values:
-                    add(_statement(name, value))
-            else:
-                add(_statement(name, values))
+        self._statements[subject] += statements(kind, properties)
         return subject
+
+    def add_statements(self, subject: Iri, made: list[str]) -> None:
+        """For what many nodes share."""
+        self._statements[subject] += made
 
     def ntriples(self) -> Iterator[bytes]:
         """Every triple once, sorted, so that the same input gives the same bytes; in pieces."""
