@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from speed import RELGRAPH, cost, in_turns
+from speed import RELGRAPH, in_turns, seconds_of
 
 import relgraph
 
@@ -120,7 +120,7 @@ def speed(folder: Path, data: Path) -> None:
         Path(name, "together.yaml").write_text("\n---\n".join(many))
         audit = [*RELGRAPH, "audit", "--graph", folder, "1.28", "1.31"]
         for path in (Path(name, "apart"), Path(name, "together.yaml")):
-            print(f"{_MANIFESTS:,} manifests {path.stem}: {cost([*audit, path]).seconds:.1f} s")
+            print(f"{_MANIFESTS:,} manifests {path.stem}: {seconds_of([*audit, path]):.1f} s")
     contains = [*RELGRAPH, "contains", "--graph", folder, "v1.29.7", "125767"]
     for path in (chart, *data.glob("clusters/**/kube-apiserver.manifest")):
         one, other = in_turns([*audit, path], contains)

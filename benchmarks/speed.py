@@ -1,16 +1,15 @@
 """Times whole relgraph processes beside rdflib, on a folder of Kubernetes changelogs.
 
-    python benchmarks/speed.py FOLDER [commands] [scale] [serve] [view] [--also SOURCE]...
+    python benchmarks/speed.py FOLDER [builds] [commands] [scale] [serve] [view] [--also SOURCE]...
 
 With no part named, all run. `view` needs Chromium on the PATH. Linux and macOS only. `--also` times
-a build with these further sources, each a path or `--git=PATH`. `--baseline PYTHON` puts the same
-load on the server of another relgraph's environment.
+a build with these further sources, each a path or `--git=PATH`. `--baseline PYTHON` also times the
+build and the server of another relgraph's environment.
 """
 
 import argparse
 import gzip
 import json
-import os
 import random
 import re
 import shutil
@@ -22,10 +21,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 import requests
 
 import relgraph
@@ -46,26 +47,32 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(command: list[object], repeats: int = 3) -> Cost:
-    """The median wall time and the peak memory of a process."""
-    times, peak = [], 0.0
-    for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.perf_counter() - start)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            sys.exit(f"Failed: {command}")
-        peak = max(peak, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-    return Cost(statistics.median(times), peak)
+def seconds_of(command: list[object], repeats: int = 3) -> float:
+    """The median wall time of a process."""
+    return in_turns(command, rounds=repeats)[0]
+
+
+def cost(command: list[object], watch_memory: bool = True) -> Cost:
+    """The peak memory is of all its processes together, with shared pages counted in each."""
+    start, peak = time.perf_counter(), 0
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen(list(map(str, command)), stdout=quiet, stderr=quiet)
+    while watch_memory and process.poll() is None:
+        with suppress(psutil.Error):
+            own = psutil.Process(process.pid)
+            family = (own, *own.children(recursive=True))
+            peak = max(peak, sum(one.memory_info().rss for one in family))
+        time.sleep(0.1)
+    if process.wait() not in (0, 1):
+        sys.exit(f"Failed: {command}")
+    return Cost(time.perf_counter() - start, peak / 2**20)
 
 
 def in_turns(*commands: list[object], rounds: int = 21) -> list[float]:
     """Median times of commands that alternate, so that a busy spell slows them all alike."""
-    times = [[cost(command, 1).seconds for command in commands] for _ in range(rounds)]
+    times = [
+        [cost(command, watch_memory=False).seconds for command in commands] for _ in range(rounds)
+    ]
     return list(map(statistics.median, zip(*times, strict=True)))
 
 
@@ -106,12 +113,14 @@ class Bench:
         )
 
     @staticmethod
-    def time_build(sources: list[object], folder: Path, repeats: int) -> Cost:
+    def time_build(
+        sources: list[object], folder: Path, repeats: int = 1, program: list[str] = RELGRAPH
+    ) -> Cost:
         costs = []
         for _ in range(repeats):
             # An unchanged graph would keep its index.
             shutil.rmtree(folder, ignore_errors=True)
-            costs.append(cost([*RELGRAPH, "build", *sources, "--graph", folder], 1))
+            costs.append(cost([*program, "build", *sources, "--graph", folder]))
         return sorted(costs)[len(costs) // 2]
 
     def point_questions(self) -> dict[str, list[object]]:
@@ -124,19 +133,40 @@ class Bench:
             "point query": ["sparql", self.point_query],
         }
 
-    def commands(self) -> None:
-        triples = self.scratch / "graph.nt"
-        triples.write_bytes(gzip.decompress(next(self.folder.glob("*.nt.gz")).read_bytes()))
-        floor = cost([sys.executable, "-c", BULK_LOAD, triples])
-        count = json.loads((self.folder / "manifest.json").read_text())["triples"]
-        print(
-            f"build of {count:,} triples: {self.build.seconds:.1f} s, {self.build.megabytes:.0f} "
-            f"MB; {self.build.seconds / floor.seconds:.1f} times the bulk load of "
-            f"{floor.seconds:.1f} s"
+    @cached_property
+    def triples(self) -> Path:
+        path = self.scratch / "graph.nt"
+        path.write_bytes(gzip.decompress(next(self.folder.glob("*.nt.gz")).read_bytes()))
+        return path
+
+    def builds(self) -> None:
+        programs = [RELGRAPH, *([[self.baseline, "-m", "relgraph"]] if self.baseline else [])]
+        rounds = [
+            [
+                cost([sys.executable, "-c", BULK_LOAD, self.triples]),
+                *(
+                    self.time_build([self.source], self.scratch / "again", 1, one)
+                    for one in programs
+                ),
+            ]
+            for _ in range(3)
+        ]
+        floor, ours, *others = (
+            Cost(statistics.median(one.seconds for one in own), max(one.megabytes for one in own))
+            for own in zip(*rounds, strict=True)
         )
+        count = json.loads((self.folder / "manifest.json").read_text())["triples"]
+        print(f"bulk load of {count:,} triples: {floor.seconds:.1f} s")
+        for name, build in zip(("build", "the baseline's build"), (ours, *others), strict=False):
+            print(
+                f"{name}: {build.seconds:.1f} s, {build.megabytes:.0f} MB; "
+                f"{build.seconds / floor.seconds:.1f} times the bulk load"
+            )
         if self.also:
-            whole = self.time_build([self.source, *self.also], self.scratch / "whole", repeats=1)
+            whole = self.time_build([self.source, *self.also], self.scratch / "whole")
             print(f"build, every source: {whole.seconds:.1f} s, {whole.megabytes:.0f} MB")
+
+    def commands(self) -> None:
         lines = [row.newest for row in self.graph.stats().tables["lines"].rows]
         page = ["-o", self.scratch / "page.html"]
         sig, component = self.busiest("rg:sig/rg:name"), self.busiest("rg:component/rg:name")
@@ -162,7 +192,7 @@ class Bench:
         # rdflib's cheapest query stands for them all, which flatters the baseline.
         asked = self.point_questions() | larger
         baseline, *times = in_turns(
-            [sys.executable, "-c", RDFLIB, triples, self.point_query],
+            [sys.executable, "-c", RDFLIB, self.triples, self.point_query],
             *([*RELGRAPH, *arguments, "--graph", self.folder] for arguments in asked.values()),
             rounds=5,
         )
@@ -173,7 +203,7 @@ class Bench:
     def scale(self) -> None:
         sources = [self.source, *(f"acme/copy{n}={self.varied_copy(n)}" for n in range(1, 10))]
         folder = self.scratch / "large"
-        build = self.time_build(sources, folder, repeats=1)
+        build = self.time_build(sources, folder)
         print(
             f"ten times the data: build {build.seconds:.0f} s "
             f"({build.seconds / self.build.seconds:.1f} times), "
@@ -181,7 +211,7 @@ class Bench:
         )
         for name, arguments in self.point_questions().items():
             small, large = (
-                cost([*RELGRAPH, *arguments, "--graph", graph], 7).seconds
+                seconds_of([*RELGRAPH, *arguments, "--graph", graph], 7)
                 for graph in (self.folder, folder)
             )
             print(f"  {name}: {large:.2f} s ({large / small:.1f} times)")
@@ -216,7 +246,7 @@ class Bench:
             ours = self.crowd(url)
         if self.baseline:
             command, folder = [self.baseline, "-m", "relgraph"], self.scratch / "baseline"
-            cost([*command, "build", self.source, "--graph", folder], 1)
+            self.time_build([self.source], folder, program=command)
             with serving(command, folder) as url:
                 print(f"  {ours / self.crowd(url):.2f} of the baseline's median")
 
@@ -235,7 +265,7 @@ class Bench:
             f"report/sig?name={sig}": ["report", "sig", sig],
             f"view?thing=sig/{sig}": ["view", f"sig/{sig}"],
         }.items():
-            cold = cost([*RELGRAPH, *arguments, *page, "--graph", self.folder]).seconds
+            cold = seconds_of([*RELGRAPH, *arguments, *page, "--graph", self.folder], 5)
             requests.get(url + path).raise_for_status()
             again, anew = (
                 statistics.median(
@@ -323,7 +353,7 @@ class Bench:
 
 
 if __name__ == "__main__":
-    all_parts = ["commands", "scale", "serve", "view"]
+    all_parts = ["builds", "commands", "scale", "serve", "view"]
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*")

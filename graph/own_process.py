@@ -3,9 +3,7 @@
 Python keeps most of what it once used for small objects.
 """
 
-import gc
 import multiprocessing
-import signal
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +11,7 @@ from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from relgraph.graph.errors import RelgraphError
-from relgraph.graph.workers import KILLED
+from relgraph.graph.workers import KILLED, become_helper
 
 T = TypeVar("T")
 Step = Callable[[Callable[[str], None]], T]
@@ -24,7 +22,7 @@ _PROGRESS, _RESULT, _ERROR = range(3)
 def in_own_process(step: Step[T], progress: Callable[[str], None]) -> T:
     """The step is given a function for its progress. It has no standard input."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.Process(target=_run, args=(step, receiver, sender))
+    process = multiprocessing.Process(target=_run, args=(step, sender))
     process.start()
     sender.close()
     try:
@@ -42,12 +40,8 @@ def in_own_process(step: Step[T], progress: Callable[[str], None]) -> T:
     return result
 
 
-def _run(step: Step[T], receiver: Connection, sender: Connection) -> None:
-    # The parent ends this process. If it dies first, the next message fails.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    receiver.close()
-    # It ends before it would gain from a collection.
-    gc.disable()
+def _run(step: Step[T], sender: Connection) -> None:
+    become_helper()
     try:
         outcome: tuple[int, object] = _RESULT, step(lambda text: sender.send((_PROGRESS, text)))
     except Exception as error:

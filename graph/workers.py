@@ -44,7 +44,7 @@ def workers(wanted: bool) -> Iterator[Workers]:
     if wanted and count > 1:
         # Some sandboxes have no semaphores.
         with suppress(NotImplementedError, OSError):
-            pool = ProcessPoolExecutor(count, initializer=_prepare)
+            pool = ProcessPoolExecutor(count, initializer=become_helper)
     try:
         yield Workers(pool)
     except BrokenExecutor:
@@ -58,14 +58,14 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _prepare() -> None:
+def become_helper() -> None:
+    """For a process that ends with its parent, and before it would gain from a collection."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:
-    """A worker whose parent was killed would otherwise wait for work for ever."""
     parent = multiprocessing.parent_process()
     assert parent
     parent.join()

@@ -54,4 +54,5 @@ def bump_in(text: str) -> Bump | None:
 
 def mere_bump(text: str) -> Bump | None:
     """The bump, unless the note also tells of a change that a higher version would not bring."""
-    return None if _AND_MORE.search(text) else bump_in(text)
+    bump = bump_in(text)
+    return None if not bump or _AND_MORE.search(text) else bump
