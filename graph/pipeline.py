@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from relgraph.graph.annotate.project import annotate, people, prepare
+from relgraph.graph.annotate.records import AnnotatedProject
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import link_project
@@ -130,13 +131,7 @@ def _compile(
     with workers(may_fork and sum(item.size for item in inputs) > _WORTH_SHARING) as helpers:
         reading = read_projects(inputs, git, release, progress, helpers)
         rules.bind(reading.projects)
-        prepared = [prepare(project, rules, helpers) for project in reading.projects]
-        linked = []
-        for project in reading.projects:
-            progress(f"Linking {project.name}")
-            rules.merge_logins(project)
-            linked.append(link_project(project, rules))
-        annotated = annotate(linked, prepared)
+        annotated = _link_and_annotate(reading.projects, rules, helpers, progress)
     progress("Writing the graph")
     content = pack(to_ntriples(annotated, people(reading.projects), reading.sample))
     codes = Counter(
@@ -145,10 +140,23 @@ def _compile(
     return content, BuildSummary(
         folder,
         reading.files,
-        {one.project.name: counts_of(one) for one in linked},
+        {one.linked.project.name: counts_of(one.linked) for one in annotated},
         dict(codes.most_common()),
         reading.skipped,
         content.triples,
         reading.sample,
         list(warnings_about(reading.projects)),
     )
+
+
+def _link_and_annotate(
+    projects: list[Project], rules: Corrections, helpers: Workers, progress: Progress
+) -> list[AnnotatedProject]:
+    """What was prepared is freed on return, before the triples take their memory."""
+    prepared = [prepare(project, rules, helpers) for project in projects]
+    linked = []
+    for project in projects:
+        progress(f"Linking {project.name}")
+        rules.merge_logins(project)
+        linked.append(link_project(project, rules))
+    return annotate(linked, prepared)
