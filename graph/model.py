@@ -68,7 +68,7 @@ class Note:
     corrections: list[str] = field(default_factory=list)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A build passes every note between processes, and by name that takes twice as long."""
+        """A build passes every note between processes, which is slower with the fields' names."""
         return Note, _FIELDS_OF_A_NOTE(self)
 
     def add_labels(self, other: "Note") -> None:

@@ -101,7 +101,7 @@ def _stems(token: str) -> tuple[str, ...]:
 
 
 def has_any(text: str, parts: Iterable[str]) -> bool:
-    """Several times faster than a pattern of alternatives."""
+    """Faster than a pattern of alternatives."""
     return any(map(text.__contains__, parts))
 
 

@@ -1,4 +1,4 @@
-"""The rows of tables, as HTML. A template's macros take five times as long over thousands of cells.
+"""The rows of tables, as HTML. A template's macros are too slow for thousands of cells.
 
 Nothing here is escaped by the template, so every value passes through `_text`.
 """

@@ -60,7 +60,7 @@ class Candidate:
 
 
 class _Haystack:
-    """Candidates as one text, which is searched ten times sooner than each in turn."""
+    """Candidates as one text, which is searched sooner than each in turn."""
 
     def __init__(self, candidates: list[Candidate]) -> None:
         self.candidates = candidates

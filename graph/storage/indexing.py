@@ -13,7 +13,8 @@ from relgraph.graph.memory import without_collector
 from relgraph.graph.storage import database, lookups, word_index
 from relgraph.graph.storage.nodes import read_nodes
 
-# A load takes six times its size in memory. Several loads leave files that must then be merged.
+# A load takes six times its size in memory. Several loads leave files that must then be merged,
+# as two sets of them make queries a third slower.
 _MOST_IN_ONE_LOAD, _PIECE = 800_000, 20 * 2**20
 
 
