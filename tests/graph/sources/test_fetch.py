@@ -187,7 +187,7 @@ def test_under_a_rate_limit_the_newest_come_first_and_reruns_get_through(mirror,
     for _ in range(6):
         assert [status for _, status in mirror.log].count(429) <= 1
         mirror.log.clear()
-        if "429" not in fetch(mirror.url).stderr:
+        if "HTTP 429" not in fetch(mirror.url).stderr:
             break
     assert 429 not in dict(mirror.log).values() and len(cached(tmp_path)) == 5
     assert list((tmp_path / "cache").rglob("release-1.20/*.json"))
