@@ -108,6 +108,8 @@ def _run() -> None:
             tell(f"relgraph: {error}")
         elif isinstance(error, OSError):
             tell(f"relgraph: {error.filename or 'input or output failed'}: {reason(error)}.")
+        elif isinstance(error, MemoryError):
+            tell("relgraph: there is not enough memory for that.")
         else:
             tell(f"relgraph: this is a bug: {error!r}. RELGRAPH_DEBUG=1 shows where.")
         sys.exit(_ERROR)

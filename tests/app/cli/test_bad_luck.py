@@ -134,3 +134,15 @@ def test_a_note_with_too_many_prs_is_refused(build):
 def test_a_long_address_is_not_copied_into_each_note(build):
     text = f"## [1.0.0]\n### Added\n- [a] and [b] (#1)\n\n[a]: https://a.invalid/{'x' * 600}\n[b]: https://b.invalid"
     assert build(text, project="acme/pump").of(1, "rg:text") == {"[a] and [b](https://b.invalid)"}
+
+
+def test_too_little_memory_is_not_called_a_bug():
+    def small_machine():
+        resource.setrlimit(resource.RLIMIT_DATA, (128 * 2**20,) * 2)
+
+    # One wide character makes each of the others take four bytes.
+    result = run("build", "-", stdin="🚀" + "word " * 6_000_000, preexec_fn=small_machine)
+    assert (result.returncode, result.stderr) == (
+        2,
+        "relgraph: there is not enough memory for that.\n",
+    )
