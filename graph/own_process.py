@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.workers import KILLED, become_helper
@@ -26,10 +26,8 @@ def in_own_process(step: Step[T], progress: Callable[[str], None]) -> T:
     process.start()
     sender.close()
     try:
-        while (message := receiver.recv())[0] == _PROGRESS:
+        while (message := _receive(receiver))[0] == _PROGRESS:
             progress(message[1])
-    except EOFError:
-        raise RelgraphError(KILLED) from None
     finally:
         process.kill()
         process.join()
@@ -38,6 +36,14 @@ def in_own_process(step: Step[T], progress: Callable[[str], None]) -> T:
         raise message[1]
     result: T = message[1]
     return result
+
+
+def _receive(receiver: Connection) -> Any:
+    try:
+        return receiver.recv()
+    # The second is for a message that breaks off.
+    except (EOFError, OSError):
+        raise RelgraphError(KILLED) from None
 
 
 def _run(step: Step[T], sender: Connection) -> None:

@@ -5,10 +5,12 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing.process import BaseProcess
 from typing import ParamSpec, TypeVar
 
 from relgraph.graph.errors import RelgraphError
@@ -27,15 +29,27 @@ class Workers:
 
     def __init__(self, pool: ProcessPoolExecutor | None = None) -> None:
         self._pool = pool
+        self._started: set[BaseProcess] = set()
 
     def map(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        return self._pool.map(job, items) if self._pool else map(job, items)
+        waiting = deque(self.start(job, item) for item in items)
+        while waiting:
+            yield waiting.popleft()()
 
     def start(self, job: Callable[P, R], *given: P.args, **named: P.kwargs) -> Callable[[], R]:
         """Returns the function that waits for the result."""
-        if self._pool:
-            return self._pool.submit(job, *given, **named).result
-        return partial(job, *given, **named)
+        if not self._pool:
+            return partial(job, *given, **named)
+        future = self._pool.submit(job, *given, **named)
+        self._started.update(multiprocessing.active_children())
+        return partial(self._result, future)
+
+    def _result(self, future: Future[R]) -> R:
+        # The pool would wait for ever for the rest of a reply whose worker died while sending it.
+        while not wait([future], timeout=1).done:
+            if not all(process.is_alive() for process in self._started):
+                raise BrokenExecutor
+        return future.result()
 
 
 @contextmanager

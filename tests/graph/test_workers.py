@@ -27,7 +27,13 @@ def waiting(large, tmp_path):
     """A build whose worker waits for a file, with all the processes that it started."""
     os.mkfifo(tmp_path / "never.md")
     command = [*COMMAND, "build", large, tmp_path / "never.md"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        # Tests that a shell runs in the background inherit an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         own = psutil.Process(process.pid)
         wait_until(lambda: len(own.children(recursive=True)) > 2)
         started = own.children(recursive=True)
@@ -71,6 +77,34 @@ def test_a_build_whose_worker_is_killed_says_so(waiting):
     process, started = waiting
     started[-1].kill()
     said = process.communicate(timeout=90)[1]
+    assert process.returncode == 2 and "lack of memory" in said
+
+
+def hold_still(processes):
+    """Waits until each is stuck, and has been for a few looks."""
+    looks = []
+
+    def are_stuck():
+        looks.append([(one.status(), one.num_ctx_switches()) for one in processes])
+        is_asleep = all(status == psutil.STATUS_SLEEPING for status, _ in looks[-1])
+        return is_asleep and looks[-5:] == [looks[-1]] * 5
+
+    wait_until(are_stuck)
+
+
+@several_cores
+def test_a_worker_killed_halfway_through_its_reply_ends_the_build(waiting, tmp_path):
+    process, started = waiting
+    reader = started[-1].parent()
+    with (tmp_path / "never.md").open("w") as file:
+        # With no one to read it, a reply that is larger than a pipe stays half written.
+        reader.suspend()
+        file.write("More than a pipe holds.\n" * 50_000)
+    hold_still(reader.children())
+    for worker in reader.children():
+        worker.kill()
+    reader.resume()
+    said = process.communicate(timeout=30)[1]
     assert process.returncode == 2 and "lack of memory" in said
 
 
