@@ -4,7 +4,7 @@ import json
 
 from support import note, release
 
-MOVED = "(DEPRECATED: This parameter should be set via the config file.)"
+MOVED = "(DEPRECATED: Better set via the config file.)"
 
 
 def flag_page(binary, flags, gates=(), generated=True):
