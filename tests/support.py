@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -101,6 +102,16 @@ def run(*arguments, stdin=None, **options):
     given = {"input": stdin} if stdin is not None else {"stdin": subprocess.DEVNULL}
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **given, **options)
+
+
+def interruptible(*arguments):
+    """Starts the command. Tests that a shell runs in the background inherit an ignored SIGINT."""
+    return subprocess.Popen(
+        [*COMMAND, *arguments],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 class Built:

@@ -1,10 +1,9 @@
 import os
 import signal
-import subprocess
 
 import psutil
 import pytest
-from support import COMMAND, SAMPLE, Built, note, release, run, wait_until, write_files
+from support import SAMPLE, Built, interruptible, note, release, run, wait_until, write_files
 
 several_cores = pytest.mark.skipif(
     len(psutil.Process().cpu_affinity() if psutil.LINUX else range(os.cpu_count())) < 2,
@@ -26,14 +25,7 @@ def large(tmp_path):
 def waiting(large, tmp_path):
     """A build whose worker waits for a file, with all the processes that it started."""
     os.mkfifo(tmp_path / "never.md")
-    command = [*COMMAND, "build", large, tmp_path / "never.md"]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        # Tests that a shell runs in the background inherit an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with interruptible("build", large, tmp_path / "never.md") as process:
         own = psutil.Process(process.pid)
         wait_until(lambda: len(own.children(recursive=True)) > 2)
         started = own.children(recursive=True)

@@ -1,12 +1,11 @@
 import json
 import re
 import signal
-import subprocess
 
 import psutil
 import pytest
 import rdflib
-from support import COMMAND, NAMING_THE_GRAPH, RUNAWAY, wait_until
+from support import NAMING_THE_GRAPH, RUNAWAY, interruptible, wait_until
 
 import relgraph
 
@@ -179,13 +178,7 @@ def test_a_query_nested_too_deeply_is_an_error(sample):
 
 @pytest.mark.parametrize(("ending", "exit_code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_ending_the_command_ends_its_query(sample, ending, exit_code):
-    command = [*COMMAND, "sparql", RUNAWAY, "--graph", sample.folder]
-    with subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with interruptible("sparql", RUNAWAY, "--graph", sample.folder) as process:
         (worker,) = wait_until(psutil.Process(process.pid).children)
         wait_until(lambda: worker.cpu_times().user > 0.3)
         process.send_signal(ending)
