@@ -42,6 +42,7 @@ def _stand_in(found: re.Match[str]) -> str:
     return chr(0x2400 + ord(character)) if character < " " else "\ufffd"
 
 
+@lru_cache(maxsize=2**12)
 def slug(name: str) -> str:
     """A name as the graph spells it: lower case, with dashes between the words."""
     return "-".join(re.findall(r"[^\W_]+", name.lower()))

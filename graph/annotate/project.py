@@ -35,6 +35,8 @@ from relgraph.graph.sources.checks import by_release, plausible_numbers
 from relgraph.graph.versions import Version
 from relgraph.graph.workers import Workers
 
+_NO_GROUNDS = Grounds(None, None, None)
+
 
 class Prepared(NamedTuple):
     finder: Components
@@ -75,7 +77,7 @@ def _annotate(
     projects: dict[str, Project],
     listed: dict[str, set[int]],
 ) -> AnnotatedProject:
-    project = linked.project
+    project, repository = linked.project, linked.project.repository
     finder, documented, said = prepared.finder, prepared.documented, prepared.wordings()
     components = {note: finder.of(note, said[note.text].components) for note in project.notes}
     named = {text: one.named for text, one in said.items()}
@@ -90,7 +92,7 @@ def _annotate(
         entries[note] = AboutEntry(
             _with_subjects(named[note.text], [changes[change] for change in entry.changes]),
             _kinds(entry, changes),
-            _mentions(said[note.text].references, note, project.repository, listed),
+            _mentions(said[note.text].references, note, repository, listed),
             _backporters(entry),
             _grounds(entry.links, remarks),
         )
@@ -104,7 +106,7 @@ def _annotate(
         known_issues={
             issue: AboutIssue(
                 remedy_in(issue.text, project.name, issue.release),
-                _mentions(references_in(issue.text), None, project.repository, listed),
+                _mentions(references_in(issue.text), None, repository, listed),
             )
             for issue in project.known_issues
         },
@@ -186,6 +188,8 @@ def _backporters(entry: Entry) -> set[str]:
 
 
 def _grounds(links: list[Link], remarks: list[str]) -> Grounds:
+    if not (links or remarks):
+        return _NO_GROUNDS
     evidence = "; ".join(dict.fromkeys([*(link.evidence for link in links), *remarks])) or None
     if not links:
         return Grounds(None, None, evidence)

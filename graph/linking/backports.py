@@ -81,6 +81,9 @@ class _Linker:
         self.units = units
         self.by_number = {number: unit for unit in units for number in unit.prs}
         self.index = index
+        carried = {version for version, one in releases.items() if one.carried_forward}
+        # These pass into later lines by themselves, and so have no need to be listed again.
+        self.carried = {unit for unit in units for note in unit.notes if note.release in carried}
         self.members: dict[Unit, list[Unit]] = defaultdict(list)
         self.apart: dict[int, set[int]] = defaultdict(set)
         self.opposed: dict[str, set[str]] = defaultdict(set)
@@ -205,7 +208,7 @@ class _Linker:
         likeness = max(overlap.score, 0.8 * contained)
         if likeness < _likeness_needed(pick, origin, same_author, overlap):
             return 0
-        if not pick.prs or not pick.lines or self._is_carried(pick) or contradict(pick, origin):
+        if not pick.prs or not pick.lines or pick in self.carried or contradict(pick, origin):
             return 0
         if any(twin.lines & origin.lines for twin in self._twins(pick) if twin is not origin):
             # Where a line lists the same words beside the supposed origin, they are another change.
@@ -225,15 +228,9 @@ class _Linker:
             for twin in self._twins(pick)
         )
 
-    def _is_carried(self, unit: Unit) -> bool:
-        """Whether it passes into later lines by itself, and so has no need to be listed again."""
-        return any(
-            note.release and self.releases[note.release].carried_forward for note in unit.notes
-        )
-
     def _shipped_together(self, one: Unit, other: Unit, most_days: int) -> bool:
         """In a running changelog, the same words long after are another change."""
-        if not (self._is_carried(one) or self._is_carried(other)):
+        if one not in self.carried and other not in self.carried:
             return True
         versions = (unit.notes[0].release for unit in (one, other))
         days = [self.releases[version].date for version in versions if version]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.linking.units import Link, Unit
@@ -25,7 +26,7 @@ class Change:
     # Generated finals that leave it out, though one of their pre-releases lists it.
     missing_from: set[Version] = field(default_factory=set)
 
-    @property
+    @cached_property
     def notes(self) -> list[Note]:
         return [note for unit in self.units for note in self.among(unit.notes)]
 
@@ -34,7 +35,7 @@ class Change:
         own = [note for note in notes if self.root.number in note.picked_from]
         return own or notes
 
-    @property
+    @cached_property
     def own_notes(self) -> list[Note]:
         """Its listings, less those that also speak of other changes."""
         alone = [unit for unit in self.units if len(unit.roots()) == 1 and unit.notes]
@@ -45,11 +46,18 @@ class Change:
         """False for sibling picks, none of which is the original."""
         return not any(link.sibling for unit in self.units for link in unit.links)
 
+    @cached_property
+    def origin_note(self) -> Note | None:
+        return _origin_note(self.root) if self.has_origin else None
+
     def summary(self, with_fellows: bool) -> str:
         """Its best note; `with_fellows`, also the others that its release has for the same PR."""
-        notes, of_root = self.own_notes, set(self.root.notes)
+        notes = self.own_notes
+        if len(texts := {note.text for note in notes}) == 1:
+            return texts.pop()
+        of_root = set(self.root.notes)
         best = min(notes, key=lambda n: (n not in of_root or says_nothing(n.text), _merit(n)))
-        if not with_fellows or len(notes) == 1:
+        if not with_fellows:
             return best.text
         shown, fellows = [set(words(best.text))], [best]
         for note in [one for one in notes if one.release == best.release][:_MOST_FELLOWS]:
@@ -128,6 +136,8 @@ def _describe(change: Change, project: Project) -> None:
 
 def _authors(change: Change) -> list[str]:
     """Who the origin's best listing names; failing that, the person behind the earliest pick."""
+    if len(change.notes) == 1:
+        return change.notes[0].authors
     if change.root.notes and change.has_origin:
         candidates = sorted(change.root.own_notes, key=_merit)
     else:
@@ -139,7 +149,6 @@ def _authors(change: Change) -> list[str]:
 
 
 def _assign_roles(change: Change, entries: dict[Note, Entry], project: Project) -> None:
-    origin = _origin_note(change.root) if change.has_origin else None
     for unit in change.units:
         for note in change.among(unit.notes):
             entry = entries[note]
@@ -148,7 +157,7 @@ def _assign_roles(change: Change, entries: dict[Note, Entry], project: Project) 
             entry.changes.append(change)
             links = _backport_links(change, unit, note.release)
             entry.links += links
-            if links and origin and origin is not note:
+            if links and (origin := change.origin_note) and origin is not note:
                 entry.backport_of.append(origin)
             role = "backport" if links else _own_role(change.root, note.release, project)
             entry.role = min(entry.role, role, key=_ROLES.index)

@@ -52,7 +52,8 @@ class Candidate:
         self.words = frozenset(words(text))
         self.letters = text.lower().encode().translate(None, b" -_/.").decode()
         # Letters have no spaces, so a word with one on each side is found only among the words.
-        self.searched = f" {' '.join(self.words)} \n{self.letters}\n"
+        # As bytes, since one wide character in a string slows the search of all of it.
+        self.searched = f" {' '.join(self.words)} \n{self.letters}\n".encode()
 
     @cached_property
     def releases(self) -> set[Version]:
@@ -65,11 +66,11 @@ class _Haystack:
     def __init__(self, candidates: list[Candidate]) -> None:
         self.candidates = candidates
         texts = [one.searched for one in candidates]
-        self._text, self._ends = "".join(texts), [*accumulate(map(len, texts))]
+        self._text, self._ends = b"".join(texts), [*accumulate(map(len, texts))]
 
     def having(self, term: str) -> list[Candidate]:
         joinable, found = len(term) >= _JOINABLE, []
-        sought, end = term if joinable else f" {term} ", 0
+        sought, end = (term if joinable else f" {term} ").encode(), 0
         while (start := self._text.find(sought, end)) >= 0:
             place = bisect_right(self._ends, start)
             one, end = self.candidates[place], self._ends[place]

@@ -38,9 +38,10 @@ class Packed(NamedTuple):
 
 def pack(pieces: Iterable[bytes]) -> Packed:
     output, checksum, triples = io.BytesIO(), hashlib.sha256(), 0
-    # Compressing releases the interpreter's lock, so the next piece is made meanwhile.
+    # Compressing releases the interpreter's lock, so the next piece is made meanwhile. At a higher
+    # level it would take twice as long as that, to save a tenth of the size.
     with (
-        gzip.GzipFile("", "wb", compresslevel=5, fileobj=output, mtime=0) as packed,
+        gzip.GzipFile("", "wb", compresslevel=3, fileobj=output, mtime=0) as packed,
         ThreadPoolExecutor(1) as pool,
     ):
         writing = pool.submit(packed.write, b"")
