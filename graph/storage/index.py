@@ -20,7 +20,7 @@ from relgraph.graph.storage.store import Stored, open_stored
 
 _INVENTORY = "inventory.json"
 # Raise it when what goes into the SQLite file changes.
-_LAYOUT = 2
+_LAYOUT = 3
 _ALWAYS_CHECKED = 200 * 2**20
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 

@@ -2,6 +2,7 @@
 CVE or known issue that has words of its own.
 """
 
+import json
 import re
 import sqlite3
 from collections import defaultdict
@@ -26,6 +27,7 @@ _TOKENIZER = "unicode61 remove_diacritics 2 tokenchars '.-‖'"
 _SCHEMA = f"""
 CREATE TABLE documents
     (id INTEGER PRIMARY KEY, node TEXT, project TEXT, sort INTEGER, size INTEGER);
+CREATE TABLE wordings (id INTEGER PRIMARY KEY, texts TEXT);
 CREATE VIRTUAL TABLE texts USING fts5
     ({NOTES}, {RELATED}, {SPELLINGS}, content='', columnsize=0, tokenize="{_TOKENIZER}");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(texts, row);
@@ -119,6 +121,8 @@ def write_words(connection: sqlite3.Connection, documents: Iterable[Document]) -
             "INSERT INTO documents VALUES (?, ?, ?, ?, ?)",
             (number, *document[:3], len(set().union(*notes))),
         )
+        if len(every := [*dict.fromkeys((*document.notes, *document.related))]) > 1:
+            connection.execute("INSERT INTO wordings VALUES (?, ?)", (number, json.dumps(every)))
         connection.execute(
             f"INSERT INTO texts (rowid, {NOTES}, {RELATED}, {SPELLINGS}) VALUES (?, ?, ?, ?)",
             (
@@ -177,6 +181,11 @@ class WordIndex:
         source = "vocabulary WHERE term >= ? AND term < ? AND length(term) BETWEEN ? AND ?"
         span = word[0], chr(ord(word[0]) + 1), len(word) - 2, len(word) + 2
         return dict(self._database.gather("json_array(term, doc)", source, *span))
+
+    def texts(self, number: int) -> list[str]:
+        """Those of a document that has more than one."""
+        found = self._database.gather("texts", "wordings WHERE id = ?", number)
+        return found[0] if found else []
 
     def describe(self, numbers: Iterable[int], project: str | None) -> dict[int, Found]:
         """Those of them that belong to the project, if one is given."""

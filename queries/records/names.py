@@ -107,7 +107,7 @@ def find(
         node = Iri(text.strip("<>"))
         if re.fullmatch(r"[\w:/.%~+-]+", node, re.ASCII) and (found := describe(session, [node])):
             return found[node]
-    if "PullRequest" in kinds and (_PR.fullmatch(text) or len(kinds) == 1):
+    if "PullRequest" in kinds and (is_pr(text) or len(kinds) == 1):
         return single_match(find_prs(session, text, project), text)
     version = typed_version(text) if "Release" in kinds else None
     # A module such as gopkg.in/yaml.v2 looks like a tag with a prefix.
@@ -125,6 +125,10 @@ def find(
 def _is_other_name(session: Session, typed: TypedVersion) -> bool:
     timelines = (timeline_of(session, project) for project in session.projects)
     return bool(typed.tag and typed.tag.series) and not any(map(typed.named_in, timelines))
+
+
+def is_pr(text: str) -> bool:
+    return bool(_PR.fullmatch(text.strip()))
 
 
 def find_prs(session: Session, text: str, project: str | None) -> list[Entity]:

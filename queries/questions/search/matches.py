@@ -9,7 +9,7 @@ from functools import cache
 from relgraph.graph.lexicon.tables import table
 from relgraph.graph.storage.word_index import NOTES, RELATED, WordIndex, phrase
 from relgraph.graph.text import stem
-from relgraph.queries.questions.search.typed import MOST_WORDS, Typed, stop_stems
+from relgraph.queries.questions.search.typed import MOST_WORDS, Typed, pieces_of, stop_stems
 
 SHORTEST_PREFIX, _SHORTEST_HALF, _LONGEST_JOINED = 4, 3, 30
 # How much of a word's weight each way of having it earns.
@@ -37,11 +37,14 @@ class Matches:
 
 
 @cache
-def _synonyms() -> dict[tuple[str, ...], list[str]]:
-    found: dict[tuple[str, ...], list[str]] = defaultdict(list)
+def _synonyms() -> dict[tuple[str, ...], list[list[str]]]:
+    """For each name, also written as one word, the others in each of its groups."""
+    found: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
     for group in table("search")["synonyms"]:
         for name in group:
-            found[tuple(map(stem, name.split()))] += [other for other in group if other != name]
+            for words in dict.fromkeys((name, name.replace(" ", ""))):
+                others = [other for other in group if other not in (name, words)]
+                found[tuple(map(stem, words.split()))].append(others)
     return found
 
 
@@ -50,9 +53,14 @@ def _filler() -> set[str]:
     return {*map(stem, table("search")["filler"]), *stop_stems()}
 
 
+def is_filler(word: str) -> bool:
+    return stem(word) in _filler() or word.endswith("n't")
+
+
 def _inflected(*words: str) -> str:
     """A phrase with any ending on each word."""
-    return phrase(*(f"{root}*" if len(root := stem(w)) >= SHORTEST_PREFIX else w for w in words))
+    pieces = (piece for word in words for piece in pieces_of(word))
+    return phrase(*(f"{root}*" if len(root := stem(p)) >= SHORTEST_PREFIX else p for p in pieces))
 
 
 class Matcher:
@@ -70,8 +78,8 @@ class Matcher:
             self._find_misspelt(matches)
         # The documents that have each quoted phrase, word for word.
         self.quoted = {
-            " ".join(words): index.having([phrase(*words)], NOTES, RELATED)
-            for words in typed.phrases
+            text: index.having([phrase(*words)], NOTES, RELATED)
+            for text, words in typed.phrases.items()
         }
         self.required = [own for own in self.quoted.values() if own or not typed.is_sentence]
 
@@ -79,11 +87,13 @@ class Matcher:
         return math.log(1 + (self.index.size + 1) / (len(documents) + 1))
 
     def _weight(self, word: str, documents: set[int]) -> float:
-        share = _FILLER if stem(word) in _filler() else 1 if word[0].isalpha() else _NUMBER
+        share = _FILLER if is_filler(word) else 1 if word[0].isalpha() else _NUMBER
         return share * self.rarity(documents)
 
     def _forms(self, word: str) -> tuple[list[str], list[str]]:
         """Its inflections, and all the words of its root."""
+        if (pieces := pieces_of(word))[1:]:
+            return [phrase(*pieces)], [phrase(*pieces)]
         root = stem(word)
         family = self.index.family(word)
         regular = (root + ending for ending in ("", "e", "s", "es", "ed", "ing"))
@@ -133,17 +143,25 @@ class Matcher:
     def _find_stand_ins(self) -> None:
         for length in range(1, _LONGEST_SYNONYM + 1):
             for words, own in self._runs(length):
-                others = _synonyms().get(tuple(map(stem, words)), ())
-                found = {other: self._with(other) for other in others}
-                for matches in own if found else ():
-                    weight = self._weight(matches.word, matches.present.union(*found.values()))
-                    for other, documents in found.items():
-                        self._stand_in(matches, other, documents, _SYNONYM * weight)
+                for group in _synonyms().get(tuple(map(stem, words)), ()):
+                    self._find_synonyms(group, own, is_phrase=length > 1)
         for word, parts in self.typed.parts.items():
             found = {part: self._with(part) for part in parts if stem(part) not in _filler()}
             for part in sorted(found, key=lambda part: len(found[part])):
                 score = _PART * self.rarity(found[part])
                 self._stand_in(self.matches[stem(word)], part, found[part], score)
+
+    def _find_synonyms(self, group: list[str], own: list[Matches], is_phrase: bool) -> None:
+        found = {other: self._with(other) for other in group}
+        having = set().union(*found.values())
+        for matches in own:
+            weight = self._weight(matches.word, matches.present | having)
+            score = _SYNONYM * weight
+            if is_phrase:
+                # "Out of memory" has one sense, and tells more than its common words do.
+                score = _RESPELT * max(weight, self.rarity(having) / len(own))
+            for other, documents in found.items():
+                self._stand_in(matches, other, documents, score)
 
     def _with(self, name: str) -> set[int]:
         words = name.split()
@@ -161,16 +179,9 @@ class Matcher:
                 yield self.index.having([_inflected(*words)])
 
     def _find_misspelt(self, matches: Matches) -> None:
-        """Of equally near words, the commonest is taken."""
-        import difflib
+        from relgraph.queries.questions.search.spelling import nearest_word
 
-        word = matches.word
-        known = self.index.words_like(word) if word.isalpha() and len(word) > 3 else {}
-
-        def merit(other: str) -> float:
-            return difflib.SequenceMatcher(None, word, other).ratio() + math.log(known[other]) / 50
-
-        if close := difflib.get_close_matches(word, known, n=5, cutoff=0.8):
-            self.spellings[word] = meant = max(close, key=merit)
+        if meant := nearest_word(self.index, matches.word):
+            self.spellings[matches.word] = meant
             documents = self._with(meant)
             self._stand_in(matches, meant, documents, _SYNONYM * self._weight(meant, documents))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.storage.word_index import BACKPORTED_FIX, FIX, Found
+from relgraph.graph.storage.word_index import BACKPORTED_FIX, FIX
 from relgraph.queries.questions.search.matches import Matcher
 
 _TYPICAL_SIZE, _SIZE_MATTERS = 20, 0.3
@@ -31,7 +31,7 @@ class Hit(NamedTuple):
     number: int
 
 
-def rank(matcher: Matcher, project: str | None, is_wanted: Callable[[Found], bool]) -> list[Hit]:
+def rank(matcher: Matcher, project: str | None, is_wanted: Callable[[Iri], bool]) -> list[Hit]:
     each = list(matcher.matches.values())
     written = set.intersection(*(matches.written for matches in each))
     present = set.intersection(*(matches.present for matches in each))
@@ -51,7 +51,7 @@ def rank(matcher: Matcher, project: str | None, is_wanted: Callable[[Found], boo
             break
         batch = numbers[start : start + _CANDIDATES]
         for number, found in matcher.index.describe(batch, project).items():
-            if is_wanted(found):
+            if is_wanted(found.node):
                 tier = WRITTEN if number in written else PRESENT if number in present else PARTIAL
                 size = 1 - _SIZE_MATTERS + _SIZE_MATTERS * (found.size / _TYPICAL_SIZE) ** 0.5
                 score = scores[number] / size * _LIKELIHOOD.get(found.sort, 1)

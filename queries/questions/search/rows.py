@@ -1,13 +1,21 @@
 """A result as a row: what it matched, and whether it lasted."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 
+from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.text import excerpt
 from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import Change, ChangeRow
+from relgraph.queries.questions.answer import Table
+from relgraph.queries.records.changes import Change, ChangeRow, changes_of_pr, load_changes
+from relgraph.queries.records.names import find_prs, is_pr
 from relgraph.queries.records.turns import load_turns
+
+# A status or an exit code.
+_LONGEST_CODE = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +34,11 @@ class SearchRow(ChangeRow):
     nearest: str | None = None
 
 
-def change_rows(session: Session, changes: Sequence[Change]) -> dict[Iri, SearchRow]:
+def name_of(row: SearchRow) -> str:
+    return f"#{row.prs[0]}" if row.prs else f"“{excerpt(row.text, 30)}”"
+
+
+def _change_rows(session: Session, changes: Sequence[Change]) -> dict[Iri, SearchRow]:
     turns = defaultdict(list)
     for turn in load_turns(session, [change for change in changes if change.has_turns]):
         turns[turn.target.iri].append(str(turn))
@@ -38,6 +50,34 @@ def change_rows(session: Session, changes: Sequence[Change]) -> dict[Iri, Search
         )
         for change in changes
     }
+
+
+def newest_first(session: Session, nodes: Iterable[Iri]) -> dict[Iri, SearchRow]:
+    return _change_rows(session, load_changes(session, nodes)[::-1])
+
+
+def rows_of_pr(session: Session, text: str, project: str | None) -> list[SearchRow]:
+    """Nothing, unless the text is a PR's number or address."""
+    if not is_pr(text):
+        return []
+    rows: list[SearchRow] = []
+    with _noting_absence(session, text):
+        for pr in find_prs(session, text, project):
+            with _noting_absence(session, text):
+                own = [one for one in changes_of_pr(session, pr) if project in (None, one.project)]
+                found = _change_rows(session, own).values()
+                rows += (replace(row, matched=[pr.label], all_words=True) for row in found)
+    return rows
+
+
+@contextmanager
+def _noting_absence(session: Session, text: str) -> Iterator[None]:
+    try:
+        yield
+    except RelgraphError as error:
+        # A short number is more likely meant as a word.
+        if len(text.strip()) > _LONGEST_CODE:
+            session.note(str(error))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,3 +92,10 @@ class WarningRow:
     source: str | None
     project: str
     iri: str
+    # With a version, why a CVE has its status.
+    evidence: str | None = None
+
+
+def side_tables(warnings: list[WarningRow]) -> dict[str, Table]:
+    shown = ("name", "status", "nearest", "matched", "text", "evidence")
+    return {"warnings": Table(WarningRow, warnings, "CVEs and known issues", shown, leads=True)}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
 from relgraph.graph.search_words import parts_of, plain_words
-from relgraph.graph.text import clean, stem
+from relgraph.graph.text import clean, stem, unlink
 
 MOST_WORDS, MOST_CHARACTERS = 120, 20_000
 _SENTENCE = 3
@@ -20,6 +20,8 @@ _NOISE = re.compile(
     r"|\b(?:[IWEF]\d{4}|0x[\da-f]+|(?=[a-f-]{0,40}\d)[\da-f-]{8,}|\d+(?:\.\d+){3}|[\dT:-]+:\d\d[\d.]*Z?)\b"
     r"|(?<=:)\d+"
 )
+# Each is one word, though the index has its pieces: a CVE's year alone tells nothing.
+_COMPOUND = re.compile(r"(?i)\b(CVE[-‑– ]\d{4}[-‑–]\d{4,7}|[a-z]{1,9}n['’]t)\b")
 
 
 class Typed(NamedTuple):
@@ -28,7 +30,8 @@ class Typed(NamedTuple):
     words: list[str]
     # For a word in CamelCase, its parts.
     parts: dict[str, tuple[str, ...]]
-    phrases: list[list[str]]
+    # Each as it was typed, with its words.
+    phrases: dict[str, list[str]]
     # Whether there is a sentence around the phrases, as in a report that quotes an error.
     is_sentence: bool
     notes: list[str]
@@ -39,24 +42,44 @@ def stop_stems() -> set[str]:
     return set(map(stem, table("wording")["stop"]))
 
 
+def pieces_of(word: str) -> list[str]:
+    """A word as the index has it."""
+    return plain_words(word) if _COMPOUND.fullmatch(word) else [word]
+
+
+def _words_in(text: str, is_output: bool = False) -> list[str]:
+    words = []
+    for place, part in enumerate(_COMPOUND.split(unlink(text))):
+        if place % 2:
+            words.append(("-" if part[-1].isdigit() else "'").join(plain_words(part)))
+        else:
+            words += plain_words(_NOISE.sub(" ", part) if is_output else part)
+    return words
+
+
 def read_typed(text: str) -> Typed:
-    is_cut, notes = len(text) > MOST_CHARACTERS, []
+    notes = []
+    if len(text) > MOST_CHARACTERS:
+        notes.append(
+            f"The text is long, so only its first {MOST_CHARACTERS:,} characters are read."
+        )
     text = clean(text[:MOST_CHARACTERS]).strip()
-    phrases = list(filter(None, map(plain_words, _QUOTED.findall(text))))
-    if _OUTPUT.search(_QUOTED.sub(" ", text)):
+    quoted = _QUOTED.findall(text)[:MOST_WORDS]
+    phrases = {one: words for one in quoted if (words := plain_words(one))}
+    around = _QUOTED.sub(" ", text)
+    if is_output := bool(_OUTPUT.search(around)):
         if phrases:
             notes.append("This reads as a program's output, so its quotes do not mark phrases.")
-        quiet = _NOISE.sub(" ", text)
-        text, phrases = quiet if plain_words(quiet) else text, []
-    sequence = plain_words(text)
+        phrases = {}
+    sequence = _words_in(text, is_output) or _words_in(text)
     telling = [word for word in sequence if stem(word) not in stop_stems()] or sequence
     by_stem: dict[str, str] = {}
     for word in telling:
         by_stem.setdefault(stem(word), word)
     words = list(by_stem.values())[:MOST_WORDS]
-    if is_cut or len(words) < len(by_stem):
-        notes.append(f"The text is long, so only its first {len(words)} different words are used.")
+    if len(words) < len(by_stem):
+        notes.append(f"The text is long, so only its first {MOST_WORDS} different words are used.")
     split = {word.lower(): parts_of(word) for word in re.findall(r"[A-Za-z\d]{4,80}", text)}
     parts = {word: own for word in words if len(own := split.get(word, ())) > 1}
-    unquoted = set(map(stem, plain_words(_QUOTED.sub(" ", text)))) - stop_stems()
-    return Typed(sequence, words, parts, phrases[:MOST_WORDS], len(unquoted) >= _SENTENCE, notes)
+    unquoted = set(map(stem, _words_in(around))) - stop_stems()
+    return Typed(sequence, words, parts, phrases, len(unquoted) >= _SENTENCE, notes)

@@ -40,9 +40,9 @@ def _cve_row(
     if not version:
         return row
     evidence = Evidence(session, timeline_of(session, project))
-    status = exposure(evidence, cve, version).status
+    status, reason, _ = exposure(evidence, cve, version)
     nearest = None if status == FIXED else first_fixed(evidence, cve, version)
-    return replace(row, status=status, nearest=nearest and str(nearest))
+    return replace(row, status=status, nearest=nearest and str(nearest), evidence=reason)
 
 
 def _issue_row(

@@ -5,6 +5,7 @@ from relgraph.graph.storage.word_index import UNLISTED, Document, WordIndex, sor
 from relgraph.graph.text import stem
 from relgraph.queries.engine.session import Query, Session
 from relgraph.queries.questions.search.matches import SHORTEST_PREFIX
+from relgraph.queries.questions.search.typed import pieces_of
 from relgraph.queries.records.filters import Selection
 from relgraph.queries.records.tags import git_histories
 
@@ -24,7 +25,7 @@ def unlisted_titles(session: Session, selection: Selection, letters: str = "") -
 
 
 def word_index(session: Session, words: list[str], selection: Selection) -> WordIndex:
-    roots = sorted(map(stem, words), key=len)[-_MOST_SCANS:]
+    roots = sorted((stem(max(pieces_of(one), key=len)) for one in words), key=len)[-_MOST_SCANS:]
     needles: list[object] = [
         f" {root}" if len(root) >= SHORTEST_PREFIX and root.isalpha() else f" {root} "
         for root in roots

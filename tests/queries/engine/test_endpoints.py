@@ -135,6 +135,8 @@ def test_answers_are_equal(server, pushed, asked):
     [
         ("café", {}),
         ("fan", {"unlisted": True}),
+        ("#126044", {"version": "v1.29.6"}),
+        ("CVE-2030-1002", {}),
         ("endpoints are truncated nonsense", {"version": "v1.29.7"}),
         ('"init containers" stuck', {"kind": "bug"}),
     ],

@@ -4,7 +4,7 @@ import pytest
 from histories import STORY_NOTES, story
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import Built, advisory, history, note, osv, release, write_files
+from support import PULL, Built, advisory, history, note, osv, release, write_files
 
 NOTES = {
     70001: "The pump valve sticks.",
@@ -90,9 +90,111 @@ def test_a_synonym_is_a_partial_match_that_says_what_it_stands_for(plant):
     assert sorted(found(plant.graph.search("OOM"))) == [70007, 70010]
 
 
-@pytest.mark.parametrize(("typed", "is_pr"), [("70004", True), ("#70004", True), ("79999", False)])
-def test_the_number_of_a_pr_leads_on(plant, typed, is_pr):
-    assert ("relgraph show 70004" in plant.run("search", typed).stderr) == is_pr
+@pytest.fixture(scope="module")
+def mill(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mill")
+    notes = history(
+        ("v1.29.1", "Greased the axle.", 70020),
+        ("v1.30.0", "Mended the sluice.", 70001),
+        ("v1.30.0", "Widened the race, after #70001.", 70002),
+        ("v1.30.0", "Fixes CVE-2030-1111 in the hopper.", 70003),
+        ("v1.30.0", "Fixes CVE-2030-2222, and 1111 sacks.", 70004),
+        ("v1.30.0", "The wheel can't turn.", 70005),
+        ("v1.30.0", "The wheel won't turn, but can be pushed.", 70006),
+        (
+            "v1.30.0",
+            "Mended a crash loop of the sifter, which had several other causes too.",
+            70007,
+        ),
+        ("v1.30.0", "Mended an OOM of the grinder, which had several other causes too.", 70008),
+        ("v1.30.0", "Mended a bucket.", 70009),
+        ("v1.30.0-rc.1", "A pail no longer drips on the stairs.", 70009),
+        ("v1.30.0-rc.1", "Sharpened the stone.", 70010),
+        ("v1.30.0", "Mended the pod.", 70011),
+        *(("v1.30.0", f"Mended panic {n}.", 71000 + n) for n in range(40)),
+        *(("v1.30.0", f"Saves memory {n}.", 72000 + n) for n in range(40)),
+        "v1.29.0",
+    )
+    return Built(write_files(folder, notes), folder / "graph")
+
+
+@pytest.mark.parametrize("typed", ["70001", " #70001", "PR 70001", f"{PULL}70001/files"])
+def test_a_pr_gives_its_change_and_then_the_notes_that_name_it(mill, typed):
+    answer = mill.graph.search(typed, version="v1.29.1")
+    assert found(answer) == [70001, 70002]
+    assert (answer[0].matched, answer[0].held) == (["#70001"], "not listed")
+    assert answer.headline.startswith("1 change with the PR #70001. Then 1 with that number")
+
+
+def test_a_pr_obeys_the_filters_and_an_unknown_one_is_said_to_be(mill):
+    assert found(mill.graph.search("70001", until="v1.29.1")) == []
+    assert "No note in the graph lists #79999" in mill.graph.search("79999").notes[0]
+    assert not any("lists #39" in one for one in mill.graph.search("39").notes)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "CVE-2030-1111",
+        "cve 2030-1111",
+        "https://example.invalid/vuln/CVE-2030-1111",
+        "found=[CVE-2030-1111]",
+    ],
+)
+def test_a_cve_is_one_word(mill, typed):
+    (row,) = mill.graph.search(typed)
+    assert (row.prs, row.matched) == ([70003], ["cve-2030-1111"])
+
+
+def test_an_unknown_cve_brings_no_others(mill):
+    answer = mill.graph.search("CVE-2030-9999", version="v1.30.0")
+    assert not answer.rows and answer.notes == ["No note here has a word like: cve-2030-9999."]
+
+
+@pytest.mark.parametrize("typed", ["can't turn", "Can’t turn"])
+def test_a_contraction_is_one_word(mill, typed):
+    answer = mill.graph.search(typed)
+    assert whole(answer) == {70005} and answer[0].matched == ["can't", "turn"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "best", "matched"),
+    [
+        ("CrashLoopBackOff", 70007, ["crashloopbackoff~crash loop"]),
+        ("OutOfMemory", 70008, ["outofmemory~oom"]),
+        ("outofmemory", 70008, ["outofmemory~oom"]),
+        ("out of memory", 70008, ["out~oom", "memory~oom"]),
+        ("pdo", 70011, ["pdo~pod"]),
+    ],
+)
+def test_the_nearest_stand_in_leads(mill, typed, best, matched):
+    first = mill.graph.search(typed)[0]
+    assert (first.prs, first.matched) == ([best], matched)
+
+
+def test_a_match_in_another_wording_is_quoted(mill):
+    said = "#70009 has 'drips' in another text: “A pail no longer drips on the stairs.”"
+    assert mill.graph.search("bucket drips").notes == [said]
+    assert mill.graph.search("buckets").notes == []
+
+
+def test_a_missing_phrase_is_quoted_as_typed(mill):
+    assert '"My-app-1a2b"' in mill.graph.search('sluice "My-app-1a2b"').notes[0]
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_hinted"), [("sluice v1.29.1", True), ("sluice 7.7.7", False)]
+)
+def test_a_version_among_the_words_points_to_the_option(mill, typed, is_hinted):
+    assert any("--version 1.29.1" in one for one in mill.graph.search(typed).notes) == is_hinted
+
+
+def test_a_doubtful_verdict_gives_its_reason_and_the_headline_its_version(mill):
+    answer = mill.graph.search("axle stone sluice", version="1.30")
+    assert answer.headline.endswith("Checked against v1.30.0.")
+    reasons = dict(one.split(": ", 1) for one in answer.notes if one.startswith("#"))
+    assert reasons.keys() == {"#70010", "#70020"}
+    assert "left out of v1.30.0" in reasons["#70010"] and "only older lines" in reasons["#70020"]
 
 
 def test_a_misspelt_word_gets_a_suggestion(plant):
@@ -139,6 +241,7 @@ def test_any_text_is_a_query(plant, pieces):
 def test_a_very_long_text_is_cut_and_says_so(plant):
     answer = plant.graph.search("thermostat " + " ".join(f"x{n}y" for n in range(100_000)))
     assert found(answer) == [70008] and "only its first 120" in " ".join(answer.notes)
+    assert "first 20,000 characters" in plant.graph.search("thermostat " * 5000).notes[0]
 
 
 @pytest.mark.parametrize("text", ["--max-steam", "- honours max steam", "-max-steam"])
@@ -169,9 +272,10 @@ def test_cves_and_known_issues_are_found_with_or_without_a_change(build):
     )
     feed = osv("GO-2030-0002", "i0 f1.30.1", "CVE-2030-0002", summary="Soot escapes the flue")
     graph = build({"notes.md": notes, "feed.json": feed}).graph
-    assert found(graph.search("soot flue")) == [70002]
+    assert found(graph.search("soot flue")) == found(graph.search("go-2030-0002")) == [70002]
     flaw = graph.search("made-up flaw", version="v1.30.0").tables["warnings"].rows[0]
     assert (flaw.name, flaw.status, flaw.nearest) == ("CVE-2030-0001", "affected", "v1.30.1")
+    assert flaw.evidence.startswith("among the affected versions")
     (issue,) = graph.search("whistle frost", version="v1.30.1").tables["warnings"].rows
     assert (issue.name, issue.status) == ("Known issue of v1.30.0", "open")
 

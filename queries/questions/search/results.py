@@ -1,0 +1,132 @@
+"""Which results a text gives, and the headline over them."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.storage.word_index import UNLISTED, WARNING
+from relgraph.graph.text import counted
+from relgraph.graph.versions import Version
+from relgraph.queries.engine.session import Session
+from relgraph.queries.questions.answer import Answer
+from relgraph.queries.questions.search.matches import Matcher
+from relgraph.queries.questions.search.ranking import PARTIAL, Hit, matched_words, rank
+from relgraph.queries.questions.search.remarks import (
+    note_absent,
+    note_other_texts,
+    note_version_among,
+)
+from relgraph.queries.questions.search.rows import (
+    SearchRow,
+    WarningRow,
+    newest_first,
+    rows_of_pr,
+    side_tables,
+)
+from relgraph.queries.questions.search.typed import Typed, read_typed
+from relgraph.queries.questions.search.words import unlisted_titles, word_index
+from relgraph.queries.records.filters import Selection, note_unlisted
+from relgraph.queries.records.matching import matching
+from relgraph.queries.records.names import VULNERABILITY, UnknownNameError, find
+
+_MOST_PARTIAL = 30
+# A CVE or known issue with only some of the words is shown if it ranks this high.
+_TOP = 10
+
+
+class TextSearch:
+    def __init__(
+        self, session: Session, selection: Selection, is_narrowed: bool, unlisted: bool
+    ) -> None:
+        self._session, self._selection, self._unlisted = session, selection, unlisted
+        self._fitting = (
+            {*matching(session, selection.sparql), *unlisted_titles(session, selection)}
+            if is_narrowed
+            else None
+        )
+
+    def answer(self, text: str, version: Version | None) -> Answer[SearchRow]:
+        """A PR is no word of its own note, so the text is first read as one."""
+        of_pr = rows_of_pr(self._session, text, self._selection.project)
+        if own := [row for row in of_pr if self._fits(row.change)]:
+            return self._by_pr(own)
+        return self._by_words(read_typed(self._as_cve(text)), version)
+
+    def _fits(self, node: str) -> bool:
+        return self._fitting is None or node in self._fitting
+
+    def _as_cve(self, text: str) -> str:
+        """A scanner may give a feed's own name for one."""
+        if re.fullmatch(rf"(?!cve)(?:{VULNERABILITY})\S+", text.strip(), re.I):
+            with suppress(UnknownNameError):
+                return find(self._session, text, ["Vulnerability"]).name
+        return text
+
+    def _ranked(self, typed: Typed) -> tuple[Matcher, list[Hit]]:
+        matcher = Matcher(word_index(self._session, typed.words, self._selection), typed)
+        hits = rank(matcher, self._selection.project, self._fits)
+        if self._unlisted:
+            return matcher, hits
+        left_out = sum(hit.sort == UNLISTED and hit.tier < PARTIAL for hit in hits)
+        note_unlisted(self._session, left_out)
+        return matcher, [hit for hit in hits if hit.sort != UNLISTED]
+
+    def _by_pr(self, own: list[SearchRow]) -> Answer[SearchRow]:
+        (label,), taken = own[0].matched, {row.change for row in own}
+        matcher, hits = self._ranked(read_typed(label))
+        naming = [hit for hit in hits if hit.sort != WARNING and hit.node not in taken]
+        headline = f"{counted(len(own), 'change')} with the PR {label}{self._selection.aside}."
+        headline += f" Then {len(naming)} with that number in the text." * bool(naming)
+        return Answer(own + self._rows(matcher, naming), headline, tables=side_tables([]))
+
+    def _by_words(self, typed: Typed, version: Version | None) -> Answer[SearchRow]:
+        for note in typed.notes:
+            self._session.note(note)
+        if not typed.words:
+            return Answer([], "0 changes: there is no word in that.", tables=side_tables([]))
+        matcher, hits = self._ranked(typed)
+        warnings = {
+            (hit.node, hit.project): matched_words(matcher, hit.number)
+            for place, hit in enumerate(hits)
+            if hit.sort == WARNING and (hit.tier < PARTIAL or place < _TOP)
+        }
+        hits = [hit for hit in hits if hit.sort != WARNING]
+        whole = sum(hit.tier < PARTIAL for hit in hits)
+        rows = self._rows(matcher, hits[: whole + _MOST_PARTIAL])
+        note_absent(self._session, matcher)
+        if not (whole or version):
+            note_version_among(self._session, typed.words)
+        headline = f"{counted(whole, 'change')} with all of these words{self._selection.aside}."
+        if some := len(rows) - whole:
+            best = "the best " if len(hits) > len(rows) else ""
+            headline += f" {'Then' if whole else 'Below:'} {best}{some} with some of them."
+        if not whole and any(len(words) == len(typed.words) for words in warnings.values()):
+            headline = f"A CVE or known issue matches. {headline}"
+        return Answer(rows, headline, tables=side_tables(self._warning_rows(warnings, version)))
+
+    def _rows(self, matcher: Matcher, hits: list[Hit]) -> list[SearchRow]:
+        by_node = {hit.node: hit for hit in hits}
+        plain = newest_first(self._session, by_node)
+        ranked = sorted(map(by_node.__getitem__, plain), key=lambda hit: (hit.tier, -hit.score))
+        rows = [
+            replace(
+                plain[hit.node],
+                score=hit.score,
+                matched=matched_words(matcher, hit.number),
+                all_words=hit.tier < PARTIAL,
+            )
+            for hit in ranked
+        ]
+        if self._session.backend.database:
+            note_other_texts(self._session, matcher, zip(rows, ranked, strict=True))
+        return rows
+
+    def _warning_rows(
+        self, found: dict[tuple[Iri, str], list[str]], version: Version | None
+    ) -> list[WarningRow]:
+        if not found:
+            return []
+        from relgraph.queries.questions.search.warnings import warning_rows
+
+        return warning_rows(self._session, found, version)
