@@ -35,13 +35,17 @@ def search() -> Reply:
         sheet = sheet_for("search", notes, PAGE_ROWS, words=typed, version=version)
     except RelgraphError as problem:
         error = str(problem)
-    has_all_words = bool(sheet and any(row.all_words for row in sheet.main.rows[:1]))
+    best = next(iter(sheet.main.rows), None) if sheet else None
+    has_all_words = bool(best and best.all_words)
     is_name = bool(_SURELY_A_NAME.fullmatch(typed))
     if thing and not version and (is_name or thing.kind == "Release" or not has_all_words):
         # As it was typed, so that its page says how that was read.
         return flask.redirect(flask.url_for(".node", thing=typed))
     advice = {}
-    if unknown and (is_name or (not has_all_words and len(typed.split()) <= _LONGEST_NAME)):
+    count = len(typed.split())
+    # "kubelt leak" is a symptom with a slip in it, where the best result has both words.
+    is_symptom = has_all_words or bool(best and len(best.matched) >= count > 1)
+    if unknown and (is_name or (not is_symptom and count <= _LONGEST_NAME)):
         advice = help_with(unknown, typed)
         advice = advice if is_name or advice["choices"] else {}
     return page(

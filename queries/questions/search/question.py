@@ -62,13 +62,14 @@ def search(
         answer = TextSearch(session, selection, is_narrowed, unlisted).answer(words, release)
     else:
         answer = _by_filters(session, selection, unlisted)
+    if release and (answer.rows or answer.tables["warnings"].rows):
+        answer = replace(answer, headline=f"{answer.headline} Checked against {release}.")
     if not (release and answer.rows):
         return answer
     # Imported late, as for warnings: a plain search needs none of the rules of evidence.
     from relgraph.queries.questions.search.held import with_verdicts
 
-    rows = with_verdicts(session, answer.rows, release)
-    return replace(answer, rows=rows, headline=f"{answer.headline} Checked against {release}.")
+    return replace(answer, rows=with_verdicts(session, answer.rows, release))
 
 
 def _by_filters(session: Session, selection: Selection, unlisted: bool) -> Answer[SearchRow]:

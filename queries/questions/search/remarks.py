@@ -37,8 +37,8 @@ def note_version_among(session: Session, words: list[str]) -> None:
         version = parse_version(word)
         if version and any(version in timeline_of(session, p).known for p in session.projects):
             session.note(
-                f"{word} was searched for as a word. To ask what that version has, give it as "
-                f"--version {word}."
+                f"{word} was searched for as a word. To ask what that version has, give it with "
+                "--version."
             )
             return
 

@@ -142,6 +142,12 @@ def test_search_helps_as_a_page_does(read, typed, advice):
     assert advice in words(read("/search", q=typed))
 
 
+def test_search_gives_no_advice_for_names_or_the_command_line_on_a_symptom(read):
+    said = words(read("/search", q="kubelt pods"))
+    assert "did you mean 'kubelet'" in said and "nothing called" not in said
+    assert "in the field for a version" in words(read("/search", q="kubelet pods v1.29.7"))
+
+
 def test_a_number_that_two_projects_have_offers_both(tmp_path):
     (notes,) = write_files(tmp_path, "## 1.0.0\n\n- Mends the valve (#12)\n")
     read = reader(Built([f"acme/pump={notes}", f"acme/fan={notes}"], tmp_path / "graph"))

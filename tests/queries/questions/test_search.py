@@ -186,7 +186,7 @@ def test_a_missing_phrase_is_quoted_as_typed(mill):
     ("typed", "is_hinted"), [("sluice v1.29.1", True), ("sluice 7.7.7", False)]
 )
 def test_a_version_among_the_words_points_to_the_option(mill, typed, is_hinted):
-    assert any("--version 1.29.1" in one for one in mill.graph.search(typed).notes) == is_hinted
+    assert any("with --version" in one for one in mill.graph.search(typed).notes) == is_hinted
 
 
 def test_a_doubtful_verdict_gives_its_reason_and_the_headline_its_version(mill):
