@@ -21,6 +21,8 @@ _KEP = re.compile(
 )
 _FLAG = re.compile(r"(?<![\w-])--[a-z][a-z0-9]{0,30}(?:[-.][a-z0-9]{1,30}){0,12}(?![\w*])(?!-\*)")
 _SNAKE_CASE = re.compile(r"(?<![\w./*-])[a-z][a-z0-9]{0,30}(?:_[a-z0-9]{1,30}){1,14}(?![\w*/=-])")
+# Not "asymmetric", "encountered" or "counterpart".
+_OF_METRICS = re.compile(r"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:metric|histogram|gauge|counter(?!part))")
 _METRIC_UNIT = re.compile(r"_(total|seconds|microseconds|milliseconds|bytes|count|bucket)$")
 
 
@@ -62,7 +64,7 @@ def metrics_in(plain: str, known: Container[str] = ()) -> set[str]:
     """Snake-case names that are known, end in a unit, or stand in a note about metrics."""
     if "_" not in plain:
         return set()
-    about_metrics = re.search(r"(?i)metric|histogram|gauge|counter", plain)
+    about_metrics = _OF_METRICS.search(plain)
     return {
         name
         for name in _SNAKE_CASE.findall(plain)

@@ -27,6 +27,12 @@ _API_VERSION = re.compile(r"(?<![\w./-])(?:[a-zA-Z][\w.-]{0,60}/)?v\d{1,2}(?:alp
 _CAMEL = re.compile(
     r"(?<![\w./-])(?=\w{0,60}[a-z])[A-Za-z][a-z0-9]{0,20}(?:[A-Z][a-z0-9]{0,20}){1,40}(?![\w/])"
 )
+# One item of a list, and not "the flag behind the OldWay feature gate".
+_LISTED_GATE = re.compile(
+    r"(?:^|\band |, )(?:(?i:the|its|their|related|associated|corresponding|deprecated) ){0,2}"
+    r"(?:([A-Z]\w{1,80}) (?:feature[ -]?)?gate\b|(?i:feature[ -]?gate) ([A-Z]\w{1,80}))"
+    r"(?=\W*\Z|,| and )"
+)
 _IDENTIFIER = re.compile(
     r"(?<![\w./-])(?!v?\d|e\.g|i\.e)\.?[A-Za-z][\w-]{0,60}(?:[./_][A-Za-z][\w-]{0,60}){1,12}"
 )
@@ -53,10 +59,12 @@ def subjects_in(phrase: str, gates: Collection[str]) -> list[Subject]:
     """By their own names where the phrase has any, and else by its words."""
     category = category_of(phrase) or "feature"
     camel = [name for name in _CAMEL.findall(phrase) if name not in _NOT_NAMES]
+    listed_gates = {name for pair in _LISTED_GATE.findall(phrase) for name in pair}
     named_gates = [
         Subject("gate", name.removesuffix("Gate") if name.removesuffix("Gate") in gates else name)
         for name in camel
         if (name in gates and category in ("gate", "feature"))
+        or name in listed_gates
         # Not "DaemonSet" in "DaemonSet scheduling and its gate".
         or (
             category == "gate"

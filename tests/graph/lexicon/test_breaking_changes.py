@@ -23,6 +23,16 @@ def named(built, relation):
             "The following metrics are removed:\n  - pump_flow_total\n  - pump_age_seconds",
             {"Metric pump_flow_total", "Metric pump_age_seconds"},
         ),
+        (
+            "Removed the `--a-b` flag and the FastPump feature gate.",
+            {"Flag --a-b", "FeatureGate FastPump"},
+        ),
+        (
+            "The feature gate FastPump and its flag `--a-b` have been removed.",
+            {"Flag --a-b", "FeatureGate FastPump"},
+        ),
+        ("Removed the `--a-b` flag of the FastPump feature gate.", {"Flag --a-b"}),
+        ("Removed the `--a-b` flag, and the FastPump feature gate is now on.", {"Flag --a-b"}),
         ("The pumps.k8s.io/v1beta1 API is no longer served.", {"Interface pumps.k8s.io/v1beta1"}),
         ("The `spec.drainPolicy` field was removed from Station.", {"Interface spec.drainPolicy"}),
         (

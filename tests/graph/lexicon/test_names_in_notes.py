@@ -58,6 +58,15 @@ def test_flags_metrics_keps_and_cves(build):
 
 
 @pytest.mark.parametrize(
+    ("about", "is_metric"),
+    [("metrics", True), ("PumpMetrics", True), ("asymmetric flow", False), ("encounters", False)],
+)
+def test_a_word_that_only_contains_metric_makes_no_name_one(build, about, is_metric):
+    built = build(release("v1.30.0", note(f"Added `pump_be_liberal` for {about}.", 70001)))
+    assert bool(built.of(70001, "rg:metric")) == is_metric
+
+
+@pytest.mark.parametrize(
     "witness",
     [
         {"1.30/metrics.md": metric_page("1.30", ["pump_idle_valves"])},
