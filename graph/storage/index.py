@@ -32,7 +32,7 @@ def location(stored: Stored, root: Path | None = None) -> Path:
 
 
 def is_whole(path: Path) -> bool:
-    """pyoxigraph can loop on one wrong bit, so every byte is checked: 50 MB take about 10 ms.
+    """pyoxigraph can loop on one wrong bit, so every byte is checked: 90 MB take about 20 ms.
 
     A very large index is spared that while nothing has written to its files.
     """
