@@ -35,8 +35,6 @@ from relgraph.graph.sources.checks import by_release, plausible_numbers
 from relgraph.graph.versions import Version
 from relgraph.graph.workers import Workers
 
-_NO_GROUNDS = Grounds(None, None, None)
-
 
 class Prepared(NamedTuple):
     finder: Components
@@ -188,8 +186,6 @@ def _backporters(entry: Entry) -> set[str]:
 
 
 def _grounds(links: list[Link], remarks: list[str]) -> Grounds:
-    if not (links or remarks):
-        return _NO_GROUNDS
     evidence = "; ".join(dict.fromkeys([*(link.evidence for link in links), *remarks])) or None
     if not links:
         return Grounds(None, None, evidence)

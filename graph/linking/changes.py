@@ -136,8 +136,6 @@ def _describe(change: Change, project: Project) -> None:
 
 def _authors(change: Change) -> list[str]:
     """Who the origin's best listing names; failing that, the person behind the earliest pick."""
-    if len(change.notes) == 1:
-        return change.notes[0].authors
     if change.root.notes and change.has_origin:
         candidates = sorted(change.root.own_notes, key=_merit)
     else:

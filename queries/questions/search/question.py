@@ -5,6 +5,7 @@ from typing import Annotated, Unpack
 
 from relgraph.graph.errors import RelgraphError
 from relgraph.graph.text import counted
+from relgraph.graph.versions import Version
 from relgraph.queries.engine.session import Session
 from relgraph.queries.questions.answer import Answer
 from relgraph.queries.questions.declaration import question
@@ -62,14 +63,18 @@ def search(
         answer = TextSearch(session, selection, is_narrowed, unlisted).answer(words, release)
     else:
         answer = _by_filters(session, selection, unlisted)
-    if release and (answer.rows or answer.tables["warnings"].rows):
-        answer = replace(answer, headline=f"{answer.headline} Checked against {release}.")
-    if not (release and answer.rows):
-        return answer
-    # Imported late, as for warnings: a plain search needs none of the rules of evidence.
-    from relgraph.queries.questions.search.held import with_verdicts
+    return _checked(session, answer, release) if release else answer
 
-    return replace(answer, rows=with_verdicts(session, answer.rows, release))
+
+def _checked(session: Session, answer: Answer[SearchRow], version: Version) -> Answer[SearchRow]:
+    if answer.rows:
+        # Imported late, as for warnings: a plain search needs none of the rules of evidence.
+        from relgraph.queries.questions.search.held import with_verdicts
+
+        answer = replace(answer, rows=with_verdicts(session, answer.rows, version))
+    if answer.rows or answer.tables["warnings"].rows:
+        answer = replace(answer, headline=f"{answer.headline} Checked against {version}.")
+    return answer
 
 
 def _by_filters(session: Session, selection: Selection, unlisted: bool) -> Answer[SearchRow]:
