@@ -7,7 +7,7 @@ v1.30.3 126043 same text as #125767 (same author)
 
 from relgraph.api.building import build
 from relgraph.api.graph import Graph, open
-from relgraph.graph.errors import RelgraphError
-from relgraph.queries.questions.answer import Answer
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.answers.answer import Answer
 
 __all__ = ["Answer", "Graph", "RelgraphError", "build", "open"]

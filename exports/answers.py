@@ -5,6 +5,7 @@ import json
 from relgraph.exports.tabular.sheets import Sheet, as_data, as_markdown, as_text, whole_answer
 
 ANSWER_FORMATS = ("table", "json", "csv", "markdown", "html", "json-full")
+AUDIT_FORMATS = (*ANSWER_FORMATS, "sarif")
 REPORT_FORMATS = ("markdown", "html", "json", "csv")
 # These hold rows alone, so the headline and the notes have to go elsewhere.
 DATA_FORMATS = ("json", "csv")

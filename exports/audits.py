@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from relgraph.exports.answers import write_sheet
 from relgraph.exports.tabular import cells, sheets
 from relgraph.exports.tabular.sheets import Sheet
-from relgraph.queries.engine.session import SAMPLE_NOTICE
-from relgraph.queries.questions.audit.rows import NOTHING, AuditRow, FileRow
+from relgraph.queries.audit.rows import NOTHING, AuditRow, FileRow
+from relgraph.queries.store.session import SAMPLE_NOTICE
 
 _LEVELS = {"breaks": "error", "review": "warning", "deprecated": "note", "unknown": "warning"}
 MEANINGS = {
@@ -29,6 +30,15 @@ class Finding(NamedTuple):
     places: dict[str, list[int]]
 
 
+def write_audit(sheet: Sheet, form: str, width: int | None = None) -> str:
+    if form == "sarif":
+        return _as_sarif(sheet)
+    # A side table is written as any other.
+    if not sheet.main.group_by or form not in ("table", "html"):
+        return write_sheet(sheet, form, width)
+    return _as_text(sheet, width) if form == "table" else _as_html(sheet)
+
+
 def by_verdict(sheet: Sheet) -> dict[str, list[Finding]]:
     found: dict[tuple[object, ...], Finding] = {}
     for row in sheet.main.rows:
@@ -44,7 +54,7 @@ def _title(row: AuditRow) -> str:
     return f"{row.name} ({' '.join(filter(None, (row.component, row.kind)))})"
 
 
-def as_text(sheet: Sheet, width: int | None) -> str:
+def _as_text(sheet: Sheet, width: int | None) -> str:
     parts = [sheets.as_text(replace(sheet, tables=[]), width)]
     for verdict, findings in by_verdict(sheet).items():
         count = sum(row.verdict == verdict for row in sheet.main.rows)
@@ -79,13 +89,13 @@ def page_context(sheet: Sheet) -> dict[str, Any]:
     return {"sheet": sheet, "groups": by_verdict(sheet), "meanings": MEANINGS, "files": files}
 
 
-def as_html(sheet: Sheet) -> str:
+def _as_html(sheet: Sheet) -> str:
     from relgraph.exports.html.pages import render
 
     return render("audit.html", title="Upgrade audit", sample=sheet.sample, **page_context(sheet))
 
 
-def as_sarif(sheet: Sheet) -> str:
+def _as_sarif(sheet: Sheet) -> str:
     rows: list[AuditRow] = list(sheet.main.rows)
     rules = sorted({(row.kind, row.verdict) for row in rows})
     files: list[FileRow] = page_context(sheet)["files"]
@@ -98,11 +108,10 @@ def as_sarif(sheet: Sheet) -> str:
         }
         for one in files
     ]
-    is_whole = not sheet.headline.startswith("Incomplete")
     run = {
         "tool": {"driver": {"name": "relgraph", "rules": [_rule(*rule) for rule in rules]}},
         "invocations": [
-            {"executionSuccessful": is_whole, "toolExecutionNotifications": notifications}
+            {"executionSuccessful": sheet.is_complete, "toolExecutionNotifications": notifications}
         ],
         "results": list(map(_result, rows)),
     }

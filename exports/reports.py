@@ -6,13 +6,13 @@ from typing import Any
 
 from relgraph.exports.answers import REPORT_FORMATS
 from relgraph.exports.tabular import cells
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import Iri, pr_iri, project_of
-from relgraph.graph.text import excerpt
-from relgraph.queries.engine.session import SAMPLE_NOTICE
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.labels import origin_numbers
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import excerpt
 from relgraph.queries.reports.figures import Count, Ranking, Report, Section, number
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.labels import origin_numbers
+from relgraph.queries.store.session import SAMPLE_NOTICE
 
 _PLURALS = {"author": "Authors", "sig": "SIGs", "component": "Components"}
 _LINKED_PRS = 5
@@ -36,7 +36,7 @@ def write_report(report: Report | Ranking, form: str, **page: Any) -> str:
     return _csv(report) if form == "csv" else _markdown(report)
 
 
-def _behind(count: Count) -> dict[str, Any]:
+def _counted(count: Count) -> dict[str, Any]:
     members = {} if count.members is None else {"members": [name for name, _ in count.members]}
     return {"value": count.value, "changes": list(count.changes), **members}
 
@@ -64,8 +64,8 @@ def _json(report: Report | Ranking) -> dict[str, Any]:
         {
             "section": section.title,
             "label": label,
-            **_behind(now),
-            "previous": before and _behind(before),
+            **_counted(now),
+            "previous": before and _counted(before),
         }
         for section in report.sections
         for label, now, before in section.figures

@@ -11,12 +11,10 @@ from pathlib import Path
 
 from relgraph.graph.annotate.project import annotate, people, prepare
 from relgraph.graph.annotate.records import AnnotatedProject
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import link_project
-from relgraph.graph.memory import without_collector
-from relgraph.graph.model import Progress, Project, Record, ReleaseDate
-from relgraph.graph.own_process import in_own_process
+from relgraph.graph.model.records import Progress, Project, Record, ReleaseDate
+from relgraph.graph.model.tags import parse_release
 from relgraph.graph.rdf.triples import to_ntriples
 from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.assembly import assemble
@@ -26,8 +24,10 @@ from relgraph.graph.sources.inputs import Input, find_inputs
 from relgraph.graph.sources.loading import load
 from relgraph.graph.storage.saving import Packed, check_destination, pack, save
 from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
-from relgraph.graph.tags import parse_release
-from relgraph.graph.workers import Workers, workers
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.gc_pause import gc_paused
+from relgraph.graph.support.own_process import in_own_process
+from relgraph.graph.support.workers import Workers, workers
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -80,7 +80,7 @@ def _take_dates(project: Project, records: list[Record]) -> None:
 
 def examine_sources(sources: Paths, git: Paths, release: str | None) -> Reading:
     """A build as far as it can find anything odd."""
-    with without_collector():
+    with gc_paused():
         reading = read_projects(find_inputs(sources), git, release, lambda _: None, Workers())
         for project in reading.projects:
             link_project(project, Corrections())
@@ -112,7 +112,7 @@ def build_graph(
     return summary
 
 
-@without_collector()
+@gc_paused()
 def _compile(
     sources: Paths,
     git: Paths,

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from relgraph.graph.lifecycles import (
+from relgraph.graph.linking.git.joining import Joined
+from relgraph.graph.linking.project import Linked
+from relgraph.graph.model.lifecycles import (
     API,
     FLAG,
     GATE,
     METRIC,
     EndOfLife,
     Kep,
-    LifeRecord,
+    LifecycleRecord,
     Milestone,
     Reference,
 )
-from relgraph.graph.linking.git.joining import Joined
-from relgraph.graph.linking.project import Linked
-from relgraph.graph.model import Project
-from relgraph.graph.text import counted
+from relgraph.graph.model.records import Project
+from relgraph.graph.support.text import counted
 
 
 @dataclass(frozen=True)
@@ -84,18 +84,18 @@ def counts_of(linked: Linked) -> dict[str, int]:
             "PRs": len({number for note in project.notes for number in note.prs}),
             "authors": len({login.lower() for note in project.notes for login in note.authors}),
             "backport entries": sum(entry.role == "backport" for entry in linked.entries.values()),
-            "reverts": len({turn.by for turn in linked.reverts}),
+            "reverts": len({link.by for link in linked.reverts}),
             "known issues": len(project.known_issues),
             "dependency changes": len(project.dependencies),
             "CVE advisories": len({advisory.identifier for advisory in project.advisories}),
             "entries with no known release": sum(not note.release for note in project.notes),
         }
         | (_git_counts(linked.git) if linked.git else {})
-        | _life_counts(project.lifecycle)
+        | _lifecycle_counts(project.lifecycle)
     )
 
 
-def _life_counts(records: list[LifeRecord]) -> dict[str, int]:
+def _lifecycle_counts(records: list[LifecycleRecord]) -> dict[str, int]:
     things = {one.thing for one in records if isinstance(one, Milestone)}
     things.update(*(one.items for one in records if isinstance(one, Reference)))
     kinds = Counter(thing.kind for thing in things)

@@ -196,3 +196,7 @@ def drawn_nodes(page):
     return page.evaluate(
         "nodes.get().map((one) => ({ ...scene.nodes.find(({ id }) => id === one.id), ...one }))"
     )
+
+
+def origins(answer, **wanted):
+    return [row.prs[0] for row in answer if all(getattr(row, k) == v for k, v in wanted.items())]

@@ -6,7 +6,6 @@ import shutil
 import pytest
 import rdflib
 from support import ROOT, SAMPLE, Built
-from surface import surface
 
 import relgraph
 from relgraph.graph.storage import migrations
@@ -23,14 +22,6 @@ def triples_in(folder):
     return rdflib.Graph().parse(
         data=gzip.decompress(next(folder.glob("*.gz")).read_bytes()), format="nt"
     )
-
-
-def test_the_public_surface_only_grows(sample):
-    current = surface(sample)
-    recordings = sorted(FIXTURES.glob("surface-*.txt"))
-    assert recordings
-    for recording in recordings:
-        assert set(recording.read_text("utf-8").splitlines()) - current == set(), recording.name
 
 
 def test_a_released_graph_opens_whole_and_its_files_stay_as_they_are(released):

@@ -1,1 +1,1 @@
-"""The API. `relgraph` exports the part that is promised; the front ends use the rest too."""
+"""`build`, `open` and `Graph`, which `relgraph` exports."""

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.files import cache_folder
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.storage.store import graph_folder
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.files import cache_folder
 
 if TYPE_CHECKING:
-    from relgraph.graph.pipeline import Reading
     from relgraph.graph.sources.downloads import FetchSummary
     from relgraph.graph.summary import BuildSummary
 
@@ -96,13 +95,6 @@ def run_build(
         progress or (lambda _: None),
         may_fork,
     )
-
-
-def examine(sources: Iterable[PathLike], git: Iterable[PathLike], release: str | None) -> "Reading":
-    """What a build would find in the sources, with nothing stored."""
-    from relgraph.graph.pipeline import examine_sources
-
-    return examine_sources(sources, git, release)
 
 
 def fetch(

@@ -5,26 +5,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from relgraph.api.building import PathLike, listed
+from relgraph.api.question_methods import QuestionMethods
 from relgraph.exports.html.inline import Page
 from relgraph.exports.views.budget import DEFAULT_NODES
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
-from relgraph.graph.storage.store import graph_folder
-from relgraph.graph.text import excerpt
-from relgraph.queries.engine.backend import Backend
-from relgraph.queries.engine.local import LocalBackend
-from relgraph.queries.engine.results import Limits
-from relgraph.queries.engine.session import Session
-from relgraph.queries.questions import catalogue
-from relgraph.queries.questions.answer import Answer
-from relgraph.queries.questions.parameters import convert
-from relgraph.queries.records.filters import Filters
+from relgraph.queries import catalogue
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.sparql.running import run_query
+from relgraph.queries.store.connection import Connection
+from relgraph.queries.store.filters import Filters
+from relgraph.queries.store.session import Session
 
 if TYPE_CHECKING:
     import networkx
     import rdflib
 
-    from relgraph.queries.questions.audit.rows import AuditRow
+    from relgraph.queries.audit.rows import AuditRow
 
 
 def open(
@@ -40,18 +37,10 @@ def open(
     >>> relgraph.open(folder).stats()[0].project
     'kubernetes/kubernetes'
     """
-    return Graph(connect(graph, endpoint, named_graph))
+    return Graph(Connection(graph, endpoint, named_graph))
 
 
-def connect(graph: PathLike | None, endpoint: str | None, named_graph: str) -> Backend:
-    if endpoint:
-        from relgraph.queries.engine.endpoint import Endpoint
-
-        return Endpoint(endpoint, named_graph)
-    return LocalBackend(graph_folder(graph))
-
-
-class Graph:
+class Graph(QuestionMethods):
     """A stored graph, from `relgraph.open`. It follows its folder when that is built again.
 
     Each question is a method, and `ask` takes any of them by name.
@@ -60,35 +49,16 @@ class Graph:
     0
     """
 
-    backports = catalogue.backports
-    contains = catalogue.contains
-    upgrade = catalogue.upgrade
-    gaps = catalogue.gaps
-    search = catalogue.search
-    show = catalogue.show
-    history = catalogue.history
-    cves = catalogue.cves
-    regressions = catalogue.regressions
-    experts = catalogue.experts
-    collaborators = catalogue.collaborators
-    path = catalogue.path
-    stats = catalogue.stats
-
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
     def _session(self) -> Session:
-        if isinstance(self._backend, LocalBackend) and not self._backend.is_current():
-            self._backend = LocalBackend(self._backend.folder)
-        return Session(self._backend)
+        return Session(self._connection.current(), shares_changes=False)
 
     def _ntriples(self, filters: Filters) -> bytes:
         from relgraph.exports.formats.subgraph import filtered
 
-        session = self._session()
-        if not isinstance(session.backend, LocalBackend):
-            raise RelgraphError("This needs the stored graph, not an endpoint.")
-        return filtered(session, session.backend.index.stored.read(), filters)
+        return filtered(self._session(), filters)
 
     def ask(self, name: str, /, **arguments: object) -> Answer[Any]:
         """Ask a question by name, with arguments as a form or a command line gives them.
@@ -101,16 +71,7 @@ class Graph:
         >>> graph.ask("contains", version="1.29.7", pr="#125767", min_confidence="0.9").status
         0
         """
-        if name not in catalogue.QUESTIONS:
-            names = ", ".join(catalogue.QUESTIONS)
-            raise RelgraphError(f"There is no question '{excerpt(name)}'. Choose from: {names}.")
-        question = catalogue.QUESTIONS[name]
-        converted = convert(question.parameters, arguments)
-        if missing := [
-            p.label for p in question.parameters if p.required and p.name not in converted
-        ]:
-            raise RelgraphError(f"{name} needs {' and '.join(missing)}.")
-        return question.ask(self._session(), **converted)
+        return catalogue.ask(self._session(), name, arguments)
 
     def audit(
         self, from_version: str, to_version: str, *paths: PathLike | Iterable[PathLike]
@@ -129,7 +90,7 @@ class Graph:
         >>> [(row.verdict, row.replacement) for row in graph.audit("1.28", "1.30", "job.yaml")]
         [('breaks', 'batch/v1 CronJob')]
         """
-        from relgraph.queries.questions.audit.question import audit
+        from relgraph.queries.audit.question import audit
 
         given = [path for one in paths for path in listed(one)]
         return audit.ask(self._session(), from_version, to_version, given)
@@ -148,7 +109,7 @@ class Graph:
         [{'day': '2024-07-16'}]
         """
         limits = Limits(seconds=timeout, allow_service=allow_service)
-        result = self._session().backend.run(query, limits)
+        result = run_query(self._connection.current(), query, limits)
         if result.form == "graph":
             return _rdflib_graph(result.data)
         header, rows = result.table()
@@ -221,12 +182,12 @@ class Graph:
         >>> "#126044" in graph.view(125767)
         True
         """
-        from relgraph.exports.views.choice import Subject, scene_for
+        from relgraph.exports.views.choice import ViewRequest, scene_for
         from relgraph.exports.views.page import write_view
 
         session, subject = (
             self._session(),
-            Subject(things, filters, max_nodes, upgrade or (), network),
+            ViewRequest(things, filters, max_nodes, upgrade or (), network),
         )
         return Page(write_view(session, scene_for(session, subject)))
 

@@ -11,11 +11,13 @@ from importlib import import_module
 import click
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import QUESTIONS, Lazy, reason
 from relgraph.cli.asking import question_command
 from relgraph.cli.console import tell
 from relgraph.cli.options import graph_option
 from relgraph.cli.streams import StreamFailed, prepare_streams
+from relgraph.graph.support.errors import reason
+from relgraph.graph.support.lazy import Lazy
+from relgraph.queries.catalogue import QUESTIONS
 
 _ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 

@@ -9,38 +9,29 @@ from typing import Any
 import click
 
 from relgraph import RelgraphError
-from relgraph.api.inputs import read_text
-from relgraph.api.toolkit import (
-    ANSWER_FORMATS,
-    DATA_FORMATS,
-    ONTOLOGY,
-    QUESTIONS,
-    RESULT_FORMATS,
-    SAMPLE_NOTICE,
-    SHAPES,
-    Example,
-    Limits,
-    Question,
-    Sheet,
-    Table,
-    Term,
-    all_examples,
-    all_terms,
-    example,
-    sheet_of,
-    write_result,
-    write_sheet,
-)
 from relgraph.cli import console
 from relgraph.cli.options import (
     SECONDS,
     F,
     click_parameter,
     format_option,
-    open_graph,
+    open_session,
     output_option,
     source_options,
 )
+from relgraph.exports.answers import ANSWER_FORMATS, DATA_FORMATS, write_sheet
+from relgraph.exports.tabular.results import RESULT_FORMATS, write_result
+from relgraph.exports.tabular.sheets import Sheet, sheet_of
+from relgraph.graph.rdf.vocabulary import ONTOLOGY, SHAPES
+from relgraph.queries import catalogue
+from relgraph.queries.answers.answer import Table
+from relgraph.queries.answers.declaration import Question
+from relgraph.queries.catalogue import QUESTIONS
+from relgraph.queries.sparql.examples import Example, all_examples, example
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.sparql.running import run_query
+from relgraph.queries.sparql.terms import Term, all_terms
+from relgraph.queries.store.session import SAMPLE_NOTICE
 
 
 def show_sheet(sheet: Sheet, form: str, output: Path | None) -> None:
@@ -117,7 +108,7 @@ def question_command(name: str) -> click.Command:
         table: str | None = None,
         **arguments: Any,
     ) -> None:
-        answer = open_graph().ask(question.name, **arguments)
+        answer = catalogue.ask(open_session(), question.name, arguments)
         if explain:
             console.deliver(answer.sparql, output)
             return
@@ -160,7 +151,11 @@ def read_query(query: str | None, file: str | None) -> str:
     path = file or query
     if not path and sys.stdin.isatty():
         raise RelgraphError("Give a query, a file or standard input. `relgraph examples` has some.")
-    return read_text(Path(path) if path and path != "-" else None)
+    from relgraph.graph.sources.inputs import Input
+    from relgraph.graph.sources.unpacking import text_of
+
+    source = Input(Path(path) if path and path != "-" else None, None)
+    return text_of(source.read(), source.shown)
 
 
 @click.command()
@@ -193,15 +188,17 @@ def sparql(
     predeclared. A graph comes as Turtle unless --format says otherwise.
     """
 
-    graph = open_graph()
+    session = open_session()
     text = example(example_name).query if example_name else read_query(query, file)
-    result = graph.run(text, Limits(timeout, allow_service=allow_service))
+    result = run_query(session.backend, text, Limits(timeout, allow_service=allow_service))
     form = console.format_of(form, output, RESULT_FORMATS)
     with console.destination(output) as stream:
         write_result(result, form, stream, console.width(output))
-    for advice in graph.advice_on(text, result):
+    from relgraph.queries.sparql.advice import advice_on
+
+    for advice in advice_on(text, result, session.backend.named_graph):
         console.tell(f"Note: {advice}")
-    if graph.is_sample:
+    if session.is_sample:
         console.tell(SAMPLE_NOTICE)
 
 

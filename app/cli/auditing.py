@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
-from relgraph.api.auditing import AUDIT_FORMATS, audit_sheet, write_audit
 from relgraph.cli import console
 from relgraph.cli.asking import tell_about
-from relgraph.cli.options import format_option, open_graph, output_option, source_options
+from relgraph.cli.options import format_option, open_session, output_option, source_options
+from relgraph.exports.answers import AUDIT_FORMATS
+from relgraph.exports.audits import write_audit
+from relgraph.exports.tabular.sheets import sheet_of
 
 
 @click.command()
@@ -38,11 +40,13 @@ def audit(
     Exits with 1 if anything breaks, else 2 if a file could not be read or the graph lacks facts for
     TO, else 0.
     """
+    from relgraph.queries.audit.question import audit as question
+
     form = console.format_of(form, output, AUDIT_FORMATS) or "table"
     if table and form == "sarif":
         raise click.UsageError("SARIF holds the whole audit, so it takes no --table.")
-    answer = open_graph().audit(from_version, to_version, paths)
-    sheet = audit_sheet(answer, table=table)
+    answer = question.ask(open_session(), from_version, to_version, paths)
+    sheet = sheet_of(question, answer, None, table)
     console.deliver(write_audit(sheet, form, console.width(output)), output)
     tell_about(sheet, form in ("json", "csv", "sarif") or bool(output))
     if not table and (form in ("json", "csv")):

@@ -11,18 +11,23 @@ import click
 
 import relgraph
 from relgraph.api import building
-from relgraph.api.toolkit import ANSWER_FORMATS, QUESTIONS, Table, counted, sheet_of
-from relgraph.api.workbench import open_workbench
 from relgraph.cli import console
 from relgraph.cli.asking import show_sheet, write_rows
 from relgraph.cli.options import (
     SECONDS,
     format_option,
     graph_option,
-    open_graph,
+    open_session,
     output_option,
     setting,
 )
+from relgraph.exports.answers import ANSWER_FORMATS
+from relgraph.exports.tabular.sheets import sheet_of
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import Table
+from relgraph.queries.catalogue import QUESTIONS
+from relgraph.queries.store.connection import Connection
+from relgraph.queries.store.session import Session
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 
@@ -55,8 +60,11 @@ def demo(sources: tuple[str, ...], output: Path) -> None:
     console.tell(
         str(relgraph.build(sources or SAMPLE, output / "graph", progress=console.progress))
     )
-    graph = open_workbench(output / "graph")
-    pr, author, sig = graph.highlights()
+    from relgraph.queries.reports.highlights import highlights
+
+    connection = Connection(output / "graph")
+    graph = relgraph.Graph(connection)
+    pr, author, sig = highlights(Session(connection.current()))
     if pr:
         show_sheet(sheet_of(QUESTIONS["backports"], graph.backports(pr)), "table", None)
     pages = {
@@ -153,7 +161,7 @@ def build(
 
 
 @dataclass(frozen=True, order=True)
-class _Oddity:
+class _DiagnosticRow:
     file: str
     line: int
     code: str
@@ -179,17 +187,26 @@ def check(
     """Report what is odd in SOURCES, or in the input of the stored graph, with file and line."""
 
     if sources or git:
-        reading = building.examine(sources, git, release)
+        from relgraph.graph.pipeline import examine_sources
+
+        reading = examine_sources(sources, git, release)
         for problem in reading.skipped:
             console.tell(f"Skipped {problem}")
-        found = {_Oddity(*row) for project in reading.projects for row in project.diagnostics}
+        found = {
+            _DiagnosticRow(*row) for project in reading.projects for row in project.diagnostics
+        }
         sample = reading.sample
     else:
-        graph = open_graph()
-        found, sample = {_Oddity(*row) for row in graph.diagnostics()}, graph.is_sample
-    counts = Counter(oddity.code for oddity in sorted(found))
+        from relgraph.queries.store.diagnostics import load_diagnostics
+
+        session = open_session()
+        found, sample = (
+            {_DiagnosticRow(*row) for row in load_diagnostics(session)},
+            session.is_sample,
+        )
+    counts = Counter(row.code for row in sorted(found))
     headline = (
         ", ".join(f"{count:,} {name}" for name, count in counts.most_common()) or "Nothing odd"
     )
-    rows = sorted(oddity for oddity in found if not code or oddity.code in code)
-    write_rows(Table(_Oddity, rows), form, output, f"{headline}.", sample)
+    rows = sorted(row for row in found if not code or row.code in code)
+    write_rows(Table(_DiagnosticRow, rows), form, output, f"{headline}.", sample)

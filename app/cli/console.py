@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from relgraph.api.toolkit import clean, output_file
+from relgraph.graph.support.files import output_file
+from relgraph.graph.support.text import clean
 
 if TYPE_CHECKING:
     from rich.status import Status

@@ -7,8 +7,12 @@ from typing import Any, TypeVar
 import click
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import GRAPH, Parameter, filter_parameters
-from relgraph.api.workbench import Workbench, open_workbench
+from relgraph.graph.rdf.vocabulary import GRAPH
+from relgraph.queries.answers.parameters import Parameter, filter_parameters
+from relgraph.queries.store.connection import Connection
+from relgraph.queries.store.names import entities_of_kinds
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -74,17 +78,23 @@ def format_option(formats: tuple[str, ...]) -> Callable[[F], F]:
     )
 
 
-def open_graph() -> Workbench:
-    return open_workbench(setting("graph"), setting("endpoint"), setting("named_graph"))
+def connect() -> Connection:
+    return Connection(setting("graph"), setting("endpoint"), setting("named_graph"))
+
+
+def open_session() -> Session:
+    return Session(connect().current())
 
 
 def _complete(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
     try:
-        graph = open_workbench(context.meta.get("graph"))
+        session = Session(Connection(context.meta.get("graph")).current())
         if parameter.name not in _VERSIONS:
-            names = graph.names(_COMPLETED_KINDS.get(str(parameter.name), []))
+            kinds = _COMPLETED_KINDS.get(str(parameter.name), [])
+            names = {entity.name for entity in entities_of_kinds(session, kinds, None)}
         else:
-            names = {name if start[:1] in "v" else name[1:] for name in graph.versions()}
+            known = (str(v) for name in session.projects for v in timeline_of(session, name).known)
+            names = {name if start[:1] in "v" else name[1:] for name in known}
     except RelgraphError:
         return []
     return sorted(name for name in names if name.lower().startswith(start.lower()))

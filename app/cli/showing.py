@@ -8,28 +8,29 @@ from typing import Any
 import click
 
 from relgraph import RelgraphError
-from relgraph.api.inputs import filters_from
-from relgraph.api.toolkit import (
-    DEFAULT_NODES,
-    GRAPH,
-    MOST_NODES,
-    REPORT_FORMATS,
-    SAMPLE_NOTICE,
-    Limits,
-)
+from relgraph.api.graph import Graph
 from relgraph.cli import console
 from relgraph.cli.asking import read_query
 from relgraph.cli.options import (
     SECONDS,
+    connect,
     format_option,
     graph_option,
     named_graph_option,
-    open_graph,
+    open_session,
     output_option,
     setting,
     source_options,
     with_filters,
 )
+from relgraph.exports.answers import REPORT_FORMATS
+from relgraph.exports.views.budget import DEFAULT_NODES, MOST_NODES
+from relgraph.graph.rdf.vocabulary import GRAPH
+from relgraph.queries.answers.parameters import filters_from
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.sparql.running import run_query
+from relgraph.queries.store.connection import stored_triples
+from relgraph.queries.store.session import SAMPLE_NOTICE, Session
 
 
 @with_filters
@@ -79,16 +80,17 @@ def view(
         and re.search(r"(?is)^\s*(construct|describe|prefix)\b.*[{<]|\.rq$", things[0])
     ):
         query, things = things[0], ()
-    from relgraph.api.templates import Subject
+    from relgraph.exports.views.choice import ViewRequest, scene_for
+    from relgraph.exports.views.page import write_view
 
     if query and (things or upgrade or network or any(filters.values())):
         raise RelgraphError(
             "A query says by itself what to draw: give no things or filters with it."
         )
-    graph = open_graph()
-    result = graph.run(read_query(query, None), Limits()) if query else None
-    subject = Subject(things, filters_from(filters), max_nodes, upgrade or (), network, result)
-    console.deliver(graph.view_page(subject, {}), output)
+    session = open_session()
+    result = run_query(session.backend, read_query(query, None), Limits()) if query else None
+    subject = ViewRequest(things, filters_from(filters), max_nodes, upgrade or (), network, result)
+    console.deliver(write_view(session, scene_for(session, subject)), output)
 
 
 @click.command()
@@ -106,7 +108,7 @@ def report(
 ) -> None:
     """Write the impact report of an author, SIG or component. With no NAME, rank them all."""
     form = console.format_of(form, output, REPORT_FORMATS) or "markdown"
-    console.deliver(open_graph().report(kind, name, format=form, **period), output)
+    console.deliver(Graph(connect()).report(kind, name, format=form, **period), output)
 
 
 @click.command()
@@ -169,7 +171,7 @@ def serve(
     from relgraph.web import create_app, listen
 
     app = create_app(
-        open_graph(),
+        connect(),
         Limits(timeout, max_memory, max_result, allow_service),
         [host, *allow_host],
         allow_origin,
@@ -193,10 +195,10 @@ def serve(
 @graph_option
 def export(output: Path, exact: bool, **filters: Any) -> None:
     """Write the graph, or the part that the filters choose, for another tool."""
-    graph = open_graph()
-    for path in graph.export(output, exact=exact, **filters_from(filters)):
+    connection = connect()
+    for path in Graph(connection).export(output, exact=exact, **filters_from(filters)):
         console.tell(f"Wrote {path}")
-    if graph.is_sample:
+    if Session(connection.current()).is_sample:
         console.tell(SAMPLE_NOTICE)
 
 
@@ -211,8 +213,10 @@ def push(url: str) -> None:
     RELGRAPH_PASSWORD, or RELGRAPH_TOKEN, or the whole header in RELGRAPH_AUTHORIZATION.
     """
 
+    from relgraph.exports.formats.push import push as push_triples
+
     name = setting("named_graph") or GRAPH
-    count = open_graph().push(url, name, console.progress)
+    count = push_triples(stored_triples(open_session()), url, name, console.progress)
     console.tell(f"{name} now holds the graph's {count:,} triples. Ask it with --endpoint.")
 
 
@@ -227,4 +231,4 @@ def mcp() -> None:
         raise RelgraphError("This needs the extra `mcp`. In a clone: pip install '.[mcp]'")
     from relgraph.mcp import serve as serve_tools
 
-    serve_tools(open_graph())
+    serve_tools(connect())

@@ -10,8 +10,8 @@ from mcp import stdio_server, types
 from mcp.server.lowlevel import Server
 
 from relgraph import RelgraphError
-from relgraph.api.workbench import Workbench
 from relgraph.mcp.tools import all_tools
+from relgraph.queries.store.connection import Connection
 
 _INSTRUCTIONS = (
     "Answers from release notes and other sources. Pass on each result's notes and evidence. A "
@@ -21,7 +21,7 @@ _INSTRUCTIONS = (
 _READ_ONLY = types.ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 
 
-def serve(graph: Workbench) -> None:
+def serve(connection: Connection) -> None:
     tools = all_tools()
 
     async def list_tools(*_: Any) -> types.ListToolsResult:
@@ -42,7 +42,7 @@ def serve(graph: Workbench) -> None:
             if asked.name not in tools:
                 raise RelgraphError(f"There is no such tool. Choose from: {', '.join(tools)}.")
             call = tools[asked.name].call
-            result = await anyio.to_thread.run_sync(call, graph, asked.arguments or {})
+            result = await anyio.to_thread.run_sync(call, connection, asked.arguments or {})
         except RelgraphError as error:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         text = types.TextContent(text=json.dumps(result, ensure_ascii=False))

@@ -6,19 +6,17 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from relgraph import RelgraphError
-from relgraph.api.auditing import audit_sheet
-from relgraph.api.toolkit import (
-    QUESTIONS,
-    SAMPLE_NOTICE,
-    Limits,
-    Parameter,
-    all_terms,
-    convert,
-    sheet_of,
-    whole_answer,
-)
-from relgraph.api.workbench import Workbench
+from relgraph.exports.tabular.sheets import sheet_of, whole_answer
 from relgraph.mcp.bounds import DEFAULT_ROWS, MOST_ROWS, bounded
+from relgraph.queries.answers.parameters import Parameter, convert
+from relgraph.queries.audit.question import audit, audit_text
+from relgraph.queries.catalogue import QUESTIONS, ask
+from relgraph.queries.sparql.advice import advice_on
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.sparql.running import run_query
+from relgraph.queries.sparql.terms import all_terms
+from relgraph.queries.store.connection import Connection
+from relgraph.queries.store.session import SAMPLE_NOTICE, Session
 
 Content = dict[str, Any]
 
@@ -56,7 +54,7 @@ class Tool(NamedTuple):
             "additionalProperties": False,
         }
 
-    def call(self, graph: Workbench, arguments: Content) -> Content:
+    def call(self, connection: Connection, arguments: Content) -> Content:
         given = {"limit": DEFAULT_ROWS, "offset": 0} | arguments
         limit, offset = given.pop("limit"), given.pop("offset")
         if not (type(limit) is type(offset) is int and 0 < limit <= MOST_ROWS and offset >= 0):
@@ -67,27 +65,28 @@ class Tool(NamedTuple):
         if missing := [p.name for p in self.parameters if p.required and p.name not in named]:
             raise RelgraphError(f"Give {' and '.join(missing)}.")
         # As given, since converting strips the indent of a pasted file's first line.
-        return bounded(self.answer(graph, **given), limit, offset)
+        return bounded(self.answer(Session(connection.current()), **given), limit, offset)
 
 
-def _ask(name: str, graph: Workbench, /, **arguments: object) -> Content:
-    return whole_answer(sheet_of(QUESTIONS[name], graph.ask(name, **arguments)))
+def _ask(name: str, session: Session, /, **arguments: object) -> Content:
+    return whole_answer(sheet_of(QUESTIONS[name], ask(session, name, arguments)))
 
 
-def _audit(graph: Workbench, /, text: object, **versions: object) -> Content:
+def _audit(session: Session, /, text: object, **versions: object) -> Content:
     named = convert(_AUDIT, versions)
-    answer = graph.audit_text(named["from_version"], named["to_version"], str(text))
-    return whole_answer(audit_sheet(answer))
+    answer = audit_text(session, named["from_version"], named["to_version"], str(text))
+    return whole_answer(sheet_of(audit, answer))
 
 
-def _sparql(graph: Workbench, /, query: object) -> Content:
-    result = graph.run(str(query), _LIMITS)
+def _sparql(session: Session, /, query: object) -> Content:
+    result = run_query(session.backend, str(query), _LIMITS)
     header, rows = result.table()
-    notes = [SAMPLE_NOTICE] * graph.is_sample + graph.advice_on(str(query), result)
+    notes = [SAMPLE_NOTICE] * session.is_sample
+    notes += advice_on(str(query), result, session.backend.named_graph)
     return {"notes": notes, "rows": [dict(zip(header, row, strict=True)) for row in rows]}
 
 
-def _vocabulary(_: Workbench, /, words: object = "") -> Content:
+def _vocabulary(_: Session, /, words: object = "") -> Content:
     wanted = str(words).lower().split()
     terms = (asdict(term) for term in all_terms())
     return {"notes": [], "rows": [t for t in terms if all(w in str(t).lower() for w in wanted)]}

@@ -9,8 +9,10 @@ import waitress.server
 from werkzeug.exceptions import HTTPException
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import Limits, has_left, reason
-from relgraph.api.workbench import Workbench
+from relgraph.graph.support.errors import reason
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.store.connection import Connection
+from relgraph.queries.store.limits import has_left
 from relgraph.web import auditing, editor, explorer, protocol, reporting, things
 from relgraph.web.context import Settings, error_page
 
@@ -41,11 +43,11 @@ _HEADERS = {
 
 
 def create_app(
-    graph: Workbench, limits: Limits, hosts: list[str], origins: Sequence[str] = ()
+    connection: Connection, limits: Limits, hosts: list[str], origins: Sequence[str] = ()
 ) -> flask.Flask:
     app = flask.Flask(__name__, static_folder=None)
     app.config.update(
-        RELGRAPH=Settings(graph, limits, [*map(protocol.origin_of, origins)]),
+        RELGRAPH=Settings(connection, limits, [*map(protocol.origin_of, origins)]),
         MAX_CONTENT_LENGTH=_LARGEST_REQUEST,
         MAX_FORM_MEMORY_SIZE=_LARGEST_REQUEST,
     )

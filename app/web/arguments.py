@@ -3,8 +3,10 @@
 import flask
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import QUESTIONS, Parameter, Sheet, sheet_of
-from relgraph.web.context import graph
+from relgraph.exports.tabular.sheets import Sheet, sheet_of
+from relgraph.queries.answers.parameters import Parameter
+from relgraph.queries.catalogue import QUESTIONS, ask
+from relgraph.web.context import new_session
 
 PAGE_ROWS = 200
 
@@ -23,6 +25,6 @@ def arguments_for(parameters: list[Parameter]) -> dict[str, list[str]]:
 
 def sheet_for(name: str, notes: list[str], limit: int | None = None, **arguments: object) -> Sheet:
     """`notes` say how the request was read before the question was asked."""
-    sheet = sheet_of(QUESTIONS[name], graph().ask(name, **arguments), limit)
+    sheet = sheet_of(QUESTIONS[name], ask(new_session(), name, arguments), limit)
     sheet.notes = list(dict.fromkeys([*notes, *sheet.notes]))
     return sheet

@@ -5,8 +5,11 @@ from typing import Any
 import flask
 
 from relgraph import RelgraphError
-from relgraph.api.auditing import AUDIT_FORMATS, audit_page_context, audit_sheet, write_audit
-from relgraph.web.context import download, graph, page, status_of
+from relgraph.exports.answers import AUDIT_FORMATS
+from relgraph.exports.audits import page_context, write_audit
+from relgraph.exports.tabular.sheets import sheet_of
+from relgraph.queries.audit import question
+from relgraph.web.context import download, new_session, page, status_of
 
 routes = flask.Blueprint("auditing", __name__)
 
@@ -22,10 +25,10 @@ def audit() -> flask.Response:
     try:
         if is_asked:
             start, end, text = (form.get(name, "") for name in ("from", "to", "text"))
-            sheet = audit_sheet(graph().audit_text(start, end, text))
+            sheet = sheet_of(question.audit, question.audit_text(new_session(), start, end, text))
             if (wanted := form.get("format", "")) in _DOWNLOADS:
                 return download(write_audit(sheet, wanted), "audit", wanted)
-            context |= audit_page_context(sheet)
+            context |= page_context(sheet)
     except RelgraphError as problem:
         context["error"], status = str(problem), status_of(problem)
     return flask.Response(page("paste.html", "Upgrade audit", **context), status)

@@ -18,17 +18,16 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from werkzeug.wsgi import wrap_file
 
 from relgraph import RelgraphError
-from relgraph.api.templates import NoSuchNameError, environment, noun, release_iri
-from relgraph.api.toolkit import (
-    AS_WRITTEN,
-    Dataset,
-    LimitError,
-    Limits,
-    Result,
-    UnknownNameError,
-    stop_if_abandoned,
-)
-from relgraph.api.workbench import Workbench
+from relgraph.exports.html.pages import environment
+from relgraph.graph.rdf.vocabulary import release_iri
+from relgraph.queries.sparql.dataset import AS_WRITTEN, Dataset
+from relgraph.queries.sparql.results import Limits, Result
+from relgraph.queries.sparql.running import run_query
+from relgraph.queries.store.connection import Connection
+from relgraph.queries.store.limits import LimitError, stop_if_abandoned
+from relgraph.queries.store.names import NoSuchNameError, UnknownNameError, noun
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.typed_versions import WhichProjectError
 
 _QUERIES_AT_ONCE = 8
 
@@ -37,7 +36,7 @@ Writer = Callable[[IO[bytes]], None]
 
 @dataclass
 class Settings:
-    graph: Workbench
+    connection: Connection
     limits: Limits
     # The sites whose scripts may read /sparql.
     origins: list[str]
@@ -56,23 +55,22 @@ def allowed_origins() -> list[str]:
     return _settings().origins
 
 
-def graph() -> Workbench:
-    """One build of the graph, for all of a request."""
-    if "graph" not in flask.g:
-        flask.g.graph = _settings().graph.as_now()
-    current: Workbench = flask.g.graph
-    return current
+def new_session() -> Session:
+    """Each has notes of its own, and all of a request read one build of the graph."""
+    if "backend" not in flask.g:
+        flask.g.backend = _settings().connection.current()
+    return Session(flask.g.backend)
 
 
 def _is_sample() -> bool:
     """A page must still show when it is the graph that failed."""
     try:
-        return graph().is_sample
+        return new_session().is_sample
     except RelgraphError:
         return False
 
 
-def run_query(query: str, dataset: Dataset = AS_WRITTEN) -> Result:
+def run_in_turn(query: str, dataset: Dataset = AS_WRITTEN) -> Result:
     settings = _settings()
     deadline = time.monotonic() + settings.limits.seconds + 5
     while not settings.query_slots.acquire(timeout=0.1):
@@ -80,7 +78,8 @@ def run_query(query: str, dataset: Dataset = AS_WRITTEN) -> Result:
         if time.monotonic() > deadline:
             raise LimitError("Too many queries are running. Try again shortly.")
     try:
-        return settings.graph.run(query, settings.limits._replace(keeps_worker=True), dataset)
+        limits = settings.limits._replace(keeps_worker=True)
+        return run_query(settings.connection.current(), query, limits, dataset)
     finally:
         settings.query_slots.release()
 
@@ -163,11 +162,11 @@ def help_with(error: Exception, typed: str) -> dict[str, Any]:
     """What went wrong, and links to what may have been meant."""
     message, choices = str(error), []
     if isinstance(error, NoSuchNameError):
-        message = message.partition(" Did you mean")[0]
+        message = error.problem
         choices = [(f"{one.label} ({noun(one.kind)})", _node_url(one.iri)) for one in error.near]
-    elif (asking := message.partition("--project with one of: "))[1] and typed:
-        message = f"{asking[0]}{asking[1].rstrip(': ')}."
-        choices = [(name, _node_url(typed, name)) for name in asking[2].rstrip(".").split(", ")]
+    elif isinstance(error, WhichProjectError) and typed:
+        message = f"{error.problem} Choose one of these projects."
+        choices = [(name, _node_url(typed, name)) for name in error.projects]
     return {"error": message, "choices": choices}
 
 

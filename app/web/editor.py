@@ -7,17 +7,13 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
-from relgraph.api.templates import KEYWORDS
-from relgraph.api.toolkit import (
-    RESULT_FORMATS,
-    Iri,
-    all_examples,
-    all_terms,
-    example,
-    short,
-    write_result,
-)
-from relgraph.web.context import download, graph, page, run_query, status_of
+from relgraph.exports.tabular.results import RESULT_FORMATS, short, write_result
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.queries.sparql.advice import advice_on
+from relgraph.queries.sparql.examples import all_examples, example
+from relgraph.queries.sparql.syntax_errors import KEYWORDS
+from relgraph.queries.sparql.terms import all_terms
+from relgraph.web.context import download, page, run_in_turn, status_of
 
 routes = flask.Blueprint("editor", __name__)
 
@@ -32,11 +28,11 @@ def editor() -> Reply:
     status = 200
     try:
         if query.strip():
-            result = run_query(query)
+            result = run_in_turn(query)
             if (form := args.get("format")) in RESULT_FORMATS:
                 return download(partial(write_result, result, form), "result", str(form))
             header, rows = result.table()
-            notes = graph().advice_on(query, result)
+            notes = advice_on(query, result)
             if "draw" in args:
                 if any(isinstance(value, Iri) for row in rows for value in row):
                     return flask.redirect(flask.url_for("explorer.view", query=query))

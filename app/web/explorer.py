@@ -4,41 +4,41 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
-from relgraph.api import templates
-from relgraph.api.inputs import filters_from
-from relgraph.api.toolkit import (
-    ANSWER_FORMATS,
-    DEFAULT_NODES,
-    QUESTIONS,
-    filter_parameters,
-    heading,
-    sheet_of,
-    write_sheet,
-)
+from relgraph.exports.answers import ANSWER_FORMATS, write_sheet
+from relgraph.exports.html import pages
+from relgraph.exports.tabular.cells import heading
+from relgraph.exports.tabular.sheets import sheet_of
+from relgraph.exports.views.budget import DEFAULT_NODES
+from relgraph.exports.views.choice import ViewRequest, scene_for
+from relgraph.exports.views.page import scene_data, write_view
+from relgraph.exports.views.view_filter import ViewFilter, view_filter_of
+from relgraph.queries import catalogue
+from relgraph.queries.answers.parameters import filter_parameters, filters_from
+from relgraph.queries.catalogue import QUESTIONS
 from relgraph.web.arguments import PAGE_ROWS, arguments_for, number
-from relgraph.web.context import download, graph, live, page, run_query, status_of
-from relgraph.web.recent import kept
+from relgraph.web.context import download, live, new_session, page, run_in_turn, status_of
+from relgraph.web.page_cache import cached_page
 
 routes = flask.Blueprint("explorer", __name__)
 
 
 @routes.get("/")
 def home() -> Reply:
-    projects = graph().projects
+    projects = new_session().projects
     return page("home.html", "Explorer", questions=QUESTIONS.values(), projects=projects)
 
 
 @routes.get("/assets/<name>")
 def asset(name: str) -> Reply:
-    if name not in templates.SCRIPTS:
+    if name not in pages.SCRIPTS:
         flask.abort(404)
-    response = flask.Response(templates.asset(name), mimetype="text/javascript")
+    response = flask.Response(pages.asset(name), mimetype="text/javascript")
     response.add_etag()
     return response.make_conditional(flask.request)
 
 
 @routes.get("/ask/<name>")
-@kept
+@cached_page
 def ask(name: str) -> Reply:
     question = QUESTIONS.get(name) or flask.abort(404)
     answer, sheet, error, status = None, None, None, 200
@@ -54,7 +54,7 @@ def ask(name: str) -> Reply:
             "".join(arguments[one.name]).strip() for one in question.parameters if one.required
         )
         if complete and (args or name == "stats"):
-            answer = graph().ask(name, **arguments)
+            answer = catalogue.ask(new_session(), name, arguments)
             if (form := args.get("format", "")) in ANSWER_FORMATS:
                 content = write_sheet(sheet_of(question, answer, None, table), form)
                 return download(content, "-".join(filter(None, (name, table))), form)
@@ -69,22 +69,21 @@ def ask(name: str) -> Reply:
 
 
 @routes.get("/view")
-@kept
+@cached_page
 def view() -> Reply:
     args = flask.request.args
-    subject = templates.Subject(
+    subject = ViewRequest(
         args.getlist("thing"),
         filters_from(arguments_for(filter_parameters())),
         number("max-nodes") or DEFAULT_NODES,
         [args[end] for end in ("from", "to") if args.get(end)],
         bool(args.get("network")),
-        run_query(args["query"]) if args.get("query") else None,
+        run_in_turn(args["query"]) if args.get("query") else None,
     )
-    if args.get("format") == "json":
-        return flask.jsonify(graph().scene(subject, args, args.getlist("open")))
-    return graph().view_page(subject, live())
-
-
-@routes.get("/neighbours")
-def expand() -> Reply:
-    return graph().neighbours(flask.request.args.get("thing", ""))
+    session = new_session()
+    if args.get("format") != "json":
+        return write_view(session, scene_for(session, subject, ViewFilter()), **live())
+    # The page asks again when its reader sets its filters or opens a node.
+    asked = (args.get(name, "") for name in ("first", "last", "of-kind", "find"))
+    scene = scene_for(session, subject, view_filter_of(session, *asked), args.getlist("open"))
+    return flask.jsonify(scene_data(session, scene))

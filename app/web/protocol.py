@@ -8,8 +8,10 @@ from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import GRAPH, Dataset, standard
-from relgraph.web.context import allowed_origins, run_query, spooled
+from relgraph.exports.tabular.results import standard
+from relgraph.graph.rdf.vocabulary import GRAPH
+from relgraph.queries.sparql.dataset import Dataset
+from relgraph.web.context import allowed_origins, run_in_turn, spooled
 
 routes = flask.Blueprint("protocol", __name__)
 
@@ -73,7 +75,7 @@ def sparql() -> flask.Response:
     is_bare = request.method != "POST" and not request.args
     overrides = any(request.values.get(f"{part}-graph-uri") for part in ("default", "named"))
     query = _DESCRIPTION.format(GRAPH) if is_bare else _query()
-    result = run_query(query, Dataset(request.base_url, overrides))
+    result = run_in_turn(query, Dataset(request.base_url, overrides))
     types = _GRAPH_TYPES if result.form == "graph" else _RESULT_TYPES
     # Java writes `q=.2`. A charset parameter should not make a type unacceptable.
     asked = parse_accept_header(re.sub(r"q=\.", "q=0.", request.headers.get("Accept", "")))

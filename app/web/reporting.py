@@ -1,16 +1,19 @@
 """The pages of reports. One that cannot be made keeps its form, and offers what can."""
 
-from typing import Any
-
 import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
-from relgraph.api.templates import NoSuchNameError
-from relgraph.api.toolkit import KINDS, LimitError, UnknownNameError
+from relgraph.exports.reports import write_report
+from relgraph.graph.model.versions import line_name
+from relgraph.queries.reports.reporting import make_report
+from relgraph.queries.store.labels import KINDS
+from relgraph.queries.store.limits import LimitError
+from relgraph.queries.store.names import NoSuchNameError, UnknownNameError
+from relgraph.queries.store.timeline import timeline_of
 from relgraph.web.arguments import number
-from relgraph.web.context import download, graph, link_with, live, page, status_of
-from relgraph.web.recent import kept
+from relgraph.web.context import download, link_with, live, new_session, page, status_of
+from relgraph.web.page_cache import cached_page
 
 routes = flask.Blueprint("reporting", __name__)
 
@@ -18,30 +21,29 @@ _RECENT_LINES = 3
 
 
 @routes.get("/report/<kind>")
-@kept
+@cached_page
 def report(kind: str) -> Reply:
     name, since, until, project, form = (
         flask.request.args.get(key, "").strip() or None
         for key in ("name", "since", "until", "project", "format")
     )
     try:
-        period: dict[str, Any] = {"since": since, "until": until, "year": number("year")}
+        made = make_report(new_session(), kind, name, since, until, number("year"), project)
         if form and form != "html":
-            content = graph().report(kind, name, project=project, format=form, **period)
-            return download(content, "report", form)
-        return graph().report_page(kind, name, project=project, page=live(), **period)
-    except RelgraphError as problem:
-        if kind not in KINDS or isinstance(problem, LimitError):
+            return download(write_report(made, form), "report", form)
+        return write_report(made, "html", **live())
+    except RelgraphError as error:
+        if kind not in KINDS or isinstance(error, LimitError):
             raise
-        return _refusal(kind, problem), status_of(problem)
+        return _refusal(kind, error), status_of(error)
 
 
-def _refusal(kind: str, problem: RelgraphError) -> str:
-    message, choices = str(problem), []
-    if isinstance(problem, NoSuchNameError):
-        message = message.partition(" Did you mean")[0]
-        choices = [(one.label, link_with(name=one.name, format=None)) for one in problem.near]
-    if isinstance(problem, UnknownNameError):
+def _refusal(kind: str, error: RelgraphError) -> str:
+    message, choices = str(error), []
+    if isinstance(error, NoSuchNameError):
+        message = error.problem
+        choices = [(one.label, link_with(name=one.name, format=None)) for one in error.near]
+    if isinstance(error, UnknownNameError):
         offers = [("All of them, ranked", link_with(name=None, format=None))]
     else:
         offers = [(label, link_with(**changes)) for label, changes in _other_periods()]
@@ -50,14 +52,16 @@ def _refusal(kind: str, problem: RelgraphError) -> str:
 
 
 def _other_periods() -> list[tuple[str, dict[str, object]]]:
-    projects, cleared = graph().projects, dict.fromkeys(("year", "since", "until", "format"))
+    session = new_session()
+    projects, cleared = session.projects, dict.fromkeys(("year", "since", "until", "format"))
     asked = flask.request.args.get("project")
     offers: list[tuple[str, dict[str, object]]] = []
     for project in [asked] if asked in projects else projects[:5]:
-        lines, year = graph().periods(str(project))
+        timeline = timeline_of(session, str(project))
+        year = max(filter(None, map(timeline.date, timeline.releases)), default="")[:4]
         own: dict[str, object] = {**cleared, "project": project if projects[1:] else None}
         of = f" of {project}" * bool(projects[1:])
-        if recent := lines[-_RECENT_LINES:]:
+        if recent := [*map(line_name, timeline.lines)][-_RECENT_LINES:]:
             offers.append((f"Lines {recent[0]} to {recent[-1]}{of}", own | {"since": recent[0]}))
         if year:
             offers.append((f"The year {year}{of}", own | {"year": year}))

@@ -6,10 +6,13 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
-from relgraph.api.toolkit import KINDS_WITH_CHANGES
+from relgraph.queries.profiles.choice import profile_of
+from relgraph.queries.profiles.lists import ListFilter
+from relgraph.queries.store.matching import KINDS_WITH_CHANGES
+from relgraph.queries.store.names import find
 from relgraph.web.arguments import PAGE_ROWS, number, sheet_for
-from relgraph.web.context import graph, help_with, page
-from relgraph.web.recent import kept
+from relgraph.web.context import help_with, new_session, page
+from relgraph.web.page_cache import cached_page
 
 routes = flask.Blueprint("things", __name__)
 
@@ -21,18 +24,20 @@ _LONGEST_NAME = 3
 
 
 @routes.get("/search")
-@kept
+@cached_page
 def search() -> Reply:
     """Both readings of what was typed: as a name, and as words."""
     typed, version = (flask.request.args.get(name, "").strip() for name in ("q", "version"))
     thing, sheet, error, unknown = None, None, None, None
-    notes: list[str] = []
+    session = new_session()
     try:
-        thing, notes = graph().find(typed) if typed else (None, [])
+        thing = find(session, typed) if typed else None
     except RelgraphError as problem:
         unknown = problem
     try:
-        sheet = sheet_for("search", notes, PAGE_ROWS, words=typed, version=version)
+        sheet = sheet_for(
+            "search", session.notes if thing else [], PAGE_ROWS, words=typed, version=version
+        )
     except RelgraphError as problem:
         error = str(problem)
     best = next(iter(sheet.main.rows), None) if sheet else None
@@ -54,17 +59,17 @@ def search() -> Reply:
 
 
 @routes.get("/node")
-@kept
+@cached_page
 def node() -> Reply:
-    args = flask.request.args
-    thing, notes = graph().find(args.get("thing", ""), args.get("project"))
+    args, session = flask.request.args, new_session()
+    thing = find(session, args.get("thing", ""), project=args.get("project"))
     wants_triples = "triples" in args or "everything" in args
-    found = None if wants_triples else graph().profile(thing, args, _pages())
+    found = None if wants_triples else profile_of(session, thing, *_list_filters())
     has_view = thing.kind in (*KINDS_WITH_CHANGES, "Change")
     if not found:
-        sheet = sheet_for("show", notes, thing=thing.iri, everything="everything" in args)
+        sheet = sheet_for("show", session.notes, thing=thing.iri, everything="everything" in args)
         return page("things/triples.html", thing.label, thing=thing, sheet=sheet, raw=wants_triples)
-    sort, profile, more_notes = found
+    sort, profile = found
     title, asked = thing.label, thing.iri if sort == "change" else thing.name
     if sort == "change":
         changes = [family.change for family in profile.families]
@@ -83,7 +88,7 @@ def node() -> Reply:
         title,
         thing=thing,
         profile=profile,
-        notes=[*notes, *more_notes],
+        notes=session.notes,
         has_view=has_view,
         can_ask=bool(asked),
         verdict=verdict,
@@ -91,5 +96,11 @@ def node() -> Reply:
     )
 
 
-def _pages() -> tuple[int, int]:
-    return number("page") or 1, number("module-page") or 1
+def _list_filters() -> tuple[ListFilter, ListFilter]:
+    """For a page's list of changes, and for its list of modules."""
+    words, kind, line, module = (
+        flask.request.args.get(name, "") for name in ("words", "kind", "line", "module")
+    )
+    return ListFilter(words, kind, line, number("page") or 1), ListFilter(
+        module, page=number("module-page") or 1
+    )

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from relgraph.exports.formats import gephi, rdf, tables
-from relgraph.graph.errors import RelgraphError
+from relgraph.graph.support.errors import RelgraphError
 
 # Takes N-Triples and the file that was asked for; returns the files that it wrote.
 Writer = Callable[[bytes, Path], list[Path]]

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from relgraph.exports.formats.property_graph import to_networkx
-from relgraph.graph.files import output_file
+from relgraph.graph.support.files import output_file
 
 
 def write(ntriples: bytes, path: Path) -> list[Path]:

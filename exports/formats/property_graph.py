@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from pyoxigraph import RdfFormat, parse
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.graph.text import excerpt
-from relgraph.queries.engine.rows import triple_rows
+from relgraph.graph.support.text import excerpt
+from relgraph.queries.store.backends.rows import triple_rows
 
 if TYPE_CHECKING:
     import networkx as nx

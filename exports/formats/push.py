@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import RG
-from relgraph.queries.engine.triple_store import TripleStore
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.store.backends.triple_store import TripleStore
 
 # Virtuoso stalls on one large upload.
 _CHUNK_LINES = 20_000

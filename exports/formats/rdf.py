@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
-from relgraph.graph.files import output_file
 from relgraph.graph.rdf.vocabulary import PREFIXES
+from relgraph.graph.support.files import output_file
 
 _FORMATS = {".ttl": RdfFormat.TURTLE, ".jsonld": RdfFormat.JSON_LD}
 

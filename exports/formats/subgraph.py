@@ -3,18 +3,19 @@
 from collections import defaultdict
 
 from relgraph.graph.rdf.vocabulary import GRAPH, RG, Iri
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.records.filters import Filters, by_label, select
-from relgraph.queries.records.matching import matching
-from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.store.connection import stored_triples
+from relgraph.queries.store.filters import Filters, by_label, select
+from relgraph.queries.store.matching import matching
+from relgraph.queries.store.nodes import release_contents
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
-_RELEASE_CONTENTS = Query[tuple[Iri]](__file__, "release_contents")
 _CHANGE, _HAS_RELEASE = (f"<{RG}{name}>".encode() for name in ("change", "hasRelease"))
 
 
-def filtered(session: Session, ntriples: bytes, filters: Filters) -> bytes:
-    selection = select(session, filters)
-    if not selection.sparql:
+def filtered(session: Session, filters: Filters) -> bytes:
+    ntriples, selection = stored_triples(session), select(session, filters)
+    if not selection.restricts:
         return ntriples
     # A project or a version range, unlike a label, also says which dependency changes are meant.
     also: list[Iri] = []
@@ -25,8 +26,8 @@ def filtered(session: Session, ntriples: bytes, filters: Filters) -> bytes:
             if selection.releases is None
             else selection.releases
         )
-        also = [*also, *(row[0] for row in session.run(_RELEASE_CONTENTS, release=also))]
-    return _subgraph(ntriples, matching(session, selection.sparql), also)
+        also = [*also, *release_contents(session, also)]
+    return _subgraph(ntriples, matching(session, selection), also)
 
 
 def _subgraph(ntriples: bytes, changes: list[Iri], also: list[Iri]) -> bytes:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from relgraph.exports.formats.property_graph import property_graph
 from relgraph.exports.tabular.cells import csv_text
-from relgraph.graph.files import output_file
+from relgraph.graph.support.files import output_file
 
 _TYPES = {bool: ":boolean", int: ":long", float: ":double", str: ""}
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from relgraph.exports.tabular.cells import display
-from relgraph.graph.text import opening
-from relgraph.queries.engine.results import stop_if_abandoned
+from relgraph.graph.support.text import opening
+from relgraph.queries.store.limits import stop_if_abandoned
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -16,9 +16,9 @@ from relgraph.exports.html.notes import note_block, note_html
 from relgraph.exports.html.rows import Rows
 from relgraph.exports.html.wording import for_page
 from relgraph.exports.tabular import cells, sheets
-from relgraph.graph.files import cache_folder
-from relgraph.graph.text import opening
-from relgraph.queries.engine.session import SAMPLE_NOTICE
+from relgraph.graph.support.files import cache_folder
+from relgraph.graph.support.text import opening
+from relgraph.queries.store.session import SAMPLE_NOTICE
 
 _HERE = Path(__file__).parent
 # The scripts that other packages ship: each one's package, and where it is in there.

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from relgraph.exports.html.behind import Behind
+from relgraph.exports.html.drill_down import DrillDown
 from relgraph.exports.html.pages import render
 from relgraph.exports.html.rows import link
 from relgraph.graph.lexicon.sigs import sig_label
@@ -14,16 +14,16 @@ from relgraph.queries.reports.figures import Count, Figure, Ranking, Report, Sec
 
 def report_page(report: Report | Ranking, title: str, **page: Any) -> str:
     rows = report.changes + report.unlisted if isinstance(report, Report) else []
-    behind = Behind([change.iri for change in rows])
+    drill_down = DrillDown([change.iri for change in rows])
     previous = report.period.previous
 
     def anchors(section: Section, figure: Figure) -> tuple[str, str]:
         """Where its two numbers lead."""
         name = (figure.label,) if section.title == "Summary" else (section.title, figure.label)
-        now = behind.anchor(figure.now, *name)
+        now = drill_down.anchor(figure.now, *name)
         if not (previous and figure.previous):
             return now, ""
-        return now, behind.anchor(figure.previous, *name, previous.name)
+        return now, drill_down.anchor(figure.previous, *name, previous.name)
 
     def linked(section: Section, figures: list[Figure]) -> Iterator[tuple[str, str, str]]:
         for figure in figures:
@@ -42,7 +42,7 @@ def report_page(report: Report | Ranking, title: str, **page: Any) -> str:
         sample=report.sample,
         anchors=anchors,
         linked=linked,
-        behind=behind,
+        drill_down=drill_down,
         chart=chart,
         number=number,
         sig_label=sig_label,

@@ -15,8 +15,8 @@ from markupsafe import Markup
 from relgraph.exports.html.notes import note_block
 from relgraph.exports.tabular.cells import display, heading
 from relgraph.exports.tabular.sheets import pr_url
-from relgraph.graph.text import opening
-from relgraph.queries.records.changes import Change
+from relgraph.graph.support.text import opening
+from relgraph.queries.store.changes import Change
 
 _MOST_PRS = 4
 _LONGEST_SHORT_CELL = 24
@@ -86,7 +86,7 @@ class Rows:
         if name == "prs" or (name == "pr" and value):
             return "prs", self._prs(value if name == "prs" else [value], pr_url(row))
         if name == "see" and value:
-            _, _, old, new, _, project = value.split()
+            old, new, project = value.old, value.new, value.project
             if not node_url:
                 return "words", _text(f"{project}, {old} to {new}")
             query = urlencode({"from": old, "to": new, "project": project}, safe="/")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from relgraph.graph.text import clean, unlink
+from relgraph.graph.support.text import clean, unlink
 
 if TYPE_CHECKING:
     from _typeshed import SupportsWrite

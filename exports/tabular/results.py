@@ -7,9 +7,9 @@ from typing import IO
 from pyoxigraph import QueryResultsFormat, RdfFormat, serialize
 
 from relgraph.exports.tabular import cells, terminal
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import PREFIXES, Iri
-from relgraph.queries.engine.results import Result
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.sparql.results import Result
 
 _SOLUTION_FORMATS = {
     "json": QueryResultsFormat.JSON,

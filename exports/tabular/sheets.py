@@ -7,9 +7,9 @@ from typing import Any
 
 from relgraph.exports.tabular import cells, terminal
 from relgraph.graph.rdf.vocabulary import GITHUB
-from relgraph.queries.engine.session import SAMPLE_NOTICE
-from relgraph.queries.questions.answer import Answer, Table
-from relgraph.queries.questions.declaration import Question
+from relgraph.queries.answers.answer import Answer, Table
+from relgraph.queries.answers.declaration import Question
+from relgraph.queries.store.session import SAMPLE_NOTICE
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Sheet:
     status: int = 0
     # The side tables by name, if it has the whole answer.
     sides: dict[str, Table] = field(default_factory=dict)
+    is_complete: bool = True
 
 
 def sheet_of(
@@ -60,6 +61,7 @@ def sheet_of(
         answer.sample,
         answer.status,
         {} if side_table else answer.tables,
+        answer.is_complete,
     )
 
 

@@ -66,9 +66,9 @@ def _plain(widths: list[int], lines: list[Line]) -> str:
     )
 
 
-def _fitted(widths: list[int], shares: list[int], room: int) -> list[int]:
+def _fitted(widths: list[int], shares: list[int], limit: int) -> list[int]:
     """Shared by all groups, so that their columns line up under one header."""
-    while (excess := sum(widths) + _GAP * (len(widths) - 1) - room) > 0:
+    while (excess := sum(widths) + _GAP * (len(widths) - 1) - limit) > 0:
         wide = [index for index, width in enumerate(widths) if width > _NARROWEST]
         if not wide:
             break
@@ -93,19 +93,19 @@ def _with_rich(widths: list[int], depths: list[int | None], titles: Line, lines:
             )
         )
     output = io.StringIO()
-    room = sum(widths) + _GAP * len(widths)
-    Console(file=output, force_terminal=True, width=room, height=1).print(grid)
+    limit = sum(widths) + _GAP * len(widths)
+    Console(file=output, force_terminal=True, width=limit, height=1).print(grid)
     return "\n".join(row.rstrip() for row in output.getvalue().splitlines())
 
 
-def _cell(content: str, room: int | None, pr_url: str | None) -> "Text":
+def _cell(content: str, limit: int | None, pr_url: str | None) -> "Text":
     """A Text, so that rich finds no markup in it."""
     from rich.style import Style
     from rich.text import Text
 
     text = Text(content)
-    if room:
-        text.truncate(room, overflow="ellipsis")
+    if limit:
+        text.truncate(limit, overflow="ellipsis")
     for found in re.finditer(r"#(\d+)", text.plain) if pr_url else ():
         text.stylize(Style(link=f"{pr_url}{found[1]}"), *found.span())
     return text

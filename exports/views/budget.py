@@ -1,6 +1,6 @@
 """How many nodes a view may have."""
 
-from relgraph.graph.errors import RelgraphError
+from relgraph.graph.support.errors import RelgraphError
 
 DEFAULT_NODES, MOST_NODES = 80, 500
 

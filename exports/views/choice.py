@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 from relgraph.exports.views.budget import DEFAULT_NODES, MOST_NODES, check_budget
 from relgraph.exports.views.columns import arrange_by_time
-from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.neighbourhood import add_neighbours, neighbourhood_scene
 from relgraph.exports.views.overview import overview_scene
 from relgraph.exports.views.scene import Scene
-from relgraph.graph.errors import RelgraphError
+from relgraph.exports.views.view_filter import ViewFilter
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.queries.engine.results import Result
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import changes_of_pr, load_changes
-from relgraph.queries.records.filters import Filters, select
-from relgraph.queries.records.matching import KINDS_WITH_CHANGES, changes_about, matching
-from relgraph.queries.records.names import Entity, describe, find, noun
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.sparql.results import Result
+from relgraph.queries.store.changes import changes_of_pr, load_changes
+from relgraph.queries.store.filters import NO_FILTERS, Filters, Selection, select
+from relgraph.queries.store.matching import KINDS_WITH_CHANGES, changes_about, matching
+from relgraph.queries.store.names import Entity, describe, find, noun
+from relgraph.queries.store.session import Session
 
 
-class Subject(NamedTuple):
+class ViewRequest(NamedTuple):
     """What to draw."""
 
     names: Sequence[str | int]
@@ -34,45 +34,38 @@ class Subject(NamedTuple):
 
 def scene_for(
     session: Session,
-    subject: Subject,
-    narrowing: Narrowing | None = None,
+    subject: ViewRequest,
+    view_filter: ViewFilter | None = None,
     opened: Sequence[str] = (),
 ) -> Scene:
     """A served view has a narrowing, even if an empty one, and nodes that its reader opened."""
     check_budget(subject.budget)
-    scene = _chosen(session, subject, narrowing)
+    scene = _chosen(session, subject, view_filter)
     for name in opened if scene.layout in ("free", "timeline") else ():
         if len(scene.nodes) >= MOST_NODES:
             session.note(f"No more is added: a view has about {MOST_NODES} nodes at most.")
         elif name in scene.nodes:
-            _open(session, scene, Iri(name), narrowing or Narrowing())
+            _open(session, scene, Iri(name), view_filter or ViewFilter())
     if scene.layout == "timeline":
-        arrange_by_time(scene, narrowing.lines if narrowing else None)
+        arrange_by_time(scene, view_filter.lines if view_filter else None)
     return scene
 
 
-def neighbours(session: Session, name: str) -> dict[str, object]:
-    """The nodes and edges around one thing."""
-    scene = Scene("")
-    _open(session, scene, find(session, name).iri, Narrowing())
-    return {part: scene.as_json()[part] for part in ("nodes", "edges")}
-
-
-def _open(session: Session, scene: Scene, node: Iri, narrowing: Narrowing) -> None:
+def _open(session: Session, scene: Scene, node: Iri, view_filter: ViewFilter) -> None:
     for entity in describe(session, [node]).values():
         if entity.kind in ("Change", *KINDS_WITH_CHANGES):
-            add_neighbours(session, scene, entity, _changes_of(session, entity), narrowing)
+            add_neighbours(session, scene, entity, _changes_of(session, entity), view_filter)
 
 
-def _changes_of(session: Session, entity: Entity, patterns: str = "") -> set[Iri]:
+def _changes_of(session: Session, entity: Entity, selection: Selection = NO_FILTERS) -> set[Iri]:
     if entity.kind == "Change":
         return {entity.iri}
     if entity.kind not in KINDS_WITH_CHANGES:
         raise RelgraphError(f"There is no view of a {noun(entity.kind)}; try `relgraph show`.")
-    return set(changes_about(session, entity, patterns))
+    return set(changes_about(session, entity, selection))
 
 
-def _chosen(session: Session, subject: Subject, narrowing: Narrowing | None) -> Scene:
+def _chosen(session: Session, subject: ViewRequest, view_filter: ViewFilter | None) -> Scene:
     """Most views need slow imports of their own."""
     names, filters, budget = subject[:3]
     if subject.result:
@@ -84,7 +77,7 @@ def _chosen(session: Session, subject: Subject, narrowing: Narrowing | None) -> 
 
         if names or subject.network or len(subject.upgrade) != 2:
             raise RelgraphError("The view of an upgrade takes two versions, and filters only.")
-        return upgrade_scene(session, subject.upgrade, filters, narrowing)
+        return upgrade_scene(session, subject.upgrade, filters, view_filter)
     entities = [find(session, name, project=filters.get("project")) for name in names]
     homes = {entity.project for entity in entities} - {None}
     selection = select(session, filters, homes.pop() if len(homes) == 1 else None)
@@ -95,21 +88,21 @@ def _chosen(session: Session, subject: Subject, narrowing: Narrowing | None) -> 
 
         if not only or only.kind not in ("Sig", "Component"):
             raise RelgraphError("A collaboration network is of one SIG or one component.")
-        return collaboration_scene(session, only, selection.sparql, budget, narrowing)
+        return collaboration_scene(session, only, selection, budget, view_filter)
     if not entities and not is_filtered:
-        return overview_scene(session, selection.sparql, budget, narrowing)
+        return overview_scene(session, selection, budget, view_filter)
     if only and only.kind in ("PullRequest", "Change"):
         return _family(session, only)
     if only and only.kind == "Vulnerability" and not is_filtered:
         from relgraph.exports.views.cve import cve_scene
 
         return cve_scene(session, only)
-    centres = {entity: _changes_of(session, entity, selection.sparql) for entity in entities}
-    nodes = set().union(*centres.values()) if entities else set(matching(session, selection.sparql))
+    centres = {entity: _changes_of(session, entity, selection) for entity in entities}
+    nodes = set().union(*centres.values()) if entities else set(matching(session, selection))
     if not nodes and not entities:
         raise RelgraphError("No change fits these filters, so there is nothing to draw.")
     title = ", ".join([*(entity.label for entity in entities), *selection.words])
-    return neighbourhood_scene(session, title, nodes, centres, budget, narrowing)
+    return neighbourhood_scene(session, title, nodes, centres, budget, view_filter)
 
 
 def _family(session: Session, thing: Entity) -> Scene:

@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import combinations
 
-from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.scene import Scene, entity_node, lines_of
+from relgraph.exports.views.view_filter import ViewFilter
 from relgraph.graph.rdf.vocabulary import Iri, author_iri
-from relgraph.graph.text import counted
-from relgraph.queries.engine.session import Session
+from relgraph.graph.support.text import counted
 from relgraph.queries.profiles.lists import has_words, kinds_of
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.labels import ancestors, bots, most_specific, named_by_changes
-from relgraph.queries.records.matching import changes_about
-from relgraph.queries.records.names import Entity, describe
+from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.filters import Selection
+from relgraph.queries.store.labels import ancestors, bots, most_specific, named_by_changes
+from relgraph.queries.store.matching import changes_about
+from relgraph.queries.store.names import Entity, describe
+from relgraph.queries.store.session import Session
 
 _SHARE_OF_BUDGET, _MOST_SIGS, _TIES_EACH = 0.4, 5, 2
 # A change with more SIGs than this touches everything, and shows no partnership.
@@ -33,29 +34,33 @@ def _people_named(changes: list[Change], words: str) -> set[Iri]:
 
 
 def collaboration_scene(
-    session: Session, thing: Entity, patterns: str, budget: int, narrowing: Narrowing | None
+    session: Session,
+    thing: Entity,
+    selection: Selection,
+    budget: int,
+    view_filter: ViewFilter | None,
 ) -> Scene:
     scene = Scene(f"{thing.label}: who works with whom", layout="clusters")
-    every = load_changes(session, changes_about(session, thing, patterns))
+    every = load_changes(session, changes_about(session, thing, selection))
     scene.offer(every)
-    narrowing = narrowing or Narrowing()
-    sought = _people_named(every, narrowing.words)
+    view_filter = view_filter or ViewFilter()
+    sought = _people_named(every, view_filter.words)
     # A person is shown among the others, whose changes do not have that name.
-    fits = (replace(narrowing, words="") if sought else narrowing).fits
+    fits = (replace(view_filter, words="") if sought else view_filter).fits
     changes, automated = list(filter(fits, every)), bots(session)
     work: dict[Iri, list[Change]] = defaultdict(list)
     for change in changes:
         for person in set(change.author_iris) - automated:
             work[person].append(change)
-    room = max(round(budget * _SHARE_OF_BUDGET), 1)
+    limit = max(round(budget * _SHARE_OF_BUDGET), 1)
     busiest = sorted(work, key=lambda person: (-len(work[person]), person))
-    people = busiest[:room] + [person for person in busiest[room:] if person in sought]
+    people = busiest[:limit] + [person for person in busiest[limit:] if person in sought]
     parents = ancestors(session)
     own = {thing.iri, *parents[thing.iri]}
     areas = {c: [n for n in most_specific(c.components, parents) if n not in own] for c in changes}
     partners = {c: [n for n in c.sigs if n not in own and len(c.sigs) <= _WIDEST] for c in changes}
     shared = Counter(sig for change in changes for sig in partners[change])
-    sigs = sorted(shared, key=lambda sig: (-shared[sig], sig))[: min(_MOST_SIGS, budget - room)]
+    sigs = sorted(shared, key=lambda sig: (-shared[sig], sig))[: min(_MOST_SIGS, budget - limit)]
     gates = named_by_changes(session, "featureGate")
     topics = {
         person: Counter(
@@ -133,13 +138,13 @@ def _strongest_ties(topics: dict[Iri, Counter[Iri]]) -> dict[Pair, list[Iri]]:
 
 def _backports(changes: list[Change], people: set[Iri]) -> Counter[Pair]:
     return Counter(
-        (min(author, picker), max(author, picker))
+        (min(author, backporter), max(author, backporter))
         for change in changes
-        for picker in sorted(
-            {author_iri(one.backporter) for one in change.listings if one.backporter}
+        for backporter in sorted(
+            {author_iri(one.backporter) for one in change.entries if one.backporter}
         )
         for author in change.author_iris
-        if author != picker and {author, picker} <= people
+        if author != backporter and {author, backporter} <= people
     )
 
 

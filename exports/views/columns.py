@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from relgraph.exports.views.scene import ProjectLine, Scene, line_label
-from relgraph.graph.versions import Version
-from relgraph.queries.records.changes import Change
+from relgraph.graph.model.versions import Version
+from relgraph.queries.store.changes import Change
 
 _MOST_COLUMNS = 10
 
@@ -16,7 +16,7 @@ def arrange_by_time(scene: Scene, lines: frozenset[ProjectLine] | None = None) -
         inside = [
             v for v in change.first_releases if not lines or (change.project, v.line) in lines
         ]
-        return change.home if change.home in inside else max(inside, default=change.home)
+        return change.new_in if change.new_in in inside else max(inside, default=change.new_in)
 
     arrange_by_release(scene, {change: place(change) for change in scene.changes})
 

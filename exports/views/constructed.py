@@ -4,12 +4,12 @@ from collections import Counter
 
 from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Scene, entity_node
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import RDF, Iri, local_name
-from relgraph.queries.engine.results import Result
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import load_changes
-from relgraph.queries.records.names import Entity, describe
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.sparql.results import Result
+from relgraph.queries.store.changes import load_changes
+from relgraph.queries.store.names import Entity, describe
+from relgraph.queries.store.session import Session
 
 
 def constructed_scene(session: Session, result: Result, budget: int) -> Scene:

@@ -1,24 +1,24 @@
-"""A backport family as release lanes: the origin on top, and arrows to its picks and reverts."""
+"""A backport family as release lanes: the origin on top, then its cherry-picks and reverts."""
 
 from relgraph.exports.html.notes import note_html
 from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Box, Scene, SceneNode, plain_node
+from relgraph.graph.model.tags import parse_release
+from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.vocabulary import pr_iri
-from relgraph.graph.tags import parse_release
-from relgraph.graph.text import counted, opening
-from relgraph.graph.versions import Line, line_name
-from relgraph.queries.engine.session import Session
+from relgraph.graph.support.text import capitalised, counted, opening
+from relgraph.queries.answers.revert_story import Step, all_steps, in_words, story_table
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
-from relgraph.queries.questions.story import Step, all_steps, in_words, story_table
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.timeline import timeline_of
-from relgraph.queries.records.turns import load_turns
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.reverts import load_reverts
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
 
 def family_scene(session: Session, change: Change) -> Scene:
     scene = Scene(change.byline, opening(cells.display("text", change.text), 220), layout="lanes")
     add_family_notes(session, change)
-    turns = _turns_by_line(session, change)
+    links = _reverts_by_line(session, change)
     lanes: dict[Line | None, list[BackportRow]] = {}
     rows = [row for row in family_rows(session, change) if row.role != "repeat"]
     origins = sorted(
@@ -30,14 +30,14 @@ def family_scene(session: Session, change: Change) -> Scene:
         if lane is not None and row.pr not in (other.pr for other in lane):
             lane.append(row)
     for lane in lanes.values():
-        # A patch's notes can give the origin's number for what git knows as a pick.
+        # A patch's notes can give the origin's number for what git knows as a cherry-pick.
         picked_in = {row.release for row in lane if row.commit}
         lane[:] = [row for row in lane if row.commit or row.release not in picked_in]
     scene.nodes["origin"] = _origin_node(change, origins)
     top = change.main_line if origins else None
     remark = (
         "and later lines"
-        if top and turns
+        if top and links
         else "and all later lines"
         if top
         else "not released yet"
@@ -47,12 +47,12 @@ def family_scene(session: Session, change: Change) -> Scene:
         else "not in the notes"
     )
     scene.add_box(f"{line_name(top)} (main)" if top else "Origin", remark, ["origin"])
-    _add_turns(session, scene, change, turns.pop(top, []) if top else [], "origin")
-    for line in turns:
+    _add_reverts(session, scene, change, links.pop(top, []) if top else [], "origin")
+    for line in links:
         lanes.setdefault(line, [])
     picked = [line for line in lanes if line]
     newest = top or max(picked, default=None)
-    # Lines between the origin and its oldest pick get a lane too, so that a gap shows.
+    # Lines between the origin and its oldest backport get a lane too, so that a gap shows.
     between = [
         line
         for line in timeline_of(session, change.project).known_lines
@@ -64,19 +64,19 @@ def family_scene(session: Session, change: Change) -> Scene:
         remark = f"from {own[0].release}" if own and line else "" if own else absent
         keys = [f"{row.release} {row.pr}" for row in own]
         for key, row in zip(keys, own, strict=True):
-            scene.nodes[key] = _listing_node(change, row)
+            scene.nodes[key] = _entry_node(change, row)
             if row.role == "backport":
                 scene.connect(
                     "origin", key, arrows="to", width=2, backport=True, dashes=row.confidence < 1
                 )
-        later = turns.get(line, [])
+        later = links.get(line, [])
         remarks = [remark] * bool(own or not later) + [
-            f"{step.turn.event} in {step.listing.release}" for step in later if step.turn
+            f"{step.link.event} in {step.entry.release}" for step in later if step.link
         ]
         unplaced = "Unreleased" if change.landings else "Unknown release"
         name, remark = line_name(line) if line else unplaced, ", ".join(filter(None, remarks))
         scene.boxes.append(Box(name=name, remark=remark, members=keys, band=""))
-        _add_turns(session, scene, change, later, ["origin", *keys][-1])
+        _add_reverts(session, scene, change, later, ["origin", *keys][-1])
     scene.key += [
         ("line", "Certain: the same PR number, or a note or commit says so"),
         ("line dashed", "Inferred from the text"),
@@ -86,29 +86,29 @@ def family_scene(session: Session, change: Change) -> Scene:
     return scene
 
 
-def _turns_by_line(session: Session, change: Change) -> dict[Line | None, list[Step]]:
-    turns = load_turns(session, [change])
-    for fate in in_words(change, turns):
-        session.note(f"{fate[0].upper()}{fate[1:]}.")
+def _reverts_by_line(session: Session, change: Change) -> dict[Line | None, list[Step]]:
+    links = load_reverts(session, [change])
+    for sentence in in_words(change, links):
+        session.note(f"{capitalised(sentence)}.")
     by_line: dict[Line | None, list[Step]] = {}
-    for step in all_steps(change, turns):
-        if step.turn:
-            by_line.setdefault(step.listing.release and step.listing.release.line, []).append(step)
+    for step in all_steps(change, links):
+        if step.link:
+            by_line.setdefault(step.entry.release and step.entry.release.line, []).append(step)
     return by_line
 
 
-def _add_turns(
+def _add_reverts(
     session: Session, scene: Scene, change: Change, steps: list[Step], last: str
 ) -> None:
     """Puts them in the newest lane, each with an arrow from the step before."""
     for step, row in zip(steps, story_table(session, change.project, steps).rows, strict=True):
-        assert step.turn
+        assert step.link
         key = f"{row.event} {row.release} {row.pr}"
         name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
         scene.nodes[key] = {
-            "iri": step.turn.by.iri if step.turn.by else step.listing.entry,
+            "iri": step.link.by.iri if step.link.by else step.entry.iri,
             "type": "Change",
-            "role": "revert" if step.turn.is_revert else "reland",
+            "role": "revert" if step.link.is_revert else "reland",
             "label": f"{name}\n{row.event}",
             "summary": "",
             "html": str(note_html(row.text)),
@@ -123,7 +123,7 @@ def _add_turns(
 
 def _origin_node(change: Change, origins: list[BackportRow]) -> SceneNode:
     if origins:
-        return _listing_node(change, origins[0])
+        return _entry_node(change, origins[0])
     name = f"#{change.origins[0]}" if change.origins and change.backported_to else "Origin"
     return plain_node("Change", f"{name}\nno listing on main") | {"role": "unknown", "size": 2}
 
@@ -134,7 +134,7 @@ def _after(days: int | None, event: str) -> str | None:
     return f"{counted(abs(days), 'day')} {'before' if days < 0 else 'after'} {event}"
 
 
-def _listing_node(change: Change, row: BackportRow) -> SceneNode:
+def _entry_node(change: Change, row: BackportRow) -> SceneNode:
     how = (
         "origin"
         if row.role == "origin"

@@ -4,18 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.scene import Scene, entity_node
+from relgraph.exports.views.view_filter import ViewFilter
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.labels import (
-    ancestors,
-    most_specific,
-    named_by_changes,
-    origin_numbers,
-)
-from relgraph.queries.records.names import Entity, describe
+from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.labels import ancestors, most_specific, named_by_changes, origin_numbers
+from relgraph.queries.store.names import Entity, describe
+from relgraph.queries.store.session import Session
 
 # A change with more SIGs than this says little about any of them, and ties the picture in knots.
 _MOST_SIGS = 3
@@ -30,14 +25,14 @@ def neighbourhood_scene(
     nodes: set[Iri],
     centres: dict[Entity, set[Iri]],
     budget: int,
-    narrowing: Narrowing | None,
+    view_filter: ViewFilter | None,
 ) -> Scene:
-    """`centres` are the things asked for, each with its changes. Only a served view is narrowed."""
+    """`centres` are the things asked for, each with its changes."""
     scene = Scene(title, layout="timeline", total=len(nodes))
-    if narrowing:
+    if view_filter:
         every = load_changes(session, nodes)
         scene.offer(every)
-        candidates = list(filter(narrowing.fits, every))
+        candidates = list(filter(view_filter.fits, every))
         scene.total = len(candidates)
     else:
         # Changes are named for PR numbers, which tell the newest without loading them all.
@@ -46,7 +41,7 @@ def neighbourhood_scene(
     drawn: dict[Change, list[Iri]] = {}
     taken = {entity.iri for entity in centres if entity.kind != "PullRequest"}
     # Where a reader's filters leave few changes, all are drawn, with as much around them as fits.
-    takes_all = narrowing not in (None, Narrowing()) and len(candidates) + len(taken) <= budget
+    takes_all = view_filter not in (None, ViewFilter()) and len(candidates) + len(taken) <= budget
     taken |= {change.iri for change in candidates if takes_all}
     for change, around in _by_importance(session, candidates, centres).items():
         if not drawn or len(taken) + len({change.iri, *around} - taken) <= budget:
@@ -60,8 +55,8 @@ def neighbourhood_scene(
         # A served view keeps its own count, as its reader adds to it.
         count = f"Left out: {scene.total - len(drawn):,} of {scene.total:,} changes. "
         session.note(
-            f"{'' if narrowing else count}Kept first{among}: CVE fixes, required actions, the most "
-            "backported, then the newest."
+            f"{'' if view_filter else count}Kept first{among}: CVE fixes, required actions, the "
+            "most backported, then the newest."
         )
     if any(len(change.sigs) > _MOST_SIGS for change in drawn):
         session.note(f"A change with more than {_MOST_SIGS} SIGs has them in its details only.")
@@ -69,10 +64,10 @@ def neighbourhood_scene(
 
 
 def add_neighbours(
-    session: Session, scene: Scene, entity: Entity, nodes: Iterable[Iri], narrowing: Narrowing
+    session: Session, scene: Scene, entity: Entity, nodes: Iterable[Iri], view_filter: ViewFilter
 ) -> None:
     """To a thing, its most important changes; to a change, all that is around it."""
-    fitting = [one for one in load_changes(session, nodes) if narrowing.fits(one)]
+    fitting = [one for one in load_changes(session, nodes) if view_filter.fits(one)]
     ranked = _by_importance(session, fitting, {})
     if entity.kind in ("Change", "PullRequest"):
         _add_nodes(session, scene, ranked, {})

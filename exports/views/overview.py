@@ -5,40 +5,41 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import combinations
 
-from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.scene import ProjectLine, Scene, entity_node
+from relgraph.exports.views.view_filter import ViewFilter
 from relgraph.graph.rdf.vocabulary import Iri, project_of
-from relgraph.queries.engine.session import Session
 from relgraph.queries.profiles.lists import has_words
-from relgraph.queries.records.labels import (
+from relgraph.queries.store.filters import Selection
+from relgraph.queries.store.labels import (
     Labels,
     ancestors,
     changes_by_name,
     labels_by_change,
     most_specific,
 )
-from relgraph.queries.records.names import describe
-from relgraph.queries.records.tags import version_of
+from relgraph.queries.store.names import describe
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
 
 _MOST_NODES = 50
 _TIES_EACH = 2
 
 
 def overview_scene(
-    session: Session, patterns: str, budget: int, narrowing: Narrowing | None
+    session: Session, selection: Selection, budget: int, view_filter: ViewFilter | None
 ) -> Scene:
     scene = Scene("SIGs and components", "The busiest, tied by the changes that they share.")
     scene.key += [("", "Size: the number of changes"), ("line faint", "Width: the changes shared")]
-    sigs = labels_by_change(session, "sig", patterns)
-    components = labels_by_change(session, "component", patterns)
+    sigs = labels_by_change(session, "sig", selection)
+    components = labels_by_change(session, "component", selection)
     parents = ancestors(session)
-    lines = session.remembered("changes by line", lambda: _changes_by_line(session))
-    if narrowing:
-        sigs, components = _narrowed(session, scene, [sigs, components], lines, narrowing)
+    lines = session.cached("changes by line", lambda: _changes_by_line(session))
+    if view_filter:
+        sigs, components = _narrowed(session, scene, [sigs, components], lines, view_filter)
     totals = Counter(
         node for labels in (sigs, components) for own in labels.values() for node in own
     )
-    sought = _sought(session, list(totals), narrowing.words) if narrowing else set()
+    sought = _sought(session, list(totals), view_filter.words) if view_filter else set()
     order = sorted(totals, key=lambda node: (node not in sought, -totals[node], node))
     kept = set(order[: min(budget, _MOST_NODES)])
     weights: dict[tuple[Iri, Iri], float] = defaultdict(float)
@@ -47,7 +48,7 @@ def overview_scene(
     for change in {*sigs, *components}:
         alike[tuple(sigs.get(change, ())), tuple(components.get(change, ()))].append(change)
     for (own_sigs, own_components), changes in sorted(alike.items()):
-        own_lines = _listing(lines, changes)
+        own_lines = _lines_of(lines, changes)
         named = [node for node in own_components if node in kept]
         for node in (*own_sigs, *named):
             active[node] |= own_lines
@@ -82,16 +83,16 @@ def _narrowed(
     scene: Scene,
     labellings: list[Labels],
     lines: dict[ProjectLine, set[str]],
-    narrowing: Narrowing,
+    view_filter: ViewFilter,
 ) -> list[Labels]:
     kinds = labels_by_change(session, "kind")
     scene.kinds = {kind for own in kinds.values() for kind in own}
-    scene.named_lines(_listing(lines, set().union(*labellings)))
-    in_lines = set().union(*(lines.get(line, ()) for line in narrowing.lines or ()))
+    scene.named_lines(_lines_of(lines, set().union(*labellings)))
+    in_lines = set().union(*(lines.get(line, ()) for line in view_filter.lines or ()))
 
     def fits(change: Iri) -> bool:
-        in_range = narrowing.lines is None or change in in_lines
-        return in_range and (not narrowing.kind or narrowing.kind in kinds.get(change, ()))
+        in_range = view_filter.lines is None or change in in_lines
+        return in_range and (not view_filter.kind or view_filter.kind in kinds.get(change, ()))
 
     return [
         {change: own for change, own in labels.items() if fits(change)} for labels in labellings
@@ -110,6 +111,6 @@ def _changes_by_line(session: Session) -> dict[ProjectLine, set[str]]:
     return changes
 
 
-def _listing(lines: dict[ProjectLine, set[str]], changes: Collection[Iri]) -> set[ProjectLine]:
+def _lines_of(lines: dict[ProjectLine, set[str]], changes: Collection[Iri]) -> set[ProjectLine]:
     """The lines that list any of these changes."""
     return {line for line, listed in lines.items() if not listed.isdisjoint(changes)}

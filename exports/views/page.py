@@ -6,7 +6,7 @@ from relgraph.exports.html.pages import environment
 from relgraph.exports.html.wording import for_page
 from relgraph.exports.views.layout import place
 from relgraph.exports.views.scene import Scene
-from relgraph.queries.engine.session import Session
+from relgraph.queries.store.session import Session
 
 
 def scene_data(session: Session, scene: Scene) -> dict[str, Any]:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, NotRequired, TypedDict, Unpack
 
 from relgraph.exports.html.notes import note_html
 from relgraph.exports.tabular import cells
+from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.vocabulary import GITHUB, local_name
-from relgraph.graph.text import excerpt, opening
-from relgraph.graph.versions import Line, line_name
+from relgraph.graph.support.text import excerpt, opening
 from relgraph.queries.profiles.lists import kinds_of, words_of
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.names import Entity, noun
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.names import Entity, noun
 
 
 # Nodes and edges go to the page as JSON, for vis-network and view.js.
@@ -143,7 +143,7 @@ def lines_of(change: Change) -> set[ProjectLine]:
 
 
 def change_node(change: Change) -> SceneNode:
-    picks = [f"{one}: {one.evidence}" for one in change.listings if one.role == "backport"]
+    cherry_picks = [f"{one}: {one.evidence}" for one in change.entries if one.role == "backport"]
     facts = {
         "First release in each line": ", ".join(map(str, change.first_releases)),
         "PRs": cells.display("prs", change.prs, None) if change.prs[1:] else "",
@@ -152,7 +152,7 @@ def change_node(change: Change) -> SceneNode:
         "Kinds": ", ".join(change.kinds),
         "SIGs": ", ".join(map(local_name, change.sigs)),
         "Components": ", ".join(map(local_name, change.components)),
-        "Evidence for its backports": "; ".join(picks),
+        "Evidence for its backports": "; ".join(cherry_picks),
     }
     return {
         "iri": change.iri,

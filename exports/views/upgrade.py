@@ -7,22 +7,23 @@ from typing import NamedTuple
 
 from relgraph.exports.views.budget import MOST_NODES
 from relgraph.exports.views.columns import arrange_by_release
-from relgraph.exports.views.narrowing import Narrowing
 from relgraph.exports.views.scene import Scene, SceneNode, entity_node, plain_node
+from relgraph.exports.views.view_filter import ViewFilter
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.graph.text import counted
-from relgraph.queries.engine.session import Session
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import INCOMPLETE
 from relgraph.queries.profiles.lists import kinds_of
-from relgraph.queries.questions.upgrade.question import upgrade
+from relgraph.queries.questions.upgrade.question import compare
 from relgraph.queries.questions.upgrade.rows import UpgradeRow
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.filters import Filters
-from relgraph.queries.records.labels import ancestors, most_specific
-from relgraph.queries.records.names import Entity, describe
-from relgraph.queries.records.tags import version_of
+from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.filters import Filters
+from relgraph.queries.store.labels import ancestors, most_specific
+from relgraph.queries.store.names import Entity, describe
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
 
 _MOST_PARTS, _RISK_WEIGHT = 22, 3
 _NONE = Iri("no component")
@@ -47,19 +48,19 @@ def _risks(row: UpgradeRow) -> list[str]:
 
 
 def upgrade_scene(
-    session: Session, versions: Sequence[str], filters: Filters, narrowing: Narrowing | None
+    session: Session, versions: Sequence[str], filters: Filters, view_filter: ViewFilter | None
 ) -> Scene:
     start, end = versions
-    answer = upgrade.function(session, start, end, **filters)
+    answer = compare(session, versions, filters, has_table=False)
     rows = {row.change: row for row in answer if row.effect == "gained" or row.certain}
     changes = load_changes(session, map(Iri, rows))
-    summary = [line for line in answer.headline.split("\n") if not line.startswith("To do")]
+    summary = (INCOMPLETE * (not answer.is_complete) + answer.headline).split("\n")
     scene = Scene(f"Upgrade from {start} to {end}", " ".join(summary[:2]), layout="clusters")
     session.notes[:0] = summary[2:]
     session.note("A change to several components is in each. Regressions and CVEs are not drawn.")
     scene.kinds = {kind for change in changes for kind in kinds_of(change)}
     scene.key += [("", "Size: the number of changes"), _KEY]
-    fitting = list(filter((narrowing or Narrowing()).fits, changes))
+    fitting = list(filter((view_filter or ViewFilter()).fits, changes))
     if len(fitting) < len(changes):
         scene.lead += (
             f"\nThe map shows only the {len(fitting):,} of {len(changes):,} changes that fit the "

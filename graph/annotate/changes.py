@@ -1,4 +1,4 @@
-"""Works out what a change is about, from all its listings."""
+"""Works out what a change is about, from all its entries."""
 
 import re
 
@@ -10,10 +10,10 @@ from relgraph.graph.lexicon.modules import module_named
 from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
-from relgraph.graph.model import Note
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.text import prose, words
-from relgraph.graph.versions import ModuleRange, module_order
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Note
+from relgraph.graph.model.versions import ModuleRange, module_order
+from relgraph.graph.support.text import prose, words
 
 
 class ChangeReader:

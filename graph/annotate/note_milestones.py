@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from relgraph.graph.annotate.records import AboutChange, Named
-from relgraph.graph.lexicon.api_versions import KnownApis, fates_in
+from relgraph.graph.lexicon.api_versions import KnownApis, deprecations_in
 from relgraph.graph.lexicon.binaries import (
     BINARIES,
     CONFIGURATION_GROUPS,
@@ -14,10 +14,10 @@ from relgraph.graph.lexicon.binaries import (
     OTHER_PROGRAMS,
 )
 from relgraph.graph.lexicon.clauses import clauses
-from relgraph.graph.lexicon.fates import deprecates, lock_in, renamings_in
+from relgraph.graph.lexicon.deprecations import deprecates, lock_in, renamings_in
 from relgraph.graph.lexicon.mentions import flags_in, metrics_in
-from relgraph.graph.lexicon.successors import successor_in
-from relgraph.graph.lifecycles import (
+from relgraph.graph.lexicon.replacements import replacement_in
+from relgraph.graph.model.lifecycles import (
     ACTION,
     API,
     DEPRECATED,
@@ -30,8 +30,8 @@ from relgraph.graph.lifecycles import (
     RENAMED,
     Thing,
 )
-from relgraph.graph.model import Subject
-from relgraph.graph.text import prose
+from relgraph.graph.model.records import Subject
+from relgraph.graph.support.text import prose
 
 # A thing, what happens to it, and its replacement.
 Fact = tuple[Thing, str, str | None]
@@ -86,7 +86,9 @@ class NoteReader:
         new_names = {new for _, _, new in renamings} - {old for _, old, _ in renamings}
         going = {name for _, name, event in said if name and event in _ENDINGS}
         for kind, name, event in said:
-            successor = successor_in(plain, kind) if going == {name} and event in _ENDINGS else None
+            successor = (
+                replacement_in(plain, kind) if going == {name} and event in _ENDINGS else None
+            )
             if name and name != successor and not (name in new_names and event in _ENDINGS):
                 found.update((one, event, successor) for one in self._own(about, kind, name))
         for kind, old, new in renamings:
@@ -154,6 +156,6 @@ def _of_versions(plain: str, about: AboutChange) -> Iterator[tuple[str, str, str
         if program in about.named_components
     ]
     is_configuration = groups and re.search(r"(?i)config|kubeadm", plain)
-    for api, event in fates_in(plain):
+    for api, event in deprecations_in(plain):
         if api.group or is_configuration:
             yield API, str(api._replace(group=api.group or groups[0])), event

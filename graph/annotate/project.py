@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from relgraph.graph.annotate.changes import ChangeReader
-from relgraph.graph.annotate.implied import with_implied_components
-from relgraph.graph.annotate.lives import Documented, lives_of
+from relgraph.graph.annotate.implied_components import with_implied_components
+from relgraph.graph.annotate.lifecycles import Documented, lifecycles_of
 from relgraph.graph.annotate.records import (
     AboutChange,
     AboutEntry,
     AboutIssue,
     AnnotatedProject,
-    Grounds,
+    LinkEvidence,
     Mention,
     Named,
     Person,
@@ -20,20 +20,20 @@ from relgraph.graph.annotate.records import (
 from relgraph.graph.annotate.wordings import Wordings
 from relgraph.graph.lexicon.components import Components
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
+from relgraph.graph.lexicon.known_issue_fixes import named_fix_in
 from relgraph.graph.lexicon.mentions import Reference, references_in
 from relgraph.graph.lexicon.modules import release_named
 from relgraph.graph.lexicon.people import is_bot
-from relgraph.graph.lexicon.remedies import remedy_in
 from relgraph.graph.lexicon.sigs import sig_label
 from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Link
-from relgraph.graph.model import Advisory, Note, Project
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Advisory, Note, Project
+from relgraph.graph.model.versions import Version
 from relgraph.graph.sources.checks import by_release, plausible_numbers
-from relgraph.graph.versions import Version
-from relgraph.graph.workers import Workers
+from relgraph.graph.support.workers import Workers
 
 
 class Prepared(NamedTuple):
@@ -92,7 +92,7 @@ def _annotate(
             _kinds(entry, changes),
             _mentions(said[note.text].references, note, repository, listed),
             _backporters(entry),
-            _grounds(entry.links, remarks),
+            _link_evidence(entry.links, remarks),
         )
     sigs = {name for note in project.notes for name in note.sigs}
     sigs.update(kep.sig for kep in documented.keps if kep.sig)
@@ -100,10 +100,10 @@ def _annotate(
         linked,
         changes,
         entries,
-        picks={unit: _grounds(unit.links, []) for unit in linked.units if unit.links},
+        cherry_picks={unit: _link_evidence(unit.links, []) for unit in linked.units if unit.links},
         known_issues={
             issue: AboutIssue(
-                remedy_in(issue.text, project.name, issue.release),
+                named_fix_in(issue.text, project.name, issue.release),
                 _mentions(references_in(issue.text), None, repository, listed),
             )
             for issue in project.known_issues
@@ -117,12 +117,12 @@ def _annotate(
         sig_labels={name: sig_label(name) for name in sigs},
         highest_numbers=_highest_numbers(project),
         module_releases=_module_releases(project, projects),
-        lives=lives_of(
+        lifecycles=lifecycles_of(
             documented,
             said.apis,
             changes if project.name == KUBERNETES else {},
             named,
-            {turn.target for turn in linked.reverts},
+            {link.target for link in linked.reverts},
         ),
     )
 
@@ -155,13 +155,13 @@ def _kinds(entry: Entry, changes: dict[Change, AboutChange]) -> set[str]:
 
 def _superseded(linked: Linked) -> dict[Change, set[Change]]:
     relands: dict[Change, set[Change]] = defaultdict(set)
-    for turn in linked.relands:
-        if isinstance(turn.by, Change):
-            relands[turn.target].add(turn.by)
+    for link in linked.relands:
+        if isinstance(link.by, Change):
+            relands[link.target].add(link.by)
     found: dict[Change, set[Change]] = defaultdict(set)
-    for turn in linked.reverts:
-        if isinstance(turn.by, Change):
-            found[turn.by] |= relands[turn.target] - {turn.by}
+    for link in linked.reverts:
+        if isinstance(link.by, Change):
+            found[link.by] |= relands[link.target] - {link.by}
     return found
 
 
@@ -185,12 +185,12 @@ def _backporters(entry: Entry) -> set[str]:
     return {login for login in entry.note.authors if login.lower() not in original}
 
 
-def _grounds(links: list[Link], remarks: list[str]) -> Grounds:
+def _link_evidence(links: list[Link], remarks: list[str]) -> LinkEvidence:
     evidence = "; ".join(dict.fromkeys([*(link.evidence for link in links), *remarks])) or None
     if not links:
-        return Grounds(None, None, evidence)
+        return LinkEvidence(None, None, evidence)
     weakest = min(links, key=lambda link: link.confidence)
-    return Grounds(weakest.method, weakest.confidence, evidence)
+    return LinkEvidence(weakest.method, weakest.confidence, evidence)
 
 
 def _highest_numbers(project: Project) -> dict[Version, int]:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from relgraph.graph.annotate.outlines import Outline
+from relgraph.graph.annotate.lifecycle_summary import LifecycleSummary
 from relgraph.graph.lexicon import mentions
 from relgraph.graph.lexicon.bumps import Bump
 from relgraph.graph.lexicon.components import Definition, InText
+from relgraph.graph.lexicon.known_issue_fixes import NamedFix
 from relgraph.graph.lexicon.regressions import Regression
-from relgraph.graph.lexicon.remedies import Remedy
-from relgraph.graph.lifecycles import EndOfLife, Kep, Milestone, Reference, Thing
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Unit
-from relgraph.graph.model import Advisory, KnownIssue, Note, Subject
-from relgraph.graph.versions import ModuleRange, Version
+from relgraph.graph.model.lifecycles import EndOfLife, Kep, Milestone, Reference, Thing
+from relgraph.graph.model.records import Advisory, KnownIssue, Note, Subject
+from relgraph.graph.model.versions import ModuleRange, Version
 
 
 class Named(NamedTuple):
@@ -30,7 +30,7 @@ class Named(NamedTuple):
     apis: set[str]
 
 
-class Said(NamedTuple):
+class TextFacts(NamedTuple):
     """All that a text tells by itself."""
 
     named: Named
@@ -49,7 +49,7 @@ class Mention(NamedTuple):
     is_pr: bool
 
 
-class Grounds(NamedTuple):
+class LinkEvidence(NamedTuple):
     """Why something is linked as it is. The weakest link gives the method and the confidence."""
 
     method: str | None
@@ -85,11 +85,11 @@ class AboutEntry(NamedTuple):
     kinds: set[str]
     mentions: set[Mention]
     backporters: set[str]
-    grounds: Grounds
+    grounds: LinkEvidence
 
 
 class AboutIssue(NamedTuple):
-    remedy: Remedy
+    fix: NamedFix
     mentions: set[Mention]
 
 
@@ -106,9 +106,9 @@ class Step(NamedTuple):
     named_by: list[Change]
 
 
-class Lives(NamedTuple):
+class Lifecycles(NamedTuple):
     steps: list[Step]
-    outlines: dict[Thing, Outline]
+    summaries: dict[Thing, LifecycleSummary]
     references: list[Reference]
     keps: list[Kep]
     ends: list[EndOfLife]
@@ -121,7 +121,7 @@ class AnnotatedProject:
     linked: Linked
     changes: dict[Change, AboutChange]
     entries: dict[Note, AboutEntry]
-    picks: dict[Unit, Grounds]
+    cherry_picks: dict[Unit, LinkEvidence]
     known_issues: dict[KnownIssue, AboutIssue]
     # Each revert whose target landed again, with what brought it back.
     superseded: dict[Change, set[Change]]
@@ -133,4 +133,4 @@ class AnnotatedProject:
     highest_numbers: dict[Version, int]
     # The release of a project in the build that a module's version stands for.
     module_releases: dict[tuple[str, str | None], tuple[str, Version]]
-    lives: Lives
+    lifecycles: Lifecycles

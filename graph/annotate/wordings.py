@@ -1,7 +1,7 @@
 """What a project's texts say, whichever notes have them. It can be read while those are linked."""
 
-from relgraph.graph.annotate.lives import Documented
-from relgraph.graph.annotate.records import Named, Said
+from relgraph.graph.annotate.lifecycles import Documented
+from relgraph.graph.annotate.records import Named, TextFacts
 from relgraph.graph.lexicon.api_versions import KnownApis
 from relgraph.graph.lexicon.bumps import bump_in, mere_bump
 from relgraph.graph.lexicon.components import Components
@@ -11,12 +11,12 @@ from relgraph.graph.lexicon.gates import gates_in, learn_gates
 from relgraph.graph.lexicon.mentions import flags_in, keps_in, metrics_in, references_in
 from relgraph.graph.lexicon.regressions import regression_in
 from relgraph.graph.lexicon.removals import removals_in
-from relgraph.graph.lifecycles import API, GATE, METRIC
-from relgraph.graph.projects import GO
-from relgraph.graph.text import prose
+from relgraph.graph.model.lifecycles import API, GATE, METRIC
+from relgraph.graph.model.projects import GO
+from relgraph.graph.support.text import prose
 
 
-class Wordings(dict[str, Said]):
+class Wordings(dict[str, TextFacts]):
     """Each text is read once, however often it is listed."""
 
     def __init__(self, finder: Components, documented: Documented) -> None:
@@ -29,14 +29,14 @@ class Wordings(dict[str, Said]):
         plain = list(map(prose, texts))
         self._gates |= learn_gates(plain)
         self._metrics.update(*map(metrics_in, plain))
-        self.update({text: self._said(text) for text in texts})
+        self.update({text: self._facts(text) for text in texts})
         return self
 
-    def __missing__(self, text: str) -> Said:
+    def __missing__(self, text: str) -> TextFacts:
         """A summary can join several notes."""
-        return self._said(text)
+        return self._facts(text)
 
-    def _said(self, text: str) -> Said:
+    def _facts(self, text: str) -> TextFacts:
         plain = prose(text)
         bump = bump_in(plain) if "go" in text[:120].lower() else None
         named = Named(
@@ -48,7 +48,7 @@ class Wordings(dict[str, Said]):
             regression_in(text),
             self.apis.named_in(plain),
         )
-        return Said(
+        return TextFacts(
             named,
             self._finder.in_text(text),
             removals_in(plain, self._gates),

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from relgraph.graph.api_names import API_VERSION, ApiName
 from relgraph.graph.lexicon.clauses import clauses
-from relgraph.graph.lifecycles import DEPRECATED, REMOVED
+from relgraph.graph.model.api_names import API_VERSION, ApiName
+from relgraph.graph.model.lifecycles import DEPRECATED, REMOVED
 
 _GROUP_VERSION = re.compile(rf"(?<![\w./-])([a-z][a-z0-9.]{{1,80}})/({API_VERSION})(?![\w/])")
 _EARLY = r"(?<![\w./-])(?:(?P<group>[a-z][a-z0-9.]{1,80})/)?(?P<version>v\d(?:alpha|beta)\d)\b"
@@ -14,13 +14,13 @@ _FILLER = (
     r"|format|version|group|with|apiVersion)){0,8}"
 )
 _IS = r" (?:is|are|was|has been|have been)(?: now| totally| also)?(?: marked as)? "
-_FATES = {
+_WORDINGS = {
     REMOVED: (r"remove[sd]?|drop(?:s|ped)?", r"(?:removed|no longer (?:served|supported))"),
     DEPRECATED: (r"deprecate[sd]?", r"deprecated"),
 }
 _STATEMENTS = [
     (event, re.compile(pattern, re.I))
-    for event, (active, passive) in _FATES.items()
+    for event, (active, passive) in _WORDINGS.items()
     for pattern in (
         rf"(?:^|: )(?:{active}){_FILLER} {_EARLY}{_FILLER}(?:[.,]|$| for (?!\S*[A-Z]))",
         rf"(?<! in )(?<! from )(?<! of ){_EARLY}{_FILLER}{_IS}{passive}",
@@ -28,7 +28,7 @@ _STATEMENTS = [
 ]
 
 
-def fates_in(plain: str) -> Iterator[tuple[ApiName, str]]:
+def deprecations_in(plain: str) -> Iterator[tuple[ApiName, str]]:
     """What is said of a whole version. Its group is empty where the note leaves that out."""
     if "alpha" in plain or "beta" in plain:
         for clause in clauses(plain):

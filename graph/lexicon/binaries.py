@@ -3,7 +3,7 @@
 import re
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.text import slug
+from relgraph.graph.support.text import slug
 
 _TABLE = table("binaries")
 BINARIES: tuple[str, ...] = tuple(_TABLE["names"])

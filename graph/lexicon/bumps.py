@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.projects import GO
+from relgraph.graph.model.projects import GO
 
 _NUMBER = r"\d{1,9}(?:\.\d{1,9}){1,3}(?:[-.]?(?:alpha|beta|rc)\.?\d{1,3}|-[a-z]{0,9}\.?\d{1,9})?"
 _GO = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
+from relgraph.graph.lexicon.search_words import parts_of
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.search_words import parts_of
 
 # Further on, such a word is usually an aside.
 _OPENING_WORDS = 16

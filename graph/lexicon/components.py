@@ -6,9 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.model import Note
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.text import name_key, prose, slug
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Note
+from relgraph.graph.support.text import name_key, prose, slug
 
 # Punctuation is a token too, so that no name is matched across a comma or a full stop.
 _TOKEN = re.compile(r"( [^a-z0-9 .,;:()]{0,3})?([a-z0-9]+|[.,;:()](?= |$))")

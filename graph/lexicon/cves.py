@@ -2,7 +2,7 @@
 
 import re
 
-from relgraph.graph.text import prose
+from relgraph.graph.support.text import prose
 
 _CVE = re.compile(r"CVE[-‑– ](\d{4})[-‑–](\d{4,7})\b", re.I | re.ASCII)
 _DEALS_WITH = re.compile(
@@ -11,7 +11,7 @@ _DEALS_WITH = re.compile(
     r"|pick|built|build|clos|guard|enforc|disabl|remov|restrict|use\b)",
     re.I,
 )
-_UNDOES = re.compile(
+_DENIES_A_FIX = re.compile(
     r"^\W?(?:[\w-]{1,30}: )?revert|\bnot (?:yet |been ){0,2}(?:fix|address|resolv|patch)|\bunfixed"
     r"|\b(?:ignor|suppress|silenc)\w* (?:\w+ ){0,2}CVE|CVE.{0,80}(?:ignore "
     r"(?:file|list)|allow.?list|false positive)",
@@ -35,7 +35,7 @@ def cves_in(text: str) -> set[str]:
 
 def cves_addressed(text: str) -> set[str]:
     """The CVEs that a note claims to deal with, as against warning of one or reverting its fix."""
-    if not cves_in(text) or _UNDOES.search(text):
+    if not cves_in(text) or _DENIES_A_FIX.search(text):
         return set()
     sentences = re.split(r"(?<=[a-z)])\. +(?=[A-Z])", prose(text))
     opens_as_fix = sentences[0].lstrip("[*").startswith("CVE") or _DEALS_WITH.search(sentences[0])

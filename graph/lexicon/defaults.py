@@ -6,7 +6,7 @@ from collections.abc import Collection
 from relgraph.graph.lexicon.clauses import OPENING, clauses
 from relgraph.graph.lexicon.mentions import flags_in
 from relgraph.graph.lexicon.subjects import subjects_in
-from relgraph.graph.model import Subject
+from relgraph.graph.model.records import Subject
 
 _DEFAULT = r"(?<![\w/-])default(?![\w/-])"
 _CHANGED = re.compile(

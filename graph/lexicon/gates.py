@@ -88,7 +88,7 @@ def gates_in(text: str, known: set[str]) -> dict[str, str | None]:
 def _stage(sentence: str) -> str | None:
     present = _FUTURE.sub("", sentence[:2000])
     if _REVERT.match(present):
-        # Any other stage in a revert is the one that it takes back.
+        # Any other stage in a revert is the one that it reverts.
         back = re.search(r"(?i)\b(?:back to|to) (alpha)\b|\bback to (beta)\b", present)
         return (back[1] or back[2]).lower() if back and '"' not in present else None
     if _REMOVED.search(present):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from typing import NamedTuple
 
-from relgraph.graph.text import unlink
+from relgraph.graph.support.text import unlink
 
 _GITHUB_LINK = re.compile(
     r"(?:\[[^\[\]]{0,300}\]\( ?)?https?://(?:www\.)?github\.com?/([\w.-]{1,100}/[\w.-]{1,100})"

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.projects import GO
-from relgraph.graph.versions import Version, parse_version
+from relgraph.graph.model.projects import GO
+from relgraph.graph.model.versions import Version, parse_version
 
 _BUMPED = re.compile(
     r"(?i)(?<!\S)(?:(?P<before>[\w.-]{1,60}(?:/[\w.-]{1,60}){1,6}) (?:(?:is|was|has been) )?"

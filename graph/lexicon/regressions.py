@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.clauses import clauses
-from relgraph.graph.text import prose, unlink
-from relgraph.graph.versions import Version, parse_version
+from relgraph.graph.model.versions import Version, parse_version
+from relgraph.graph.support.text import prose, unlink
 
 _NUMBER = (
     r"v?(\d{1,5}\.\d{1,4}(?:\.\d{1,5})?(?:-(?:alpha|beta|rc)\.\d{1,3})?)(?:\.x)?\+?(?![\w%]|\.\d)"

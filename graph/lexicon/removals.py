@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 from relgraph.graph.lexicon.clauses import CONDITIONAL, OPENING, clauses
 from relgraph.graph.lexicon.subjects import category_of, subjects_in
-from relgraph.graph.model import Subject
-from relgraph.graph.text import has_any
+from relgraph.graph.model.records import Subject
+from relgraph.graph.support.text import has_any
 
 _HINTS = ("remov", "drop", "delet", "no longer", "replaced", "gone")
 _ACTIVE = re.compile(

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.text import slug
+from relgraph.graph.support.text import slug
 
 
 def sig_name(written: str) -> str:

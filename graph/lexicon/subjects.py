@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from relgraph.graph.lexicon.mentions import flags_in, metrics_in
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.model import Subject
+from relgraph.graph.model.records import Subject
 
 _MOST = 40
 # The nouns for each category. The first that a phrase has decides.

@@ -1,6 +1,6 @@
 """Decides which PRs are cherry-picks of which.
 
-Each pick is compared with its origin directly, never through another near match, so a family
+Each cherry-pick is compared with its origin directly, never through another near match, so a family
 cannot drift. docs/backports.md explains the rules and how they are scored.
 """
 
@@ -11,21 +11,21 @@ from datetime import date
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.people import is_bot
-from relgraph.graph.linking.corrections import Corrections, Rule
-from relgraph.graph.linking.eligibility import (
+from relgraph.graph.linking.backport_rules import (
     CLOSE,
     NEAR,
     contradict,
+    may_be_cherry_pick,
     may_be_origin,
-    may_be_pick,
     origin_numbers,
 )
+from relgraph.graph.linking.corrections import Corrections, Rule
 from relgraph.graph.linking.git.links import GitLinks
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
 from relgraph.graph.linking.units import Link, Unit
-from relgraph.graph.model import Release
-from relgraph.graph.text import unlink
-from relgraph.graph.versions import Version
+from relgraph.graph.model.records import Release
+from relgraph.graph.model.versions import Version
+from relgraph.graph.support.text import unlink
 
 _STATED = re.compile(
     r"(?:cherry[ -]?pick(?:ed|s)?|back-?port(?:ed|s)?)(?: of| from)?:? (?:PRs? ?)?"
@@ -58,9 +58,9 @@ def link_backports(
     opposed: Iterable[tuple[Unit, Unit]],
     git: GitLinks | None,
 ) -> list[Unit]:
-    """Give each pick its links. Returns the units, with any origin that is named but not listed.
+    """Link each cherry-pick. Returns the units, with any origin that is named but not listed.
 
-    `opposed` are pairs that must not share a family: a revert, and what it takes back.
+    `opposed` are pairs that must not share a family: a revert, and what it reverts.
     """
     linker = _Linker(list(units), releases, index, corrections.separations, git)
     for one, other in opposed:
@@ -109,14 +109,16 @@ class _Linker:
         for unit in (one for one in listed if one not in corrected):
             for root in self.git.origins_of_note(unit.number) if self.git else ():
                 self._add(unit, Link(self._unit(root.number), *root[1:]))
-        picks = [unit for unit in listed if may_be_pick(unit) and not self.members.get(unit)]
-        for unit in picks:
+        cherry_picks = [
+            unit for unit in listed if may_be_cherry_pick(unit) and not self.members.get(unit)
+        ]
+        for unit in cherry_picks:
             if not unit.links:
                 self._link_stated(unit)
-        matches = {unit: self._matches(unit) for unit in picks if not unit.links}
+        matches = {unit: self._matches(unit) for unit in cherry_picks if not unit.links}
         surest = {unit: found[0].strength for unit, found in matches.items() if found}
 
-        def turn(unit: Unit) -> tuple[bool, int, float]:
+        def link(unit: Unit) -> tuple[bool, int, float]:
             # First those that could pass for an origin; then the surest, so that a weaker claim to
             # the same origin loses; and, with no release known, the lowest number.
             return (
@@ -125,9 +127,9 @@ class _Linker:
                 -surest[unit] if unit.lines else unit.number,
             )
 
-        for unit in sorted(surest, key=turn):
+        for unit in sorted(surest, key=link):
             self._link_origins(unit, matches[unit])
-        for unit in picks:
+        for unit in cherry_picks:
             if not unit.links and not self.members.get(unit) and not unit.main_line:
                 self._link_sibling(unit)
         return self.units
@@ -202,7 +204,7 @@ class _Linker:
                 return 0
             if pick.lines and self._follows_up(pick, origin):
                 return 0
-            # Of two main-branch PRs with one text, a pick copies the one opened last before it.
+            # Of two main-branch PRs with one text, a cherry-pick copies the last one before it.
             return 1.5 + nearness - 0.2 * (origin.number > pick.number)
         contained = max(overlap.of_pick, overlap.of_origin) if overlap.weight >= _TELLING else 0
         likeness = max(overlap.score, 0.8 * contained)
@@ -221,7 +223,7 @@ class _Linker:
         return [unit for unit in same_words if not unit.main_line]
 
     def _follows_up(self, pick: Unit, origin: Unit) -> bool:
-        """Whether a fellow pick went into a line that had the origin already, so copies another."""
+        """Whether a sibling went into a line that had the origin already, so copies another."""
         return any(
             origin.main_line in twin.lines
             and abs(twin.number - pick.number) < pick.number - origin.number
@@ -250,7 +252,7 @@ class _Linker:
             if origin.links or self.members.get(pick):
                 continue
             if covered:
-                # A pick of several PRs joins their notes: each further origin explains new words.
+                # A cherry-pick of several PRs joins their notes: each origin explains new words.
                 fresh = self.index.weight(overlap.shared - covered) / overlap.weight
                 is_quoted_whole = overlap.of_origin > 0.99 and len(overlap.shared - covered) > 1
                 if not is_quoted_whole and (overlap.of_origin < 0.7 or fresh < 0.6):
@@ -261,11 +263,11 @@ class _Linker:
                 covered |= overlap.shared
 
     def _has_rival(self, pick: Unit, root: Unit) -> bool:
-        """Whether the family already has a listing in the pick's line."""
+        """Whether the family already has an entry in the cherry-pick's line."""
         return any(pick.lines & other.lines for other in (root, *self.members.get(root, ())))
 
     def _link_sibling(self, pick: Unit) -> None:
-        """Join a pick to another line's pick, when no origin of its own was found."""
+        """Join a cherry-pick to that of another line, when no origin of its own was found."""
         found = []
         for other in self.index.candidates(pick):
             if other.main_line or not (pick.lines and other.lines) or pick.lines & other.lines:

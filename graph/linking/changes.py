@@ -6,18 +6,18 @@ from functools import cached_property
 
 from relgraph.graph.lexicon.people import is_bot
 from relgraph.graph.linking.units import Link, Unit
-from relgraph.graph.model import Note, Project
-from relgraph.graph.text import says_nothing, words
-from relgraph.graph.versions import Version
+from relgraph.graph.model.records import Note, Project
+from relgraph.graph.model.versions import Version
+from relgraph.graph.support.text import says_nothing, words
 
 # An entry that lists several changes takes the first of these that it is for any of them.
 _ROLES = ("backport", "origin", "branch-only", "repeat")
-_MOST_FELLOWS = 200
+_MOST_RELATED = 200
 
 
 @dataclass(eq=False)
 class Change:
-    """One fix or feature. `root` is its origin, or one of its picks when the origin is unknown."""
+    """One fix or feature. `root` is its origin, or a cherry-pick when the origin is unknown."""
 
     root: Unit
     units: list[Unit] = field(default_factory=list)
@@ -31,42 +31,42 @@ class Change:
         return [note for unit in self.units for note in self.among(unit.notes)]
 
     def among(self, notes: list[Note]) -> list[Note]:
-        """A pick of several changes may give each its own note."""
+        """A cherry-pick of several changes may give each its own note."""
         own = [note for note in notes if self.root.number in note.picked_from]
         return own or notes
 
     @cached_property
     def own_notes(self) -> list[Note]:
-        """Its listings, less those that also speak of other changes."""
+        """Its entries, less those that also speak of other changes."""
         alone = [unit for unit in self.units if len(unit.roots()) == 1 and unit.notes]
         return [note for unit in alone or self.units for note in self.among(unit.own_notes)]
 
     @property
     def has_origin(self) -> bool:
-        """False for sibling picks, none of which is the original."""
+        """False for sibling cherry-picks, none of which is the original."""
         return not any(link.sibling for unit in self.units for link in unit.links)
 
     @cached_property
     def origin_note(self) -> Note | None:
         return _origin_note(self.root) if self.has_origin else None
 
-    def summary(self, with_fellows: bool) -> str:
-        """Its best note; `with_fellows`, also the others that its release has for the same PR."""
+    def summary(self, with_related: bool) -> str:
+        """Its best note; `with_related`, also the others that its release has for the same PR."""
         notes = self.own_notes
         if len(texts := {note.text for note in notes}) == 1:
             return texts.pop()
         of_root = set(self.root.notes)
         best = min(notes, key=lambda n: (n not in of_root or says_nothing(n.text), _merit(n)))
-        if not with_fellows:
+        if not with_related:
             return best.text
-        shown, fellows = [set(words(best.text))], [best]
-        for note in [one for one in notes if one.release == best.release][:_MOST_FELLOWS]:
+        shown, related = [set(words(best.text))], [best]
+        for note in [one for one in notes if one.release == best.release][:_MOST_RELATED]:
             own = set(words(note.text))
             if not any(own <= other for other in shown):
                 shown.append(own)
-                fellows.append(note)
-        fellows.sort(key=lambda note: (not note.action_required, note.line))
-        return "\n\n".join(note.text for note in fellows)
+                related.append(note)
+        related.sort(key=lambda note: (not note.action_required, note.line))
+        return "\n\n".join(note.text for note in related)
 
 
 @dataclass(eq=False)
@@ -76,7 +76,7 @@ class Entry:
     role: str = _ROLES[-1]
     links: list[Link] = field(default_factory=list)
     backport_of: list[Note] = field(default_factory=list)
-    # The PRs that its note takes back.
+    # The PRs that its note reverts.
     reverts: set[int] = field(default_factory=set)
 
 
@@ -96,7 +96,7 @@ def make_changes(project: Project, units: list[Unit]) -> tuple[list[Change], dic
 
 
 def _merit(note: Note) -> tuple[object, ...]:
-    """Sorts first the listing that best stands for a PR: whole, final, and on the main branch."""
+    """Sorts first the entry that best stands for a PR: whole, final, and on the main branch."""
     version = note.release or Version(10**6, 0, 1)
     aside = bool(note.kinds & {"known-issue"})
     return (
@@ -135,7 +135,7 @@ def _describe(change: Change, project: Project) -> None:
 
 
 def _authors(change: Change) -> list[str]:
-    """Who the origin's best listing names; failing that, the person behind the earliest pick."""
+    """Who the origin's best entry names; failing that, the author of the earliest cherry-pick."""
     if change.root.notes and change.has_origin:
         candidates = sorted(change.root.own_notes, key=_merit)
     else:
@@ -162,7 +162,7 @@ def _assign_roles(change: Change, entries: dict[Note, Entry], project: Project) 
 
 
 def _backport_links(change: Change, unit: Unit, version: Version | None) -> list[Link]:
-    """Why a listing is a backport of the change; nothing if it is not one."""
+    """Why an entry is a backport of the change; nothing if it is not one."""
     root = change.root
     if unit is not root:
         return [link for link in unit.links if root in link.target.roots()]

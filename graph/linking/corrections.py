@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.lexicon.components import Definition
-from relgraph.graph.model import Project
-from relgraph.graph.text import clean, prose
-from relgraph.graph.versions import Version
+from relgraph.graph.model.records import Project
+from relgraph.graph.model.versions import Version
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import clean, prose
 
 
 class Rule(NamedTuple):
@@ -19,7 +19,7 @@ class Rule(NamedTuple):
     evidence: str
     # For a revert or a re-land: it is none.
     denied: bool = False
-    # For a move: only the listings in this release, or with these words.
+    # For a move: only the entries in this release, or with these words.
     release: Version | None = None
     text: str = ""
 
@@ -115,10 +115,10 @@ class Corrections:
                         self.fail(
                             f"what #{rule.prs[0]} does to #{target} is both stated and denied"
                         )
-        picks = {(join.project, pick) for join in self.joins for pick in join.prs[1:]}
+        cherry_picks = {(join.project, pick) for join in self.joins for pick in join.prs[1:]}
         families: dict[tuple[str | None, int], set[int]] = {}
         for join in self.joins:
-            if (join.project, join.prs[0]) in picks:
+            if (join.project, join.prs[0]) in cherry_picks:
                 self.fail(f"#{join.prs[0]} is given both as an origin and as a pick")
             family = families.setdefault((join.project, join.prs[0]), set())
             family.update(join.prs)

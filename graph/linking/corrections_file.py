@@ -10,14 +10,14 @@ import msgspec
 from relgraph.graph.lexicon.components import Definition, built_in_components
 from relgraph.graph.lexicon.people import LOGIN
 from relgraph.graph.linking.corrections import Corrections, Rule
-from relgraph.graph.projects import BRANCHES, KUBERNETES, RUNNING
+from relgraph.graph.model.projects import BRANCHES, KUBERNETES, RUNNING
+from relgraph.graph.model.tags import parse_release
+from relgraph.graph.model.versions import Version
 from relgraph.graph.sources.inputs import Input
 from relgraph.graph.sources.unpacking import text_of
-from relgraph.graph.tags import parse_release
-from relgraph.graph.text import clean, excerpt, slug
-from relgraph.graph.versions import Version
+from relgraph.graph.support.text import clean, excerpt, slug
 
-# msgspec's words for a mistake, and ours.
+# msgspec's words for an error, and ours.
 _PLAIN_WORDS = (
     (r"Object contains unknown field (`.*`)\Z", r"unknown table \1"),
     (
@@ -51,7 +51,7 @@ class _Separate(_Rule):
     prs: list[_Pr]
 
 
-class _Turn(_Rule):
+class _RevertOrReland(_Rule):
     """A revert or a re-land."""
 
     pr: _Pr
@@ -59,7 +59,7 @@ class _Turn(_Rule):
     deny: bool = False
 
 
-class _Revert(_Turn):
+class _Revert(_RevertOrReland):
     release: str | None = None
 
 
@@ -81,7 +81,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     join: tuple[_Join, ...] = ()
     separate: tuple[_Separate, ...] = ()
     revert: tuple[_Revert, ...] = ()
-    reland: tuple[_Turn, ...] = ()
+    reland: tuple[_RevertOrReland, ...] = ()
     move: tuple[_Move, ...] = ()
     history: dict[str, str] = msgspec.field(default_factory=dict)
     logins: dict[str, str] = msgspec.field(default_factory=dict)

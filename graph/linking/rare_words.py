@@ -12,8 +12,8 @@ from typing import NamedTuple
 from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.lexicon.tables import table
 from relgraph.graph.linking.units import Unit
-from relgraph.graph.text import stem, words
-from relgraph.graph.versions import Version, parse_version
+from relgraph.graph.model.versions import Version, parse_version
+from relgraph.graph.support.text import stem, words
 
 _MOST_WORDS = 30
 # As if there were this many more notes, so that a small input does not call every word common.
@@ -82,8 +82,8 @@ class _Haystack:
 class _Matches:
     """For each candidate, the weight with which it has each word of a text."""
 
-    def __init__(self, text: str, held: _Haystack) -> None:
-        self._held = held
+    def __init__(self, text: str, candidates: _Haystack) -> None:
+        self._candidates = candidates
         self.found: dict[Candidate, dict[str, float]] = defaultdict(dict)
         self.whole = 0.0
         # Those that have one of its rare words.
@@ -100,10 +100,10 @@ class _Matches:
                 self._add(_term("".join(pair)), pair)
 
     def _add(self, term: str, tokens: Sequence[str], share: float = 1.0) -> float:
-        having = self._held.having(term)
+        having = self._candidates.having(term)
         if not having:
             return 0.0
-        weight = (1 - math.log(len(having), len(self._held.candidates) + _PRIOR_NOTES)) ** 2
+        weight = (1 - math.log(len(having), len(self._candidates.candidates) + _PRIOR_NOTES)) ** 2
         for candidate in having:
             if weight * share >= _TELLING and (len(tokens) == 1 or term in candidate.words):
                 self.anchored.add(candidate)
@@ -118,12 +118,12 @@ def _term(token: str) -> str:
 
 
 def by_rare_words(
-    subject: str, plain: str, held: list[Candidate], release: Version, least_words: int = 1
+    subject: str, plain: str, candidates: list[Candidate], release: Version, least_words: int = 1
 ) -> list[Target]:
-    """`subject` is what the note `plain` takes back."""
+    """`subject` is what the note `plain` reverts."""
     named = set(filter(None, map(parse_version, _VERSION.findall(subject)))) - {release}
-    dated = {one for one in held if not named.isdisjoint(one.releases)} if named else set()
-    haystack = _Haystack(held)
+    dated = {one for one in candidates if not named.isdisjoint(one.releases)} if named else set()
+    haystack = _Haystack(candidates)
     said, aside = _Matches(subject, haystack), _Matches(" ".join(clauses(plain)[1:]), haystack)
     of_a_fix = bool(re.search(r"(?i)\bfix\b", subject))
     scores = {}
@@ -146,7 +146,7 @@ def by_rare_words(
     best = max(scores, key=lambda candidate: scores[candidate], default=None)
     if not best or scores[best] < _TELLING:
         return []
-    # Of notes with one wording, only the newest is still there to take back.
+    # Of notes with one wording, only the newest is still there to revert.
     rivals = [
         one
         for one in scores
@@ -164,7 +164,7 @@ def by_rare_words(
 
 
 def _recency(candidate: Candidate, release: Version) -> float:
-    """Reverts come soon: a patch most likely takes back what another patch of its line brought."""
+    """Reverts come soon: a patch most likely reverts what another patch of its line brought."""
     own = [one for one in candidate.releases if one.line == release.line]
     if own:
         return 1.0 if release.on_main or any(not one.on_main for one in own) else 0.85

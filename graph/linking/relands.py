@@ -9,14 +9,14 @@ from typing import NamedTuple
 from relgraph.graph.lexicon.bumps import bump_in
 from relgraph.graph.lexicon.clauses import CONDITIONAL, clauses
 from relgraph.graph.lexicon.gates import gates_in
-from relgraph.graph.lexicon.undoing import LANDS_AGAIN
+from relgraph.graph.lexicon.reverts import LANDS_AGAIN
+from relgraph.graph.linking.backport_rules import contradict
 from relgraph.graph.linking.corrections import Corrections
-from relgraph.graph.linking.eligibility import contradict
 from relgraph.graph.linking.reverts import Revert, Unlisted
 from relgraph.graph.linking.similarity import WordIndex, is_distinctive
 from relgraph.graph.linking.units import Unit
-from relgraph.graph.text import prose, unlink
-from relgraph.graph.versions import loose_order
+from relgraph.graph.model.versions import loose_order
+from relgraph.graph.support.text import prose, unlink
 
 _SAYS_SO = re.compile(
     r"(?i)\b(?:re-?land|re-?appl(?:y|ie)|re-?introduc|re-?submit|re-?merg|un-?revert|roll(?:s"

@@ -1,4 +1,4 @@
-"""Links each revert to what it takes back."""
+"""Links each revert to what it reverts."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.lexicon.kinds import KNOWN_ISSUE
-from relgraph.graph.lexicon.remedies import remedy_in
-from relgraph.graph.lexicon.undoing import RESTORE, REVERT, Undoing, undoing_in
+from relgraph.graph.lexicon.known_issue_fixes import named_fix_in
+from relgraph.graph.lexicon.reverts import RESTORE, REVERT, StatedRevert, revert_in
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.rare_words import IGNORED, IN_A_NAMED_RELEASE, Target
-from relgraph.graph.linking.targets import TargetFinder
+from relgraph.graph.linking.revert_targets import TargetFinder
 from relgraph.graph.linking.units import Unit, Wording
-from relgraph.graph.model import Note, PrLink, Project
-from relgraph.graph.text import prose, words
-from relgraph.graph.versions import Version
+from relgraph.graph.model.records import Note, PrLink, Project
+from relgraph.graph.model.versions import Version
+from relgraph.graph.support.text import prose, words
 
 _MOST_SEARCHES = 12
 
@@ -44,17 +44,17 @@ class Revert(NamedTuple):
     partial: bool = False
 
 
-# Who takes something back, in what words, and the release among whose notes to look for it.
-_Said = tuple[Unit | Unlisted, str, Undoing, Version | None]
+# Who reverts something, in what words, and the release among whose notes to look for it.
+_Claim = tuple[Unit | Unlisted, str, StatedRevert, Version | None]
 
 
 def detach_own_reverts(project: Project) -> None:
     """A generator can list the revert of a PR under that PR's number. It is a change of its own."""
-    listings: dict[int, list[Note]] = defaultdict(list)
+    entries: dict[int, list[Note]] = defaultdict(list)
     for note in project.notes:
         if len(note.prs) == 1:
-            listings[note.prs[0]].append(note)
-    for number, notes in listings.items():
+            entries[note.prs[0]].append(note)
+    for number, notes in entries.items():
         reverts = (
             {note: found for note in notes if (found := _stated_revert(note))}
             if len(notes) > 1
@@ -70,8 +70,8 @@ def detach_own_reverts(project: Project) -> None:
                 note.links.append(PrLink(number))
 
 
-def _stated_revert(note: Note) -> Undoing | None:
-    found = undoing_in(note.text)
+def _stated_revert(note: Note) -> StatedRevert | None:
+    found = revert_in(note.text)
     return found if found and found.manner == REVERT else None
 
 
@@ -81,15 +81,15 @@ def find_reverts(project: Project, units: list[Unit]) -> list[Revert]:
     by_number = {number: unit for unit in units for number in unit.prs}
     found: dict[tuple[Unit | Unlisted, Unit], Revert] = {}
     surest: dict[Wording, Target] = {}
-    for by, text, undoing, release in (*_in_notes(units), *_in_known_issues(project, by_number)):
+    for by, text, stated, release in (*_in_notes(units), *_in_known_issues(project, by_number)):
         own = by.prs
         targets = [
             Target(by_number.get(n) or Unit(str(n), (n,)), "number", 1.0, f"it names #{n}")
-            for home, n in undoing.prs
+            for home, n in stated.prs
             if home in (None, project.repository) and n not in own
         ]
         if release and not targets:
-            targets = finder.find(undoing, text, release, min(own, default=0))
+            targets = finder.find(stated, text, release, min(own, default=0))
             # Each line's copy of a revert names other versions, and only some tell their target.
             wording = tuple(
                 word for word in words(text) if word not in IGNORED and "." not in word
@@ -105,41 +105,41 @@ def find_reverts(project: Project, units: list[Unit]) -> list[Revert]:
                     evidence=f"the Known Issues of {release} say so; {target.evidence}"
                 )
             if target.unit is not by:
-                found.setdefault((by, target.unit), Revert(by, *target, undoing.partial))
+                found.setdefault((by, target.unit), Revert(by, *target, stated.partial))
     return list(found.values())
 
 
-def _in_notes(units: list[Unit]) -> Iterator[_Said]:
+def _in_notes(units: list[Unit]) -> Iterator[_Claim]:
     for unit in units:
-        # Each line holds other notes, so each is searched, up to its first listing there.
-        first: dict[object, tuple[Note, Undoing]] = {}
+        # Each line contains other notes, so each is searched, up to its first entry there.
+        first: dict[object, tuple[Note, StatedRevert]] = {}
         for note in unit.own_notes:
-            undoing = undoing_in(note.text) or (
-                Undoing(REVERT, prose(note.text)) if "revert" in note.kinds else None
+            stated = revert_in(note.text) or (
+                StatedRevert(REVERT, prose(note.text)) if "revert" in note.kinds else None
             )
-            if undoing and KNOWN_ISSUE not in note.kinds:
-                key = note.release and note.release.line, undoing
+            if stated and KNOWN_ISSUE not in note.kinds:
+                key = note.release and note.release.line, stated
                 if key not in first or (note.release or ()) < (first[key][0].release or ()):
-                    first[key] = note, undoing
-        for note, undoing in list(first.values())[:_MOST_SEARCHES]:
-            yield unit, note.text, undoing, note.release
+                    first[key] = note, stated
+        for note, stated in list(first.values())[:_MOST_SEARCHES]:
+            yield unit, note.text, stated, note.release
 
 
-def _in_known_issues(project: Project, by_number: dict[int, Unit]) -> Iterator[_Said]:
+def _in_known_issues(project: Project, by_number: dict[int, Unit]) -> Iterator[_Claim]:
     for issue in project.known_issues:
-        undoing = undoing_in(issue.text)
-        if not undoing or undoing.manner == RESTORE or not issue.release:
+        stated = revert_in(issue.text)
+        if not stated or stated.manner == RESTORE or not issue.release:
             continue
-        prs, version = remedy_in(issue.text, project.name, issue.release)
+        prs, version = named_fix_in(issue.text, project.name, issue.release)
         # "The feature has been reverted" leans on what was said before.
-        subject = f"{issue.title or clauses(prose(issue.text))[0]} {undoing.subject}"
-        undoing = undoing._replace(subject=subject)
+        subject = f"{issue.title or clauses(prose(issue.text))[0]} {stated.subject}"
+        stated = stated._replace(subject=subject)
         if prs and prs[0] in by_number:
-            yield by_number[prs[0]], issue.text, undoing, issue.release
+            yield by_number[prs[0]], issue.text, stated, issue.release
         elif prs or version:
             version = version or issue.release.final._replace(patch=issue.release.patch + 1)
             by = Unlisted(prs[0] if prs else None, version, issue.text, issue.file, issue.line)
-            yield by, issue.text, undoing, issue.release
+            yield by, issue.text, stated, issue.release
 
 
 def corrected_reverts(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from relgraph.graph.lexicon.tables import table
 from relgraph.graph.linking.units import Unit, Wording
-from relgraph.graph.text import stem
+from relgraph.graph.support.text import stem
 
 _RAREST_WORDS = 8
 _NEIGHBOURS_BELOW, _NEIGHBOURS_ABOVE = 8, 3

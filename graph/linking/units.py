@@ -1,21 +1,21 @@
-"""The things that backport links join: a PR with all its listings, or a note that has no PR."""
+"""The things that backport links join: a PR with all its entries, or a note that has no PR."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from relgraph.graph.lexicon.undoing import RESTORE, undoing_in
-from relgraph.graph.model import Note, PrLink, Project
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.text import digest, says_nothing, words
-from relgraph.graph.versions import Line, Version
+from relgraph.graph.lexicon.reverts import is_revert
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Note, PrLink, Project
+from relgraph.graph.model.versions import Line, Version
+from relgraph.graph.support.text import digest, says_nothing, words
 
 Wording = tuple[str, ...]
 
 
 class Link(NamedTuple):
-    """Why a unit is in another's family. A sibling's target is a fellow pick, not an origin."""
+    """Why a unit is in another's family. A sibling's target is a cherry-pick, not an origin."""
 
     target: "Unit"
     method: str
@@ -44,7 +44,7 @@ class Unit:
 
     @cached_property
     def own_notes(self) -> list[Note]:
-        """Its listings, less those that it shares with other PRs, unless there are no others."""
+        """Its entries, less those that it shares with other PRs, unless there are no others."""
         return [note for note in self.notes if len(note.prs) == len(self.prs)] or self.notes
 
     @cached_property
@@ -90,29 +90,28 @@ class Unit:
 
     @cached_property
     def is_revert(self) -> bool:
-        undoings = (undoing_in(note.text) for note in self.own_notes)
-        return any(found and found.manner != RESTORE for found in undoings)
+        return any(is_revert(note.text) for note in self.own_notes)
 
     def roots(self) -> list["Unit"]:
-        """The units at the head of its families: itself, unless it is a pick."""
+        """The units at the head of its families: itself, unless it is a cherry-pick."""
         return self.heads or [self]
 
 
 def make_units(notes: list[Note], apart: set[int]) -> list[Unit]:
     """Units in order of number. The PRs in `apart` never share one."""
-    listings: dict[int, list[Note]] = defaultdict(list)
+    entries: dict[int, list[Note]] = defaultdict(list)
     unnumbered: dict[str, Unit] = {}
     for note in notes:
         for number in note.prs:
-            listings[number].append(note)
+            entries[number].append(note)
         if not note.prs:
             # A final repeats its pre-releases, but two patches with one text are two changes.
             key = digest(note.release and note.release.final, words(note.text) or note.text)
             unnumbered.setdefault(key, Unit(f"note-{key}", ())).notes.append(note)
     together: dict[tuple[object, ...], list[int]] = defaultdict(list)
-    for number in sorted(listings):
-        together[number if number in apart else None, *listings[number]].append(number)
-    numbered = [Unit(str(prs[0]), tuple(prs), listings[prs[0]]) for prs in together.values()]
+    for number in sorted(entries):
+        together[number if number in apart else None, *entries[number]].append(number)
+    numbered = [Unit(str(prs[0]), tuple(prs), entries[prs[0]]) for prs in together.values()]
     return [*(unnumbered[key] for key in sorted(unnumbered)), *numbered]
 
 
@@ -136,7 +135,7 @@ def detach_reused_numbers(project: Project) -> None:
 def _is_another_change(project: Project, earlier: Note, later: Note) -> bool:
     assert earlier.release and later.release
     carried = project.releases[earlier.release].carried_forward
-    if earlier.release.final == later.release.final or not later.release.holds(
+    if earlier.release.final == later.release.final or not later.release.contains(
         earlier.release, carried
     ):
         return False

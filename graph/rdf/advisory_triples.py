@@ -1,10 +1,10 @@
 """Writes advisories and their vulnerabilities as RDF."""
 
-from relgraph.graph.model import Advisory, Project
+from relgraph.graph.model.records import Advisory, Project
+from relgraph.graph.model.versions import ModuleRange, VersionRange
 from relgraph.graph.rdf.vocabulary import Iri, iri, project_iri, release_iri
 from relgraph.graph.rdf.writer import Writer
-from relgraph.graph.text import digest
-from relgraph.graph.versions import ModuleRange, VersionRange
+from relgraph.graph.support.text import digest
 
 
 def write_advisory(

@@ -10,8 +10,8 @@ from relgraph.graph.annotate.records import (
     Named,
 )
 from relgraph.graph.linking.changes import Change, Entry
-from relgraph.graph.model import Note, Subject
-from relgraph.graph.projects import GO, repository_in
+from relgraph.graph.model.projects import GO, repository_in
+from relgraph.graph.model.records import Note, Subject
 from relgraph.graph.rdf.advisory_triples import write_module_range
 from relgraph.graph.rdf.vocabulary import (
     Iri,
@@ -23,7 +23,7 @@ from relgraph.graph.rdf.vocabulary import (
     release_iri,
 )
 from relgraph.graph.rdf.writer import Writer, statements
-from relgraph.graph.text import digest
+from relgraph.graph.support.text import digest
 
 _OWN_CLASSES = {"flag": "Flag", "gate": "FeatureGate", "metric": "Metric"}
 
@@ -46,7 +46,7 @@ class EntryWriter:
             self._write_change(change, about)
         for note, entry in self.linked.entries.items():
             self._write_entry(entry, self.annotated.entries[note])
-        for unit, grounds in self.annotated.picks.items():
+        for unit, grounds in self.annotated.cherry_picks.items():
             targets = [(link, self.pr(link.target.number)) for link in unit.links if unit.prs]
             for number in unit.prs:
                 self.writer.add(

@@ -3,11 +3,11 @@
 from datetime import UTC, date, datetime
 from functools import cache
 
-from relgraph.graph.commits import Commit, Landing
-from relgraph.graph.linking.git.joining import Joined, Key, KeyedTurn
+from relgraph.graph.linking.git.joining import Joined, Key, KeyedRevert
+from relgraph.graph.model.commits import Commit, Landing
+from relgraph.graph.model.versions import line_name
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.vocabulary import Iri, iri, release_iri
-from relgraph.graph.versions import line_name
 
 
 class GitWriter:
@@ -47,10 +47,10 @@ class GitWriter:
         for commit in joined.loose:
             for holder in self._first_releases(commit.reach) or [self._entries.home]:
                 writer.add(holder, gitCommit=commit.hash)
-        for turn in joined.reverts:
-            self._write_turn(turn, "Revert", "revertedBy")
-        for turn in joined.relands:
-            self._write_turn(turn, "Reland", "relandedBy")
+        for link in joined.reverts:
+            self._write_revert(link, "Revert", "revertedBy")
+        for link in joined.relands:
+            self._write_revert(link, "Reland", "relandedBy")
 
     def _change(self, key: Key) -> Iri:
         return iri("change", self._entries.project, key)
@@ -119,16 +119,16 @@ class GitWriter:
                 evidence="; ".join(dict.fromkeys(origin.evidence for origin in origins)),
             )
 
-    def _write_turn(self, turn: KeyedTurn, kind: str, shortcut: str) -> None:
+    def _write_revert(self, link: KeyedRevert, kind: str, shortcut: str) -> None:
         node = self._writer.add(
-            iri(kind.lower(), self._entries.project, turn.target, turn.by),
+            iri(kind.lower(), self._entries.project, link.target, link.by),
             kind,
             project=self._entries.home,
-            by=self._change(turn.by),
-            method=turn.method,
-            confidence=turn.confidence,
-            evidence=turn.evidence,
-            partial=turn.partial or None,
+            by=self._change(link.by),
+            method=link.method,
+            confidence=link.confidence,
+            evidence=link.evidence,
+            partial=link.partial or None,
         )
-        links = {kind.lower(): node, shortcut: self._change(turn.by)}
-        self._writer.add(self._change(turn.target), None, **links)
+        relations = {kind.lower(): node, shortcut: self._change(link.by)}
+        self._writer.add(self._change(link.target), None, **relations)

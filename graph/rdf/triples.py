@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from datetime import date
 
 from relgraph.graph.annotate.records import AnnotatedProject, Person
-from relgraph.graph.model import Project
+from relgraph.graph.model.records import Project
+from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.advisory_triples import write_advisory
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.git_triples import GitWriter
-from relgraph.graph.rdf.life_triples import write_lives
+from relgraph.graph.rdf.lifecycle_triples import write_lifecycles
 from relgraph.graph.rdf.vocabulary import (
     FORMAT_VERSION,
     GRAPH,
@@ -18,10 +19,9 @@ from relgraph.graph.rdf.vocabulary import (
     project_iri,
     release_iri,
 )
-from relgraph.graph.rdf.warning_triples import write_known_issues, write_turns
+from relgraph.graph.rdf.warning_triples import write_known_issues, write_reverts
 from relgraph.graph.rdf.writer import Writer
-from relgraph.graph.text import digest
-from relgraph.graph.versions import Version, line_name
+from relgraph.graph.support.text import digest
 
 
 def to_ntriples(
@@ -38,9 +38,9 @@ def to_ntriples(
         _write_dependencies(writer, project, annotated.module_releases)
         for advisory, components in annotated.advisories:
             write_advisory(writer, project, advisory, list(map(entries.component, components)))
-        write_turns(entries)
+        write_reverts(entries)
         write_known_issues(entries)
-        write_lives(entries)
+        write_lifecycles(entries)
         if annotated.linked.git:
             GitWriter(entries, annotated.linked.git).write()
         _write_diagnostics(writer, project)

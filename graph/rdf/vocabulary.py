@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from relgraph.graph.lifecycles import GATE, KEP, Thing
-from relgraph.graph.projects import repository_in
+from relgraph.graph.model.lifecycles import GATE, KEP, Thing
+from relgraph.graph.model.projects import repository_in
 
 RG = "urn:relgraph:vocab:"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -75,6 +75,10 @@ def term(name: str) -> Iri:
 def local_name(node: str) -> str:
     """The last part of an IRI: a term's name, a PR's number, a release's version."""
     return unquote(node[max(node.rfind("/"), node.rfind(":"), node.rfind("#")) + 1 :])
+
+
+def number_of(pr: str) -> int:
+    return int(pr.rpartition("/")[2])
 
 
 def project_of(node: str) -> str:

@@ -8,20 +8,18 @@ from dataclasses import replace
 
 from relgraph.graph.lexicon.cves import cves_in
 from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, kind_of
-from relgraph.graph.model import Document, Note, Release, Source
-from relgraph.graph.readers import headings
-from relgraph.graph.readers.dates import DATE, puts_day_first
-from relgraph.graph.readers.dependencies import take_dependencies
-from relgraph.graph.readers.known_issues import take_known_issues
-from relgraph.graph.readers.markup import plain_markdown
-from relgraph.graph.readers.nesting import Group, group_nested
-from relgraph.graph.readers.non_notes import holds_no_notes, is_filler
-from relgraph.graph.readers.outline import Block, Section, join_blocks, outline
-from relgraph.graph.readers.references import (
-    numbers_in,
-    take_bare_numbers,
-)
-from relgraph.graph.readers.release_headings import (
+from relgraph.graph.model.records import Document, Note, Release
+from relgraph.graph.model.tags import Tag, parse_tag
+from relgraph.graph.readers.markup import headings
+from relgraph.graph.readers.markup.outline import Block, Section, join_blocks, outline
+from relgraph.graph.readers.markup.plain_markdown import plain_markdown
+from relgraph.graph.readers.notes.nesting import Group, group_nested
+from relgraph.graph.readers.notes.non_notes import has_no_notes, is_filler
+from relgraph.graph.readers.notes.references import numbers_in, take_bare_numbers
+from relgraph.graph.readers.notes.unbulleted import as_bullets
+from relgraph.graph.readers.notes.unread import is_boilerplate, mark_unread, report_unread
+from relgraph.graph.readers.releases.dates import DATE, puts_day_first
+from relgraph.graph.readers.releases.headings import (
     add_release,
     date_field,
     read_compare_link,
@@ -30,11 +28,11 @@ from relgraph.graph.readers.release_headings import (
     read_table_of_dates,
     states_only_a_date,
 )
-from relgraph.graph.readers.release_titles import Title, release_titles, tag_of_file
-from relgraph.graph.readers.unbulleted import as_bullets
-from relgraph.graph.readers.unread import is_furniture, mark_unread, report_unread
-from relgraph.graph.tags import Tag, parse_tag
-from relgraph.graph.text import excerpt
+from relgraph.graph.readers.releases.titles import Title, release_titles, tag_of_file
+from relgraph.graph.readers.sections.dependencies import take_dependencies
+from relgraph.graph.readers.sections.known_issues import take_known_issues
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.text import excerpt
 
 _UNRELEASED = re.compile(
     r"(?i)(?:(?:main|master|next) ?[/(-] ?)?\[?(?:unreleased|upcoming|in development)"
@@ -162,7 +160,7 @@ class _Reader:
     def _read_blocks(self, section: Section, is_preamble: bool) -> None:
         document = self.document
         version = self.releases[0].version if self.releases else None
-        blocks = [block for block in section.blocks if not is_furniture(block)]
+        blocks = [block for block in section.blocks if not is_boilerplate(block)]
         if blocks and self._takes_date(blocks[0].text):
             del blocks[0]
         blocks = take_dependencies(document, blocks, section.title, version)
@@ -170,7 +168,7 @@ class _Reader:
         blocks = take_known_issues(document, section, blocks, version)
         path = tuple(title for title in section.path if self._is_topic(title))
         # "Docker image" may head download advice, or changes to the image.
-        aside = holds_no_notes(section.title)
+        aside = has_no_notes(section.title)
         takes_prose = len(document.known_issues) == issues and self._is_all_prose(section, blocks)
         for group in self._groups(blocks):
             text = join_blocks(group.blocks)

@@ -1,10 +1,10 @@
-"""Reads commit messages: which PR one merges, and what it says it picks or takes back."""
+"""Reads commit messages: which PR one merges, and what it says it cherry-picks or reverts."""
 
 import re
 from typing import NamedTuple
 
-from relgraph.graph.commits import Message
-from relgraph.graph.text import clean
+from relgraph.graph.model.commits import Message
+from relgraph.graph.support.text import clean
 
 LONGEST_TITLE = 500
 
@@ -62,23 +62,25 @@ def read_message(subject: str, body: str, repository: str) -> Message:
     subject = subject.strip()
     merge, squash = _MERGE.match(subject), _SQUASH.search(subject[-15:])
     pr, fork, branch, title = int(squash[1]) if squash else None, "", "", subject
-    picks = _stated_picks(body, repository) if body else []
+    cherry_picks = _stated_cherry_picks(body, repository) if body else []
     if merge:
         lines = (line for line in body.splitlines() if line.strip())
         title = next((line for line in lines if not line.startswith(_QUEUE_LINE)), subject)
     if merge and pr and pr != int(merge[1]):
-        # A merge that was picked, and then squashed.
-        picks.append(int(merge[1]))
+        # A merge that was cherry-picked, and then squashed.
+        cherry_picks.append(int(merge[1]))
     elif merge:
         pr, fork, branch = int(merge[1]), _safe(merge[2] or "").lower(), _safe(merge[3] or "")
     elif squash:
         title = subject.removesuffix(squash[0]).strip() or subject
     elif "evert" not in subject and (stated := _PICK_OF.search(_as_numbers(subject, repository))):
         # A short number with no "#" may be a version.
-        picks += _numbers(stated[1]) if re.search("#|[0-9]{4}", stated[1]) else []
+        cherry_picks += _numbers(stated[1]) if re.search("#|[0-9]{4}", stated[1]) else []
     is_partial = "artial" in f"{title}{body}" and bool(_PARTIAL_PICK.search(f"{title}\n{body}"))
     if not body:
-        return Message(_safe(title), pr, fork, branch, picks=tuple(picks), is_partial=is_partial)
+        return Message(
+            _safe(title), pr, fork, branch, cherry_picks=tuple(cherry_picks), is_partial=is_partial
+        )
     return Message(
         _safe(title),
         pr,
@@ -86,7 +88,7 @@ def read_message(subject: str, body: str, repository: str) -> Message:
         branch,
         tuple(_COPIES.findall(body)),
         tuple(_REVERTS.findall(body)),
-        tuple(dict.fromkeys(picks)),
+        tuple(dict.fromkeys(cherry_picks)),
         tuple(_SQUASHED.findall(body)),
         is_partial,
     )
@@ -96,7 +98,7 @@ def _as_numbers(text: str, repository: str) -> str:
     return _PULL_URL.sub(lambda url: "#" if url[1].lower() == repository else url[0], text)
 
 
-def _stated_picks(body: str, repository: str) -> list[int]:
+def _stated_cherry_picks(body: str, repository: str) -> list[int]:
     stated = (_PICK_OF.match(_as_numbers(line, repository)) for line in _BODY_PICK.findall(body))
     return [
         number for found in stated if found and "#" in found[1] for number in _numbers(found[1])
@@ -116,7 +118,7 @@ def _numbers(text: str) -> list[int]:
 
 
 class Claim(NamedTuple):
-    """A PR that a pick names, and where."""
+    """A PR that a cherry-pick names, and where."""
 
     number: int
     place: str
@@ -136,9 +138,9 @@ def claimed_origins(message: Message) -> list[Claim]:
     if stated and "revert" not in title[: stated.start()].lower():
         is_tools = title.startswith("Automated cherry pick of #")
         return [Claim(n, "title", is_tools, "#" not in stated[1]) for n in _numbers(stated[1])]
-    if message.picks:
-        return [Claim(number, "description") for number in message.picks]
-    if undoing_of(message):
+    if message.cherry_picks:
+        return [Claim(number, "description") for number in message.cherry_picks]
+    if stated_revert(message):
         return []
     mentions = _MENTION.findall(title) if "#" in title else []
     return [
@@ -151,7 +153,7 @@ def claimed_origins(message: Message) -> list[Claim]:
     ]
 
 
-def says_pick(message: Message) -> bool:
+def says_cherry_pick(message: Message) -> bool:
     return bool(_SAYS_PICK.search(f"{message.title} {message.branch}"))
 
 
@@ -163,15 +165,15 @@ def unmarked(title: str) -> str:
 
 
 def title_key(title: str) -> str:
-    """What a pick, a quote in a revert and a re-land keep of a title."""
+    """What a cherry-pick, a quote in a revert and a re-land keep of a title."""
     title = unmarked(title)
     if again := _AGAIN.match(title):
         title = title[again.end() :]
     return " ".join(re.findall(r"\w+", re.sub(r"\(#\d+\)", "", title).lower()))
 
 
-class Undoing(NamedTuple):
-    """What a revert's title and branch say that it takes back."""
+class StatedRevert(NamedTuple):
+    """What a revert's title and branch say that it reverts."""
 
     numbers: list[int]
     # The rest of the title, which may be that of its target.
@@ -179,7 +181,7 @@ class Undoing(NamedTuple):
     partial: bool
 
 
-def undoing_of(message: Message) -> Undoing | None:
+def stated_revert(message: Message) -> StatedRevert | None:
     if "evert" not in f"{message.title} {message.branch}".lower():
         return None
     title = unmarked(message.title)
@@ -196,4 +198,4 @@ def undoing_of(message: Message) -> Undoing | None:
         numbers = [int(last[1] or last[2])] if last else []
     if not said and branch and branch[2]:
         numbers = [int(branch[1])]
-    return Undoing(numbers, rest, bool(said and said[1])) if said or numbers else None
+    return StatedRevert(numbers, rest, bool(said and said[1])) if said or numbers else None

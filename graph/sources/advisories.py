@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from relgraph.graph.lexicon.modules import release_named, repository_of
-from relgraph.graph.model import Advisory, Diagnostic, Project, Record
-from relgraph.graph.projects import GO
-from relgraph.graph.versions import ModuleRange, VersionRange, last_prerelease, preceding
+from relgraph.graph.model.projects import GO
+from relgraph.graph.model.records import Advisory, Diagnostic, Project, Record
+from relgraph.graph.model.versions import ModuleRange, VersionRange, last_prerelease, preceding
 
 _BINARIES = (
     "apiserver",

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from statistics import median
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.lifecycles import LifeRecord
-from relgraph.graph.model import (
+from relgraph.graph.model.lifecycles import LifecycleRecord
+from relgraph.graph.model.projects import EXCERPT
+from relgraph.graph.model.records import (
     Advisory,
     DependencyChange,
     Diagnostic,
@@ -18,11 +18,11 @@ from relgraph.graph.model import (
     Release,
     ReleaseDate,
 )
-from relgraph.graph.projects import EXCERPT
+from relgraph.graph.model.versions import Version
 from relgraph.graph.sources.advisories import offer
 from relgraph.graph.sources.projects import credited_repository
-from relgraph.graph.text import counted, words
-from relgraph.graph.versions import Version
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import counted, words
 
 # Each row of a family repeats all its PRs.
 MAX_PRS_OF_A_NOTE = 300
@@ -38,7 +38,7 @@ def assemble(
         project.diagnostics += document.diagnostics
         if release:
             _assume_release(document, release)
-    _settle_prs(project, documents)
+    _assign_prs(project, documents)
     primary = [document for document in documents if not document.supplementary]
     _merge_primary(project, primary)
     _merge_supplementary(project, documents[len(primary) :])
@@ -57,7 +57,7 @@ def _add_record(project: Project, record: Record) -> None:
                 project.releases[version].date = date
         case Diagnostic():
             project.diagnostics.append(record)
-        case _ if isinstance(record, LifeRecord):
+        case _ if isinstance(record, LifecycleRecord):
             project.lifecycle.append(record)
 
 
@@ -87,7 +87,7 @@ def _assume_release(document: Document, version: Version) -> None:
     ]
 
 
-def _settle_prs(project: Project, documents: list[Document]) -> None:
+def _assign_prs(project: Project, documents: list[Document]) -> None:
     undisputed: dict[Version | None, list[int]] = defaultdict(list)
     texts: dict[int, set[str]] = defaultdict(set)
     for document in documents:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from itertools import pairwise
 from statistics import median
 
-from relgraph.graph.model import Note, Project
-from relgraph.graph.versions import Version, line_name
+from relgraph.graph.model.records import Note, Project
+from relgraph.graph.model.versions import Version, line_name
 
 _FEWEST_TO_JUDGE = 3
 # Young projects double their PR numbers within a release.

@@ -1,7 +1,7 @@
 """Turns bytes into text."""
 
-from relgraph.graph.errors import NotReleaseNotesError
-from relgraph.graph.text import clean
+from relgraph.graph.support.errors import NotReleaseNotesError
+from relgraph.graph.support.text import clean
 
 
 def decode(data: bytes, name: str) -> str:

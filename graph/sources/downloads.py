@@ -14,11 +14,10 @@ import requests
 import urllib3
 from requests.adapters import HTTPAdapter
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.files import replacing
-from relgraph.graph.model import Source
 from relgraph.graph.sources.formats import read_source
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES, text_of
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.files import Source, replacing
 
 _CONNECT_SECONDS, _LONGEST_WAIT = 5, 60
 

@@ -11,14 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from relgraph.graph.errors import RelgraphError, reason
-from relgraph.graph.files import locked
 from relgraph.graph.lexicon.modules import repository_of
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.sources import upstream
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.versions import loose_order, parse_version
 from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary
+from relgraph.graph.sources.fetch_references import fetch_keps, fetch_openapi, fetch_website
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
-from relgraph.graph.versions import loose_order, parse_version
+from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.files import locked
 
 _GITHUB = "https://raw.githubusercontent.com"
 _DRAFT, _FIRST_DRAFT = "release-notes-draft.json", 20
@@ -67,9 +67,9 @@ def _references(downloader: Downloader, addresses: Addresses, minors: list[int])
     """Whoever has a mirror for the notes may not mean to reach GitHub at all."""
     usual = Addresses()
     parts: dict[str, Callable[[Downloader, str], None]] = {
-        "website": upstream.fetch_website,
-        "keps": upstream.fetch_keps,
-        "openapi": partial(upstream.fetch_openapi, minors=minors),
+        "website": fetch_website,
+        "keps": fetch_keps,
+        "openapi": partial(fetch_openapi, minors=minors),
     }
     left_out = []
     for name, fetch_part in parts.items():

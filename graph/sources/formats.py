@@ -2,8 +2,9 @@
 
 from typing import Protocol
 
-from relgraph.graph import readers
-from relgraph.graph.model import Batch, Document, Source
+from relgraph.graph.model.records import Batch, Document
+from relgraph.graph.model.versions import Line
+from relgraph.graph.readers import dialects
 from relgraph.graph.sources import osv, release_dates
 from relgraph.graph.sources.lifecycle import (
     flag_pages,
@@ -15,7 +16,7 @@ from relgraph.graph.sources.lifecycle import (
     support,
 )
 from relgraph.graph.sources.lifecycle.pages import line_in_path
-from relgraph.graph.versions import Line
+from relgraph.graph.support.files import Source
 
 
 class Format(Protocol):
@@ -38,4 +39,4 @@ def read_source(source: Source) -> Batch | Document:
     for candidate in _FORMATS:
         if candidate.recognise(source):
             return candidate.read(source)
-    return readers.read(source)
+    return dialects.read(source)

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
-from relgraph.graph.text import clean
+from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.text import clean
 
 PROJECT_PATTERN = r"[A-Za-z0-9][\w.-]{0,99}/[\w.-]{1,100}"
 _STDIN = "stdin"

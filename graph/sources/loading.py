@@ -3,16 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
-from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
-from relgraph.graph.json_text import is_json
-from relgraph.graph.lifecycles import LifeRecord
-from relgraph.graph.model import Batch, Document, Progress, Record, Source
+from relgraph.graph.model.lifecycles import LifecycleRecord
+from relgraph.graph.model.records import Batch, Document, Progress, Record
 from relgraph.graph.sources.formats import edition_of, read_source
 from relgraph.graph.sources.inputs import Input, fingerprint, short_names
 from relgraph.graph.sources.projects import by_project
 from relgraph.graph.sources.series import by_series
 from relgraph.graph.sources.unpacking import text_of
-from relgraph.graph.workers import Workers
+from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.json_text import is_json
+from relgraph.graph.support.workers import Workers
 
 SAMPLE_MARK = "<!-- relgraph sample"
 _MOST_STEPS = 100
@@ -65,8 +66,10 @@ def load(inputs: list[Input], progress: Progress, histories: list[str], workers:
         else:
             documents += [(item, part) for part in content.parts or [content]]
     has_notes = any(d.notes or d.releases or d.dependencies or d.advisories for _, d in documents)
-    has_lives = any(isinstance(one, LifeRecord) for own in loaded.records.values() for one in own)
-    if not (has_notes or has_lives) and (
+    has_lifecycles = any(
+        isinstance(one, LifecycleRecord) for own in loaded.records.values() for one in own
+    )
+    if not (has_notes or has_lifecycles) and (
         not histories or documents or (inputs and not loaded.files)
     ):
         causes = [*loaded.skipped, *without_notes][:10]

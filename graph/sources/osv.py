@@ -6,13 +6,14 @@ from typing import Annotated
 
 import msgspec
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.json_text import is_json, lines_of, load_json
 from relgraph.graph.lexicon.cves import cves_in
-from relgraph.graph.model import Advisory, Batch, Diagnostic, Record, Source
-from relgraph.graph.projects import GO
-from relgraph.graph.text import clean
-from relgraph.graph.versions import ModuleRange, module_order
+from relgraph.graph.model.projects import GO
+from relgraph.graph.model.records import Advisory, Batch, Diagnostic, Record
+from relgraph.graph.model.versions import ModuleRange, module_order
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.json_text import is_json, lines_of, load_json
+from relgraph.graph.support.text import clean
 
 _FEEDS = {"GO": "Go vulnerability database", "GHSA": "GitHub advisory database"}
 _IDENTIFIER = r"^[A-Za-z][\w.:-]{1,99}$"

@@ -1,12 +1,12 @@
-"""Settles which project each file of release notes belongs to."""
+"""Decides which project each file of release notes belongs to."""
 
 import re
 from collections import Counter, defaultdict
 from pathlib import PurePath
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.model import Document
+from relgraph.graph.model.records import Document
 from relgraph.graph.sources.inputs import Input
+from relgraph.graph.support.errors import RelgraphError
 
 _OWN_LINK = re.compile(
     r"github\.com/([\w.-]{1,100}/[\w.-]{1,100})/(?:pull/|issues/|commit/|milestone/)", re.ASCII

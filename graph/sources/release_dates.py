@@ -1,12 +1,13 @@
 """Release dates from endoflife-date/release-data: `{"versions": {"1.29.7": {"date": …}}}`."""
 
-from relgraph.graph.errors import NotReleaseNotesError
-from relgraph.graph.json_text import is_json, lines_of, load_json
-from relgraph.graph.model import Batch, Diagnostic, Record, ReleaseDate, Source
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.readers.dates import find_date
-from relgraph.graph.text import excerpt
-from relgraph.graph.versions import parse_version
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Diagnostic, Record, ReleaseDate
+from relgraph.graph.model.versions import parse_version
+from relgraph.graph.readers.releases.dates import find_date
+from relgraph.graph.support.errors import NotReleaseNotesError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.json_text import is_json, lines_of, load_json
+from relgraph.graph.support.text import excerpt
 
 
 def recognise(source: Source) -> bool:

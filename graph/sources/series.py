@@ -4,9 +4,9 @@ import re
 from collections import Counter, defaultdict
 from pathlib import PurePath
 
-from relgraph.graph.json_text import is_json
-from relgraph.graph.model import Document
-from relgraph.graph.text import slug
+from relgraph.graph.model.records import Document
+from relgraph.graph.support.json_text import is_json
+from relgraph.graph.support.text import slug
 
 
 def by_series(projects: dict[str, list[Document]]) -> dict[str, list[Document]]:

@@ -8,8 +8,8 @@ import io
 import re
 import zlib
 
-from relgraph.graph.errors import NotReleaseNotesError, RelgraphError
 from relgraph.graph.sources.decoding import decode
+from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError
 
 MAX_FILE_BYTES = 32 * 2**20
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import pyoxigraph
 import xxhash
 
-from relgraph.graph.errors import RelgraphError, reason
-from relgraph.graph.files import cache_folder, locked
 from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage.database import Database
 from relgraph.graph.storage.store import Stored, open_stored
+from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.files import cache_folder, locked
 
 _INVENTORY = "inventory.json"
 # Raise it when what goes into the SQLite file changes.

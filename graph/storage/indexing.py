@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pyoxigraph
 
-from relgraph.graph.memory import without_collector
 from relgraph.graph.storage import database, lookups, word_index
 from relgraph.graph.storage.nodes import read_nodes
+from relgraph.graph.support.gc_pause import gc_paused
 
 # A load takes six times its size in memory. Several loads leave files that must then be merged,
 # as two sets of them make queries a third slower.
@@ -25,7 +25,7 @@ def fill(folder: Path, lines: io.BufferedIOBase, triples: int) -> None:
         shutil.copyfileobj(lines, file)
     with ThreadPoolExecutor(1) as pool:
         loading = pool.submit(_load, folder, source, triples)
-        with without_collector():
+        with gc_paused():
             _write_tables(folder / database.FILE, source)
         loading.result()
     source.unlink()

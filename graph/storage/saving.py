@@ -12,11 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from relgraph.graph.errors import RelgraphError, reason
-from relgraph.graph.files import TEMPORARY, locked, replacing
 from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage import index
 from relgraph.graph.storage.store import MANIFEST, Stored, check_own_folder, open_stored
+from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.files import TEMPORARY, locked, replacing
 
 _OWN_FILE = re.compile(rf"graph-[0-9a-f]{{16}}\.nt\.gz|{re.escape(TEMPORARY)}[0-9a-f]{{12}}")
 

@@ -10,9 +10,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from relgraph.graph.errors import RelgraphError, reason
 from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage.migrations import migrate
+from relgraph.graph.support.errors import RelgraphError, reason
 
 MANIFEST = "manifest.json"
 

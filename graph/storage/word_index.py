@@ -6,12 +6,11 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from relgraph.graph.rdf.vocabulary import Iri, project_of
-from relgraph.graph.search_words import other_spellings, plain_words
-from relgraph.graph.storage.database import Database
+from relgraph.graph.lexicon.search_words import other_spellings, plain_words
+from relgraph.graph.rdf.vocabulary import project_of
 from relgraph.graph.storage.nodes import Node
 
 # The columns: the document's own wordings; the other texts about it; identifiers respelt.
@@ -133,67 +132,3 @@ def write_words(connection: sqlite3.Connection, documents: Iterable[Document]) -
         )
     connection.execute("INSERT INTO families SELECT term FROM vocabulary")
     connection.execute("INSERT INTO texts (texts) VALUES ('optimize')")
-
-
-class Found(NamedTuple):
-    node: Iri
-    project: str
-    sort: int
-    # How many different words its notes have.
-    size: int
-
-
-def phrase(*words: str) -> str:
-    """In FTS5's syntax. A word that ends in `*` is the start of one."""
-    quoted = (word.rstrip("*").replace('"', '""') for word in words)
-    return " + ".join(
-        f'"{text}"' + "*" * word.endswith("*") for text, word in zip(quoted, words, strict=True)
-    )
-
-
-class WordIndex:
-    def __init__(self, database: Database, size: int | None = None) -> None:
-        """`size` is the number of documents in the graph, if this holds only some."""
-        self._database = database
-        last = database.gather("id", "(SELECT max(id) AS id FROM documents)")
-        self.size: int = size or sum(last) + 1
-
-    @classmethod
-    def in_memory(cls, documents: Iterable[Document], size: int) -> "WordIndex":
-        database = Database(sqlite3.connect(":memory:"))
-        write_words(database.connection, documents)
-        return cls(database, size)
-
-    def having(self, phrases: Collection[str], *columns: str) -> set[int]:
-        """The documents that have any of these phrases, in these columns or else in any."""
-        if not phrases:
-            return set()
-        expression = f"{{{' '.join(columns)}}}: " * bool(columns) + f"({' OR '.join(phrases)})"
-        return set(self._database.gather("rowid", "texts WHERE texts MATCH ?", expression))
-
-    def family(self, word: str) -> list[str]:
-        """The words here that have the same root, by Porter's rules."""
-        source = "families WHERE families MATCH ?"
-        return self._database.gather("json_quote(word)", source, phrase(word))
-
-    def words_like(self, word: str) -> dict[str, int]:
-        """Those with its first letter and about its length, and how many documents have each."""
-        source = "vocabulary WHERE term >= ? AND term < ? AND length(term) BETWEEN ? AND ?"
-        span = word[0], chr(ord(word[0]) + 1), len(word) - 2, len(word) + 2
-        return dict(self._database.gather("json_array(term, doc)", source, *span))
-
-    def texts(self, number: int) -> list[str]:
-        """Those of a document that has more than one."""
-        found = self._database.gather("texts", "wordings WHERE id = ?", number)
-        return found[0] if found else []
-
-    def describe(self, numbers: Iterable[int], project: str | None) -> dict[int, Found]:
-        """Those of them that belong to the project, if one is given."""
-        source = (
-            "documents WHERE id IN (SELECT value FROM json_each(?)) "
-            "AND project = ifnull(?, project)"
-        )
-        rows = self._database.gather(
-            "json_array(id, node, project, sort, size)", source, [*numbers], project
-        )
-        return {number: Found(Iri(node), *rest) for number, node, *rest in rows}

@@ -3,54 +3,54 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
-from relgraph.graph.versions import Version
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.listings import Listing
-from relgraph.queries.records.turns import Turn
+from relgraph.graph.model.versions import Version
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.entries import Entry
+from relgraph.queries.store.reverts import RevertLink
 
 
 class Listed(NamedTuple):
-    """A release that the version holds lists the change."""
+    """A release that the version contains lists the change."""
 
-    listing: Listing
+    entry: Entry
 
 
 class Dropped(NamedTuple):
-    """A pre-release lists the change, and the final that the version holds leaves it out."""
+    """A pre-release lists the change, and the final that the version contains leaves it out."""
 
-    listing: Listing
+    entry: Entry
     final: Version
 
 
 class Reverted(NamedTuple):
-    """The version also holds a later revert."""
+    """The version also contains a later revert."""
 
-    listing: Listing
-    turn: Turn
+    entry: Entry
+    link: RevertLink
 
 
 class Relanded(NamedTuple):
-    """The version holds a change that brings it back, and that stands."""
+    """The version contains a change that brings it back, and that is in effect."""
 
-    listing: Listing
-    # None where the change itself was picked again.
-    turn: Turn | None
+    entry: Entry
+    # None where the change itself was cherry-picked again.
+    link: RevertLink | None
 
 
 class Superseded(NamedTuple):
     """The change is a revert, and the version has got back what it took away."""
 
-    listing: Listing
+    entry: Entry
 
 
-class Blind(NamedTuple):
+class UnknownVersion(NamedTuple):
     """The source does not cover all that the answer depends on."""
 
     reason: str
 
 
 class Unread(NamedTuple):
-    """No listing was found, but the source does not cover all the places where one could be."""
+    """No entry was found, but the source does not cover all the places where one could be."""
 
     reason: str
 
@@ -58,7 +58,7 @@ class Unread(NamedTuple):
 class Merged(NamedTuple):
     """The version's tag leads to a commit that brings the change, or a part of it."""
 
-    landing: Listing
+    landing: Entry
 
 
 class NotMerged(NamedTuple):
@@ -75,7 +75,7 @@ class NotInHistory(NamedTuple):
     reason: str
 
 
-Finding = (Listed | Dropped | Blind | Unread | Merged | NotMerged | NotInHistory) | (
+Finding = (Listed | Dropped | UnknownVersion | Unread | Merged | NotMerged | NotInHistory) | (
     Reverted | Relanded | Superseded
 )
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from relgraph.graph.versions import Version
+from relgraph.graph.model.versions import Version
 from relgraph.queries.evidence.findings import Finding, Merged, NotInHistory, NotMerged
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.listings import Listing, surest
-from relgraph.queries.records.tags import Tags
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.entries import Entry, surest
+from relgraph.queries.store.tags import Tags
 
 
 class GitProvider:
@@ -17,12 +17,12 @@ class GitProvider:
         for change in changes:
             yield [self._finding(change, version)]
 
-    def held(self, change: Change, version: Version, partial: bool = False) -> list[Listing]:
-        holding = self._tags.holding
+    def contained(self, change: Change, version: Version, partial: bool = False) -> list[Entry]:
+        containing = self._tags.containing
         return [
             one
             for one in change.landings
-            if one.release and one.partial == partial and version in holding(one.release)
+            if one.release and one.partial == partial and version in containing(one.release)
         ]
 
     def _finding(self, change: Change, version: Version) -> Finding:
@@ -30,11 +30,13 @@ class GitProvider:
             return NotInHistory(f"git has no tag for {version}")
         if not change.landings:
             return NotInHistory(f"no commit in git names {change.label}")
-        if held := self.held(change, version) or self.held(change, version, partial=True):
-            return Merged(surest(held))
+        if contained := self.contained(change, version) or self.contained(
+            change, version, partial=True
+        ):
+            return Merged(surest(contained))
         if self._tags.is_shallow:
             return NotInHistory("the clone is shallow, so it cannot show that a tag lacks a PR")
-        # Its picks show that their own lines needed one, and say nothing of the others.
+        # Its cherry-picks show that their own lines needed one, and say nothing of the others.
         lines = {one.release.line for one in change.landings if one.release}
         lacks_origin = change.origins and change.merged_prs.isdisjoint(change.origins)
         if lacks_origin and version.line not in lines:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from relgraph.graph.versions import Line, Version, line_start
-from relgraph.queries.evidence.findings import Blind, Dropped, Finding, Listed, Unread
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.listings import Listing, surest
-from relgraph.queries.records.timeline import Timeline
+from relgraph.graph.model.versions import Line, Version, line_start
+from relgraph.queries.evidence.findings import Dropped, Finding, Listed, UnknownVersion, Unread
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.entries import Entry, surest
+from relgraph.queries.store.timeline import Timeline
 
 
 class NotesProvider:
@@ -16,26 +16,26 @@ class NotesProvider:
     def findings(self, changes: Sequence[Change], version: Version) -> Iterator[list[Finding]]:
         unknown = self._timeline.why_unknown(version)
         for change in changes:
-            held = self.held(change.listings, change.main_line, version)
-            found = [listed(change, held, version)] if held else []
+            contained = self.contained(change.entries, change.main_line, version)
+            found = [listed(change, contained, version)] if contained else []
             if unknown:
-                found.append(Blind(unknown))
-            elif not held and (reason := self._why_not_listed(change, version)):
+                found.append(UnknownVersion(unknown))
+            elif not contained and (reason := self._why_not_listed(change, version)):
                 found.append(Unread(reason))
             yield found
 
-    def held(
-        self, listings: list[Listing], main_line: Line | None, version: Version
-    ) -> list[Listing]:
-        holds = self._timeline.holds
-        held = [one for one in listings if one.release and holds(version, one.release)]
+    def contained(
+        self, entries: list[Entry], main_line: Line | None, version: Version
+    ) -> list[Entry]:
+        contains = self._timeline.contains
+        contained = [one for one in entries if one.release and contains(version, one.release)]
         # If the main branch lists it only later, no patch of an older line carried it forward.
-        if held and main_line and main_line > version.line:
-            return [one for one in held if one.release and one.release.line == version.line]
-        return held
+        if contained and main_line and main_line > version.line:
+            return [one for one in contained if one.release and one.release.line == version.line]
+        return contained
 
     def _why_not_listed(self, change: Change, version: Version) -> str | None:
-        """Why the lack of a listing may mean nothing."""
+        """Why the lack of an entry may mean nothing."""
         if change.unlisted:
             return "it has no note"
         if not change.releases:
@@ -50,19 +50,19 @@ class NotesProvider:
         # If its own line lists it later on, nothing that is missing before that can matter.
         if any(release.line == version.line for release in change.releases):
             return None
-        if missing := timeline.missing(version, change.left_behind(version)):
+        if missing := timeline.missing(version, change.only_in_older_lines(version)):
             return f"the graph lacks the notes of {', '.join(missing)}"
-        since = change.left_behind(version) or line_start(version.line)
-        unread = (one for one in timeline.unread if one > since and timeline.holds(version, one))
+        since = change.only_in_older_lines(version) or line_start(version.line)
+        unread = (one for one in timeline.unread if one > since and timeline.contains(version, one))
         if latest := max(unread, default=None):
             return timeline.unread[latest]
-        if len(change.releases) < len(change.listings):
+        if len(change.releases) < len(change.entries):
             return "one of its listings has no known release"
         return None
 
 
-def listed(change: Change, held: list[Listing], version: Version) -> Finding:
+def listed(change: Change, contained: list[Entry], version: Version) -> Finding:
     omitting = [final for final in change.missing_from if version >= final]
-    kept = [one for one in held if one.release and one.release.final not in omitting]
-    best = surest(kept or held)
+    kept = [one for one in contained if one.release and one.release.final not in omitting]
+    best = surest(kept or contained)
     return Listed(best) if kept or not best.release else Dropped(best, best.release.final)

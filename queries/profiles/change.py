@@ -2,19 +2,18 @@
 
 from typing import NamedTuple
 
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.profiles.lists import ChangeList, Wish, change_list
+from relgraph.queries.answers.revert_story import StoryRow, all_steps, in_words, story_table
+from relgraph.queries.profiles.lists import ChangeList, ListFilter, change_list
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
-from relgraph.queries.questions.story import StoryRow, all_steps, in_words, story_table
-from relgraph.queries.records.changes import SURE, Change, changes_of_pr, load_changes
-from relgraph.queries.records.names import Entity, UnknownNameError, describe
-from relgraph.queries.records.timeline import timeline_of
-from relgraph.queries.records.turns import load_turns
-
-_NAMED = Query[tuple[Iri]](__file__, "named")
-_MENTIONING = Query[tuple[Iri]](__file__, "mentioning")
+from relgraph.queries.store.changes import SURE, Change, changes_of_pr, load_changes
+from relgraph.queries.store.matching import mentioning
+from relgraph.queries.store.names import Entity, UnknownNameError, describe
+from relgraph.queries.store.nodes import named_by
+from relgraph.queries.store.reverts import load_reverts
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
 
 class First(NamedTuple):
@@ -22,27 +21,27 @@ class First(NamedTuple):
 
     release: Version
     date: str | None
-    listing: BackportRow | None
+    entry: BackportRow | None
 
 
 class Family(NamedTuple):
     change: Change
     firsts: list[First]
-    listings: list[BackportRow]
+    entries: list[BackportRow]
     # Its reverts and re-lands, and those of others that it is: in words, and step by step.
-    fates: list[str]
+    reverts: list[str]
     story: list[StoryRow]
     # Its authors, SIGs and components, and all else that its notes name.
     related: list[Entity]
 
 
 class ChangeProfile(NamedTuple):
-    # Several for a pick of several changes, and none for a PR that notes only mention.
+    # Several for a cherry-pick of several changes, and none for a PR that notes only mention.
     families: list[Family]
     mentions: ChangeList
 
 
-def change_profile(session: Session, thing: Entity, wish: Wish) -> ChangeProfile:
+def change_profile(session: Session, thing: Entity, list_filter: ListFilter) -> ChangeProfile:
     try:
         is_change = thing.kind == "Change"
         changes = load_changes(session, [thing.iri]) if is_change else changes_of_pr(session, thing)
@@ -51,22 +50,22 @@ def change_profile(session: Session, thing: Entity, wish: Wish) -> ChangeProfile
     if len(changes) > 1:
         session.note(f"{thing.label} is a pick of {len(changes)} changes. Each has its part here.")
     prs = [thing.iri, *(Iri(change.url) for change in changes if change.url)]
-    others = {node for (node,) in session.run(_MENTIONING, pr=prs)} - {one.iri for one in changes}
-    mentions = change_list(session, load_changes(session, others)[::-1], wish)
+    others = mentioning(session, prs) - {one.iri for one in changes}
+    mentions = change_list(session, load_changes(session, others)[::-1], list_filter)
     return ChangeProfile([_family(session, change) for change in changes], mentions)
 
 
 def _family(session: Session, change: Change) -> Family:
     timeline = timeline_of(session, change.project)
-    listings, turns = family_rows(session, change), load_turns(session, [change])
+    entries, links = family_rows(session, change), load_reverts(session, [change])
     add_family_notes(session, change)
-    if any(row.confidence < SURE for row in listings):
+    if any(row.confidence < SURE for row in entries):
         session.note(f"Links below {SURE} are inferred from the text. Open the PR to be sure.")
-    # A pick's own number says more than the origin's, where a release gives both.
-    by_release = {row.release: row for row in sorted(listings, key=lambda row: row.pr or 0)}
+    # A cherry-pick's own number says more than the origin's, where a release gives both.
+    by_release = {row.release: row for row in sorted(entries, key=lambda row: row.pr or 0)}
     nodes = [
         *(*change.author_iris, *change.sigs, *change.components, *change.keps),
-        *(node for (node,) in session.run(_NAMED, change=[change.iri])),
+        *named_by(session, change.iri),
         *([project_iri(change.project)] if session.projects[1:] else []),
     ]
     described = describe(session, nodes)
@@ -76,8 +75,8 @@ def _family(session: Session, change: Change) -> Family:
             First(release, timeline.date(release), by_release.get(str(release)))
             for release in reversed(change.first_releases)
         ],
-        listings,
-        in_words(change, turns),
-        list(story_table(session, change.project, all_steps(change, turns)).rows),
+        entries,
+        in_words(change, links),
+        list(story_table(session, change.project, all_steps(change, links)).rows),
         [described[node] for node in dict.fromkeys(nodes) if node in described],
     )

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.graph.versions import Line, line_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.profiles.lists import ChangeList, Wish, change_list
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.labels import ancestors, bots, most_specific
-from relgraph.queries.records.matching import changes_about
-from relgraph.queries.records.names import Entity, describe
-from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.profiles.lists import ChangeList, ListFilter, change_list
+from relgraph.queries.store.changes import RECENT_LINES, Change, load_changes, recent_changes
+from relgraph.queries.store.labels import ancestors, bots, most_specific
+from relgraph.queries.store.matching import changes_about
+from relgraph.queries.store.names import Entity, describe
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
-RECENT_LINES, _TOP = 4, 8
+_TOP = 8
 
 
-class Company(NamedTuple):
+class Partner(NamedTuple):
     """Another thing, and the changes that it shares: in the last lines, and in all."""
 
     entity: Entity
@@ -30,29 +30,29 @@ class GroupProfile(NamedTuple):
     # For each project and line, oldest first, the changes that the line lists.
     activity: dict[str, dict[str, int]]
     # By title: its experts, partners and parts.
-    company: dict[str, list[Company]]
+    partners: dict[str, list[Partner]]
     # What it is a part of.
     above: list[Entity]
     changes: ChangeList
 
 
-def group_profile(session: Session, thing: Entity, wish: Wish) -> GroupProfile:
+def group_profile(session: Session, thing: Entity, list_filter: ListFilter) -> GroupProfile:
     changes = load_changes(session, changes_about(session, thing))[::-1]
     projects = [name for name, _ in Counter(one.project for one in changes).most_common()]
     changes.sort(key=lambda change: projects.index(change.project))
     lines = {project: list(timeline_of(session, project).lines) for project in projects}
-    recent = {c for c in changes if c.home and c.home.line in lines[c.project][-RECENT_LINES:]}
+    recent = recent_changes(session, changes)
     parents = ancestors(session)
     left_out = {thing.iri, *parents[thing.iri], *bots(session)}
 
-    def company(labels: Callable[[Change], Iterable[Iri]]) -> list[Company]:
+    def partners(labels: Callable[[Change], Iterable[Iri]]) -> list[Partner]:
         lately, ever = (
             Counter(node for change in own for node in labels(change) if node not in left_out)
             for own in (recent, changes)
         )
         top = sorted(ever, key=lambda node: (-lately[node], -ever[node], node))[:_TOP]
         entities = describe(session, top)
-        return [Company(entities[node], lately[node], ever[node]) for node in top]
+        return [Partner(entities[node], lately[node], ever[node]) for node in top]
 
     authors = {node for change in changes for node in change.author_iris} - left_out
     figures = {
@@ -62,9 +62,9 @@ def group_profile(session: Session, thing: Entity, wish: Wish) -> GroupProfile:
         "With action required": sum(change.action_required for change in changes),
     }
     titled = {
-        "Co-authors" if thing.kind == "Author" else "Experts": company(lambda c: c.author_iris),
-        "Partner SIGs" if thing.kind == "Sig" else "SIGs": company(lambda c: c.sigs),
-        "Parts and partners" if thing.kind == "Component" else "Components": company(
+        "Co-authors" if thing.kind == "Author" else "Experts": partners(lambda c: c.author_iris),
+        "Partner SIGs" if thing.kind == "Sig" else "SIGs": partners(lambda c: c.sigs),
+        "Parts and partners" if thing.kind == "Component" else "Components": partners(
             lambda change: most_specific(change.components, parents)
         ),
     }
@@ -78,7 +78,7 @@ def group_profile(session: Session, thing: Entity, wish: Wish) -> GroupProfile:
         {project: _activity(changes, project, lines[project]) for project in projects},
         {title: own for title, own in titled.items() if own},
         list(describe(session, parents[thing.iri]).values()),
-        change_list(session, changes, wish),
+        change_list(session, changes, list_filter),
     )
 
 

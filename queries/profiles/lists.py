@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from relgraph.graph.model.versions import line_name
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.graph.versions import line_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.turns import load_turns
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.reverts import reverts_of
+from relgraph.queries.store.session import Session
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ PAGE_SIZE = 25
 ACTION_REQUIRED, NO_KIND = "action required", "no kind given"
 
 
-class Wish(NamedTuple):
+class ListFilter(NamedTuple):
     """Which part of a page's list is wanted."""
 
     words: str = ""
@@ -30,7 +30,7 @@ class Wish(NamedTuple):
 @dataclass
 class Paged(Generic[T]):
     items: Sequence[T]
-    # How many fit the wish, and how many there are in all.
+    # How many fit the filter, and how many there are in all.
     fitting: int
     total: int
     page: int
@@ -55,7 +55,7 @@ class ChangeList(NamedTuple):
     kinds: dict[str, int]
     lines: dict[str, int]
     # The reverts and re-lands of those shown, in words.
-    fates: dict[Iri, list[str]]
+    reverts: dict[Iri, list[str]]
 
 
 def kinds_of(change: Change) -> list[str]:
@@ -73,28 +73,21 @@ def has_words(text: str, wanted: str) -> bool:
     return all(word in text for word in wanted.lower().split())
 
 
-def fates_of(session: Session, changes: Sequence[Change]) -> dict[Iri, list[str]]:
-    fates: dict[Iri, list[str]] = {}
-    for turn in load_turns(session, [change for change in changes if change.has_turns]):
-        fates.setdefault(turn.target.iri, []).append(str(turn))
-    return fates
-
-
-def change_list(session: Session, changes: Sequence[Change], wish: Wish) -> ChangeList:
+def change_list(session: Session, changes: Sequence[Change], list_filter: ListFilter) -> ChangeList:
     """A change is in each line that lists it, as a backport too."""
     lines = {change: {release.line for release in change.releases} for change in changes}
     fitting = [
         change
         for change in changes
-        if (not wish.kind or wish.kind in kinds_of(change))
-        and (not wish.line or wish.line in map(line_name, lines[change]))
-        and (not wish.words or has_words(words_of(change), wish.words))
+        if (not list_filter.kind or list_filter.kind in kinds_of(change))
+        and (not list_filter.line or list_filter.line in map(line_name, lines[change]))
+        and (not list_filter.words or has_words(words_of(change), list_filter.words))
     ]
-    shown = paged(fitting, len(changes), wish.page)
+    shown = paged(fitting, len(changes), list_filter.page)
     by_line = Counter(line for own in lines.values() for line in own)
     return ChangeList(
         shown,
         dict(Counter(kind for change in changes for kind in kinds_of(change)).most_common()),
         {line_name(line): by_line[line] for line in sorted(by_line, reverse=True)},
-        fates_of(session, shown.items),
+        reverts_of(session, shown.items),
     )

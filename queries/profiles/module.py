@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from relgraph.queries.engine.session import Session
-from relgraph.queries.profiles.lists import Paged, Wish, has_words, paged
+from relgraph.queries.profiles.lists import ListFilter, Paged, has_words, paged
 from relgraph.queries.questions.history import HistoryRow, history
-from relgraph.queries.records.names import Entity
+from relgraph.queries.store.names import Entity
+from relgraph.queries.store.session import Session
 
 
 class ModuleProfile(NamedTuple):
@@ -13,11 +13,11 @@ class ModuleProfile(NamedTuple):
     steps: Paged[HistoryRow]
 
 
-def module_profile(session: Session, thing: Entity, wish: Wish) -> ModuleProfile:
+def module_profile(session: Session, thing: Entity, list_filter: ListFilter) -> ModuleProfile:
     rows = history.function(session, f"module:{thing.name}").rows[::-1]
     fitting = [
         row
         for row in rows
-        if has_words(f"{row.project} {row.release} {row.old} {row.new}".lower(), wish.words)
+        if has_words(f"{row.project} {row.release} {row.old} {row.new}".lower(), list_filter.words)
     ]
-    return ModuleProfile(paged(fitting, len(rows), wish.page))
+    return ModuleProfile(paged(fitting, len(rows), list_filter.page))

@@ -2,30 +2,27 @@
 
 from typing import NamedTuple
 
-from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.evidence.decision import Evidence
-from relgraph.queries.evidence.regressions import Warned, known_issues_of
-from relgraph.queries.profiles.lists import ChangeList, Paged, Wish, change_list, has_words, paged
-from relgraph.queries.records.advisories import Cve, load_cves
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.known_issues import load_known_issues
-from relgraph.queries.records.matching import changes_about
-from relgraph.queries.records.names import Entity
-from relgraph.queries.records.support import ends_of_life
-from relgraph.queries.records.tags import version_of
-from relgraph.queries.records.timeline import Timeline, timeline_of
-
-_MODULES = Query[tuple[str, str, str | None, str | None, Iri]](__file__, "modules")
-
-
-class ModuleStep(NamedTuple):
-    module: str
-    action: str
-    old: str | None
-    new: str | None
-    iri: Iri
+from relgraph.graph.model.versions import Version
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.regressions import KnownIssueStatus, known_issues_of
+from relgraph.queries.profiles.lists import (
+    ChangeList,
+    ListFilter,
+    Paged,
+    change_list,
+    has_words,
+    paged,
+)
+from relgraph.queries.store.advisories import Cve, load_cves
+from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.end_of_life import ends_of_life
+from relgraph.queries.store.known_issues import load_known_issues
+from relgraph.queries.store.matching import changes_about
+from relgraph.queries.store.modules import ModuleStep, modules_of_release
+from relgraph.queries.store.names import Entity
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
+from relgraph.queries.store.timeline import Timeline, timeline_of
 
 
 class ReleaseProfile(NamedTuple):
@@ -37,7 +34,7 @@ class ReleaseProfile(NamedTuple):
     next: Version | None
     # That of its line.
     newest: Version
-    known_issues: list[Warned]
+    known_issues: list[KnownIssueStatus]
     # Those that it fixes, by an advisory or a note.
     cves: list[Cve]
     actions: list[Change]
@@ -45,7 +42,9 @@ class ReleaseProfile(NamedTuple):
     modules: Paged[ModuleStep]
 
 
-def release_profile(session: Session, thing: Entity, wish: Wish, modules: Wish) -> ReleaseProfile:
+def release_profile(
+    session: Session, thing: Entity, list_filter: ListFilter, modules: ListFilter
+) -> ReleaseProfile:
     version, timeline = version_of(thing.iri), timeline_of(session, thing.project or "")
     changes = load_changes(session, changes_about(session, thing))
     changes.sort(key=lambda change: change.prs, reverse=True)
@@ -53,9 +52,7 @@ def release_profile(session: Session, thing: Entity, wish: Wish, modules: Wish) 
     facts = timeline.releases.get(version)
     if reason := timeline.why_unknown(version) or timeline.unread.get(version):
         session.note(f"This is not all that it brings: {reason}.")
-    steps = [
-        ModuleStep(*row) for row in sorted(session.run(_MODULES, release=[thing.iri]), key=str)
-    ]
+    steps = modules_of_release(session, thing.iri)
     fitting = [step for step in steps if has_words(step.module.lower(), modules.words)]
     return ReleaseProfile(
         version,
@@ -64,13 +61,10 @@ def release_profile(session: Session, thing: Entity, wish: Wish, modules: Wish) 
         ends_of_life(session, timeline.project).get(version.line),
         *_neighbours(timeline, version),
         timeline.newest(version.line),
-        sorted(
-            known_issues_of(Evidence(session, timeline), issues, version),
-            key=lambda one: not one.is_open,
-        ),
+        known_issues_of(Evidence(session, timeline), issues, version),
         [cve for cve in load_cves(session, timeline.project) if _fixes(version, cve)],
         [change for change in changes if change.action_required],
-        change_list(session, changes, wish),
+        change_list(session, changes, list_filter),
         paged(fitting, len(steps), modules.page),
     )
 

@@ -4,14 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Annotated, Unpack
 
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.text import counted
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.questions.answer import Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.filters import Filters, select
-from relgraph.queries.records.labels import (
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.store.filters import Filters, Selection, select
+from relgraph.queries.store.labels import (
     KINDS,
     RELATIONS,
     ancestors,
@@ -19,10 +18,9 @@ from relgraph.queries.records.labels import (
     labels_by_change,
     origin_numbers,
 )
-from relgraph.queries.records.matching import about, matching
-from relgraph.queries.records.names import Entity, describe, find
-
-_SHARED = Query[tuple[Iri, Iri | None]](__file__, "collaborators")
+from relgraph.queries.store.matching import WITH_SIGS, about, matching
+from relgraph.queries.store.names import Entity, describe, find
+from relgraph.queries.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +36,7 @@ class CollaboratorRow:
 
 
 @question(
-    CollaboratorRow, "name weight changes prs", group_by="type", preview=30, explain=(_SHARED,)
+    CollaboratorRow, "name weight changes prs", group_by="type", preview=30, explain=(WITH_SIGS,)
 )
 def collaborators(
     session: Session,
@@ -55,27 +53,29 @@ def collaborators(
     if among and among not in KINDS:
         raise RelgraphError(f"Collaborators are among: {', '.join(KINDS)}.")
     node = find(session, thing, KINDS.values(), filters.get("project"))
-    patterns = about(node) + select(session, filters, node.project).sparql
-    total = len(matching(session, patterns, _SHARED))
+    selection = about(node, select(session, filters, node.project))
+    total = len(matching(session, selection, WITH_SIGS))
     own_type = node.kind.lower()
     # A note nearly always has one author, so a person's company is in the areas that they share.
     types = (
         [among] if among else ["sig", "component", "author"] if own_type == "author" else [own_type]
     )
-    rows = [row for kind in types for row in _partners(session, node, kind, patterns)]
+    rows = [row for kind in types for row in _partners(session, node, kind, selection)]
     session.note(
         "A change with n other labels adds 1/n to each, so that wide labelling counts less."
     )
     return Answer(rows, f"{node.label}: {counted(total, 'change')}.")
 
 
-def _partners(session: Session, node: Entity, kind: str, patterns: str) -> list[CollaboratorRow]:
+def _partners(
+    session: Session, node: Entity, kind: str, selection: Selection
+) -> list[CollaboratorRow]:
     parents = ancestors(session)
     excluded = {node.iri, *parents[node.iri], *bots(session)}
     excluded.update(part for part, above in parents.items() if node.iri in above)
     weights: dict[Iri, float] = defaultdict(float)
     shared: dict[Iri, list[Iri]] = defaultdict(list)
-    for change, labels in labels_by_change(session, RELATIONS[kind], patterns).items():
+    for change, labels in labels_by_change(session, RELATIONS[kind], selection).items():
         others = [label for label in labels if label not in excluded]
         for other in others:
             weights[other] += 1 / len(others)

@@ -4,23 +4,17 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from relgraph.graph.versions import Version, line_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.evidence.decision import Evidence
-from relgraph.queries.evidence.vulnerabilities import (
-    AFFECTED,
-    FIXED,
-    UNKNOWN,
-    exposure,
-    first_fixed,
-    later_releases,
-)
-from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.advisories import CVES, Cve, load_cves
-from relgraph.queries.records.filters import ProjectName
-from relgraph.queries.records.support import note_support
-from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+from relgraph.graph.model.versions import Version, line_name
+from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN, cve_status, first_fixed
+from relgraph.queries.evidence.target import release_fixing_cves
+from relgraph.queries.store.advisories import CVES, Cve, load_cves
+from relgraph.queries.store.end_of_life import note_support
+from relgraph.queries.store.filters import ProjectName
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +77,7 @@ def cves(
 
 
 def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
-    status, reason, inferred = exposure(evidence, cve, version)
+    status, reason, inferred = cve_status(evidence, cve, version)
     fix = None if status == FIXED else first_fixed(evidence, cve, version)
     return CveRow(
         id=cve.id,
@@ -101,13 +95,9 @@ def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
 
 
 def _advice(evidence: Evidence, affecting: list[Cve], version: Version) -> str:
-    best, most = None, 0
-    for option in later_releases(evidence.timeline, affecting, version):
-        fixed = sum(exposure(evidence, cve, option).status == FIXED for cve in affecting)
-        if fixed == len(affecting):
-            return f"The smallest upgrade that fixes all the affected: {option}."
-        if fixed > most:
-            best, most = option, fixed
+    best, total = release_fixing_cves(evidence, affecting, version), len(affecting)
     if not best:
         return "No later release in the graph is known to fix them."
-    return f"No one release is known to fix them all; {best} fixes {most} of {len(affecting)}."
+    if best.fixed == total:
+        return f"The smallest upgrade that fixes all the affected: {best.release}."
+    return f"No one release is known to fix them all; {best.release} fixes {best.fixed} of {total}."

@@ -4,22 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Annotated, Unpack
 
-from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.text import counted
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.questions.answer import Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.filters import Filters, select
-from relgraph.queries.records.labels import bots, fewest_for_half
-from relgraph.queries.records.matching import about, matching
-from relgraph.queries.records.names import find
-from relgraph.queries.records.timeline import timeline_of
-
-_RECENT_LINES = 4
-
-
-_AUTHORED = Query[tuple[Iri, Iri | None]](__file__, "experts")
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.store.changes import RECENT_LINES, Change, load_changes, recent_changes
+from relgraph.queries.store.filters import Filters, select
+from relgraph.queries.store.labels import bots, fewest_for_half
+from relgraph.queries.store.matching import WITH_AUTHORS, about, matching
+from relgraph.queries.store.names import find
+from relgraph.queries.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +28,7 @@ class ExpertRow:
     url: str
 
 
-@question(ExpertRow, "author recent changes share latest prs", preview=20, explain=(_AUTHORED,))
+@question(ExpertRow, "author recent changes share latest prs", preview=20, explain=(WITH_AUTHORS,))
 def experts(
     session: Session,
     thing: Annotated[str, "A component, SIG, feature gate, KEP, flag, metric or project."],
@@ -49,28 +42,21 @@ def experts(
     kinds = ("Component", "Sig", "FeatureGate", "Kep", "Flag", "Metric", "Project")
     node = find(session, thing, kinds, filters.get("project"))
     selection = select(session, filters, node.project)
-    changes = load_changes(session, matching(session, about(node) + selection.sparql, _AUTHORED))
+    changes = load_changes(session, matching(session, about(node, selection), WITH_AUTHORS))
     automated = bots(session)
     work: dict[tuple[str, str], list[Change]] = defaultdict(list)
     for change in reversed(changes):
         for author, login in zip(change.author_iris, change.authors, strict=True):
             if author not in automated:
                 work[login, author].append(change)
-    homes = {change.project for change in changes}
-    lines = {name: list(timeline_of(session, name).lines)[-_RECENT_LINES:] for name in homes}
-    recent = {
-        person: [
-            change for change in own if change.home and change.home.line in lines[change.project]
-        ]
-        for person, own in work.items()
-    }
+    recent = {person: recent_changes(session, own) for person, own in work.items()}
     rows = [
         ExpertRow(
             author=login,
             recent=len(recent[login, url]),
             changes=len(own),
             share=round(len(own) / len(changes), 3),
-            latest=own[0].home and str(own[0].home),
+            latest=own[0].new_in and str(own[0].new_in),
             prs=[change.prs[0] for change in own if change.prs],
             url=url,
         )
@@ -81,7 +67,7 @@ def experts(
     if rows:
         headline += f" Half of those with an author come from {_people(len(fewest_for_half(work)))}"
         if any(recent.values()):
-            span = f"the last {_RECENT_LINES} release lines"
+            span = f"the last {RECENT_LINES} release lines"
             headline += (
                 f"; half of the recent ones ({span}) from {_people(len(fewest_for_half(recent)))}"
             )

@@ -6,23 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Unpack
 
-from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.text import counted, says_nothing
-from relgraph.graph.versions import Line, Version, line_name
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.evidence.decision import Evidence, Holding
-from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.changes import Change, ChangeRow, load_changes
-from relgraph.queries.records.dependencies import bumps_of
-from relgraph.queries.records.filters import Filters, Unlisted, note_unlisted, select
-from relgraph.queries.records.matching import listed_in
-from relgraph.queries.records.support import had_ended
-from relgraph.queries.records.timeline import Timeline, timeline_of
-from relgraph.queries.records.typed_versions import require_version, timeline_for
-
-_IN_PATCHES = Query[tuple[Iri]](__file__, "gaps", listed_in)
-_PICKED = Query[tuple[Iri]](__file__, "picked")
+from relgraph.graph.model.versions import Line, Version, line_name
+from relgraph.graph.support.text import counted, says_nothing
+from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.losses import is_certainly_missing
+from relgraph.queries.store.changes import Change, ChangeRow, load_changes
+from relgraph.queries.store.dependencies import bumps_of
+from relgraph.queries.store.end_of_life import had_ended
+from relgraph.queries.store.filters import Filters, Unlisted, note_unlisted, select
+from relgraph.queries.store.matching import CHERRY_PICKED, LISTED_IN_PATCHES, changes_in
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import Timeline, timeline_of
+from relgraph.queries.store.typed_versions import require_version, timeline_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +33,7 @@ class GapRow(ChangeRow):
     unlisted: bool
 
 
-@question(GapRow, "line prs releases certain text", preview=40, explain=(_IN_PATCHES,))
+@question(GapRow, "line prs releases certain text", preview=40, explain=(LISTED_IN_PATCHES,))
 def gaps(
     session: Session,
     line: Annotated[str | None, "The line that may lack fixes, such as 1.29. Default: all."] = None,
@@ -63,10 +60,10 @@ def gaps(
             [v for v in timeline.known if not v.on_main and (not wanted or v.line < wanted)]
         )
     ]
-    listed = session.run(_IN_PATCHES, selection.sparql, release=patches)
+    listed = changes_in(session, patches, selection, LISTED_IN_PATCHES)
     tagged = patches if any(timeline.tags for timeline in timelines) else []
-    picked = session.run(_PICKED, selection.sparql, release=tagged)
-    changes = load_changes(session, [*(row[0] for row in listed), *(row[0] for row in picked)])
+    picked = changes_in(session, tagged, selection, CHERRY_PICKED)
+    changes = load_changes(session, listed | picked)
     if wanted and wanted not in timelines[0].known_lines:
         return Answer(
             [], f"Cannot tell: the graph has no notes for line {line_name(wanted)}.", CANNOT_TELL
@@ -118,18 +115,20 @@ def _gaps(
                 due[newest].append(change)
     for newest in sorted(due):
         for change, verdict in evidence.decide(due[newest], newest).items():
-            if (verdict.listing and not verdict.is_disputed) or bumps.supersedes(newest, change):
+            if (verdict.entry and not verdict.is_disputed) or bumps.supersedes(newest, change):
                 continue
-            if verdict.blind and not change.unlisted:
-                session.note(f"Some gaps in {line_name(newest.line)} may be none: {verdict.blind}.")
+            if verdict.uncovered and not change.unlisted:
+                session.note(
+                    f"Some gaps in {line_name(newest.line)} may be none: {verdict.uncovered}."
+                )
             origin = (
                 f"on the main branch in {line_name(change.main_line)}"
                 if change.main_line
                 else "with no known origin"
             )
-            certain = verdict.holding is Holding.NO and not change.left_behind(newest)
+            certain = is_certainly_missing(change, verdict, newest)
             lack = f"the tag of {newest} lacks it" if certain else f"not up to {newest}"
-            verb = "listed" if patches[change] in change.releases and change.listings else "merged"
+            verb = "listed" if patches[change] in change.releases and change.entries else "merged"
             why = verdict.doubt or f"{verb} in {patches[change]} and {origin}, but {lack}"
             yield newest.line, change, why, certain
 
@@ -145,7 +144,7 @@ def _first_patch(change: Change) -> Version | None:
 def _due_in(
     timeline: Timeline, lines: list[Line], change: Change, patch: Version
 ) -> Iterator[Version]:
-    """The newest release of each later line that needed a pick of its own, and could have one."""
+    """The newest release of each later line that needed its own cherry-pick, and could get one."""
     known = timeline.known if change.landings else timeline.releases
     for line in lines[bisect_right(lines, patch.line) :]:
         if change.main_line:

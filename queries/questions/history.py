@@ -1,29 +1,30 @@
 """One entity through the releases."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Annotated, Unpack
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.lifecycles import NOTES
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri
-from relgraph.graph.text import counted
-from relgraph.graph.versions import Line, Version, loose_order
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.questions.answer import Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.questions.lives import in_a_sentence, source_of, steps_of, words_of
-from relgraph.queries.questions.story import in_words
-from relgraph.queries.records.advisories import load_cves
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.filters import Filters, Selection, by_label, select
-from relgraph.queries.records.matching import about, changes_about, matching
-from relgraph.queries.records.milestones import Step
-from relgraph.queries.records.names import Entity, find, noun
-from relgraph.queries.records.tags import version_of
-from relgraph.queries.records.timeline import timeline_of
-from relgraph.queries.records.turns import load_turns
+from relgraph.graph.model.lifecycles import NOTES
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.versions import Line, Version
+from relgraph.graph.rdf.vocabulary import pr_iri
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.answers.lifecycle import in_a_sentence, source_of, steps_of, words_of
+from relgraph.queries.answers.revert_story import in_words
+from relgraph.queries.store.advisories import load_cves
+from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.filters import Filters, Selection, by_label, select
+from relgraph.queries.store.gates import stages_of_gate
+from relgraph.queries.store.matching import WITH_SUMMARIES, about, changes_about, matching
+from relgraph.queries.store.milestones import Step
+from relgraph.queries.store.modules import MODULE_HISTORY, module_history
+from relgraph.queries.store.names import Entity, find, noun
+from relgraph.queries.store.reverts import load_reverts
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
+from relgraph.queries.store.timeline import timeline_of
 
 _KINDS = (
     "Component",
@@ -38,13 +39,6 @@ _KINDS = (
     "Api",
     "Interface",
     "PullRequest",
-)
-
-
-_ABOUT = Query[tuple[Iri, str]](__file__, "history")
-STAGES = Query[tuple[Iri, str]](__file__, "gate_stages")
-_MODULE_STEPS = Query[tuple[Iri, Iri | None, str, str | None, str | None, str, int, Iri | None]](
-    __file__, "history_module"
 )
 
 
@@ -69,7 +63,9 @@ class HistoryRow:
 
 
 @question(
-    HistoryRow, "release date event old new prs story source text", explain=(_ABOUT, _MODULE_STEPS)
+    HistoryRow,
+    "release date event old new prs story source text",
+    explain=(WITH_SUMMARIES, MODULE_HISTORY),
 )
 def history(
     session: Session,
@@ -90,27 +86,25 @@ def history(
             raise RelgraphError("A module's history takes only --since, --until and --project.")
         rows = _module_rows(session, node, selection)
         return Answer(rows, f"{node.label} (module): {counted(len(rows), 'version change')}.")
-    stages = defaultdict(set)
-    for moving, stage in session.run(STAGES, gate=[node.iri]):
-        stages[moving].add(stage)
-    found = matching(session, about(node) + selection.sparql, _ABOUT)
-    changes = load_changes(session, found or changes_about(session, node, selection.sparql))
-    if node.kind != "Author" and not selection.sparql:
-        changes = _with_their_turns(session, changes)
-    turns = load_turns(session, changes)
+    stages = stages_of_gate(session, node.iri)
+    found = matching(session, about(node, selection), WITH_SUMMARIES)
+    changes = load_changes(session, found or changes_about(session, node, selection))
+    if node.kind != "Author" and not selection.restricts:
+        changes = _with_their_reverts(session, changes)
+    links = load_reverts(session, changes)
     rows = []
     for change in changes:
         rows.append(
             HistoryRow(
-                release=change.home and str(change.home),
-                date=timeline_of(session, change.project).date(change.home),
-                event=", ".join(sorted(stages[change.iri]) or change.kinds),
+                release=change.new_in and str(change.new_in),
+                date=timeline_of(session, change.project).date(change.new_in),
+                event=", ".join(stages[change.iri] or change.kinds),
                 releases=list(map(str, change.first_releases)),
                 prs=change.prs,
                 text=change.text,
                 url=change.url,
                 project=change.project,
-                story="; ".join(in_words(change, turns)) or None,
+                story="; ".join(in_words(change, links)) or None,
             )
         )
     headline = f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
@@ -190,57 +184,36 @@ def _line_of(row: HistoryRow) -> Line:
     return version_of(row.release).line if row.release else (0, 0)
 
 
-def _with_their_turns(session: Session, changes: list[Change]) -> list[Change]:
+def _with_their_reverts(session: Session, changes: list[Change]) -> list[Change]:
     """A revert belongs to the story even where its own note does not name the thing."""
     own = {change.iri: change for change in changes}
-    turns = load_turns(session, [change for change in changes if change.has_turns])
-    added = {turn.by.iri: turn.by for turn in turns if turn.by and turn.target.iri in own}
+    links = load_reverts(session, [change for change in changes if change.has_reverts])
+    added = {link.by.iri: link.by for link in links if link.by and link.target.iri in own}
     return sorted((added | own).values(), key=lambda change: change.order)
 
 
 def _module_rows(session: Session, module: Entity, selection: Selection) -> list[HistoryRow]:
-    found = []
-    for home, release, action, old, new, file, line, pr in session.run(
-        _MODULE_STEPS, module=[module.iri]
-    ):
-        project = home.removeprefix(GITHUB)
-        if selection.project in (None, project) and (
-            selection.releases is None or release in selection.releases
-        ):
-            version = version_of(release) if release else None
-            found.append(
-                (
-                    project,
-                    version,
-                    action,
-                    old,
-                    new,
-                    f"{file}:{line}",
-                    int(local_name(pr)) if pr else None,
-                )
-            )
-    # A final repeats the net effect of its pre-releases.
-    finals = {
-        (project, version) for project, version, *_ in found if version and not version.prerelease
-    }
     found = [
-        row
-        for row in found
-        if not (row[1] and row[1].prerelease and (row[0], row[1].final) in finals)
+        step
+        for step in module_history(session, module.iri)
+        if selection.project in (None, step.project)
+        and (selection.versions is None or step.release in selection.versions)
     ]
-    found.sort(key=lambda row: (row[0], row[1] or (), loose_order(row[4] or ""), str(row)))
+    # A final repeats the net effect of its pre-releases.
+    listed = {(step.project, step.release) for step in found}
     return [
         HistoryRow(
-            release=version and str(version),
-            date=timeline_of(session, project).date(version),
+            release=release and str(release),
+            date=timeline_of(session, project).date(release),
             event=action,
             old=old,
             new=new,
-            releases=[str(version)] if version else [],
+            releases=[str(release)] if release else [],
             prs=[pr] if pr else [],
             text=source,
             url=pr_iri(project, pr) if pr else None,
             project=project,
         )
-        for project, version, action, old, new, source, pr in found
+        for project, release, action, old, new, source, pr in found
+        if not (release and release.prerelease and (project, release.final) in listed)
     ]

@@ -1,40 +1,21 @@
 """How two entities are connected."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_of, term
-from relgraph.graph.storage.lookups import Lookups
-from relgraph.graph.text import counted
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.questions.answer import ANSWERED, NOT_LISTED, Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.changes import load_changes
-from relgraph.queries.records.filters import ProjectName
-from relgraph.queries.records.matching import KINDS_WITH_CHANGES, changes_about
-from relgraph.queries.records.names import describe, find
-from relgraph.queries.records.typed_versions import find_project
-
-
-def _links(tables: Lookups) -> Iterator[tuple[Iri, Iri, Iri]]:
-    for kind, names in (
-        ("change", ("originalAuthor", "sig", "component", "kep", "revertedBy")),
-        ("entry", ("featureGate", "flag", "metric", "vulnerability")),
-    ):
-        for name, relation in zip(names, map(term, names), strict=True):
-            yield from ((change, relation, node) for change, node in tables.pairs(kind, name))
-    including = defaultdict(list)
-    for change, pr in tables.pairs("change", "includes"):
-        including[pr].append(change)
-    for change, pr in tables.pairs("entry", "mentions"):
-        yield from ((change, term("mentions"), node) for node in including[pr])
-
-
-_LINKS = Query[tuple[Iri, Iri, Iri]](__file__, "path", _links)
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_of
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import ANSWERED, NOT_LISTED, Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.store.changes import load_changes
+from relgraph.queries.store.filters import ProjectName
+from relgraph.queries.store.matching import KINDS_WITH_CHANGES, changes_about
+from relgraph.queries.store.names import describe, find
+from relgraph.queries.store.nodes import LINKS, links_of_changes
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.typed_versions import find_project
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +33,7 @@ class PathRow:
     iri: str
 
 
-@question(PathRow, "step relation type name links text", explain=(_LINKS,))
+@question(PathRow, "step relation type name links text", explain=(LINKS,))
 def path(
     session: Session,
     a: Annotated[str | int, "A PR, author, SIG, component, release, CVE or other name."],
@@ -73,7 +54,7 @@ def path(
     home = find_project(session, project)
     graph.add_edges_from(
         (source, node, {"relation": predicate})
-        for source, predicate, node in sorted(set(session.run(_LINKS)))
+        for source, predicate, node in links_of_changes(session)
         if not home or home == project_of(source)
     )
     # PRs, releases and projects would connect everything, so they are only ever the ends.

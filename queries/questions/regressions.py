@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated, Unpack
 
-from relgraph.graph.text import counted
-from relgraph.graph.versions import Version, line_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.evidence.decision import Evidence
-from relgraph.queries.evidence.regressions import Regressed, regressions_of
-from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED, UNKNOWN
-from relgraph.queries.questions.answer import CANNOT_TELL, Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.changes import ChangeRow
-from relgraph.queries.records.filters import Filters, select
-from relgraph.queries.records.regressions import REGRESSIONS, RegressionFix, load_regressions
-from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import CANNOT_TELL, Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.regressions import RegressionStatus, regressions_of
+from relgraph.queries.evidence.target import patch_with_fixes
+from relgraph.queries.store.changes import ChangeRow
+from relgraph.queries.store.filters import Filters, select
+from relgraph.queries.store.regressions import REGRESSIONS, RegressionFix, load_regressions
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ def regressions(
     wanted = one_version(session, typed, timeline)
     selection = select(session, filters, timeline.project)
     evidence = Evidence(session, timeline)
-    fixes = load_regressions(session, timeline.project, selection.sparql)
+    fixes = load_regressions(session, timeline.project, selection)
     found = regressions_of(evidence, fixes, wanted)
     rows = regression_rows(evidence, found, wanted)
     affecting = [one.fix for one in found if one.is_affected and not one.is_disputed]
@@ -82,12 +82,12 @@ def regressions(
         or (missing and f"the graph lacks the notes of {', '.join(missing)}")
     ):
         session.note(f"Cannot tell the whole answer: {reason}.")
-        return Answer(rows, f"Incomplete answer. {headline}", CANNOT_TELL)
+        return Answer(rows, headline, CANNOT_TELL, is_complete=False)
     return Answer(rows, headline)
 
 
 def regression_rows(
-    evidence: Evidence, found: list[Regressed], version: Version
+    evidence: Evidence, found: list[RegressionStatus], version: Version
 ) -> list[RegressionRow]:
     """Affected first, with the nearest fix on top; then the fixed, newest first."""
     affected = [
@@ -104,7 +104,7 @@ def regression_rows(
     return [
         RegressionRow(
             **one.fix.change.columns(),
-            status=UNKNOWN if one.is_disputed else AFFECTED if one.is_affected else FIXED,
+            status=one.status,
             introduced_in=str(one.origin.version),
             fixed_in=one.fixed_in and str(one.fixed_in),
             condition=one.origin.condition or next(iter(one.fix.conditions), None),
@@ -116,13 +116,8 @@ def regression_rows(
 
 
 def _advice(evidence: Evidence, affecting: list[RegressionFix], version: Version) -> str:
-    changes = [fix.change for fix in affecting]
-    fixed = {
-        patch: sum(verdict.stands for verdict in evidence.decide(changes, patch).values())
-        for patch in evidence.timeline.patches_from(version)
-    }
-    best = max(fixed, key=lambda patch: fixed[patch], default=None)
-    if not best or not fixed[best]:
+    best = patch_with_fixes(evidence, [fix.change for fix in affecting], version)
+    if not best:
         return f"No later patch of {line_name(version.line)} in the graph fixes any of them."
-    share = "all of them" if fixed[best] == len(changes) else f"{fixed[best]} of them"
-    return f"The lowest patch that fixes most: {best}, which fixes {share}."
+    share = "all" if best.fixed == len(affecting) else best.fixed
+    return f"The lowest patch that fixes most: {best.release}, which fixes {share} of them."

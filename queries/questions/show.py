@@ -4,23 +4,20 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_of
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.rows import Value
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.questions.answer import Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.questions.lives import in_a_sentence, life_table, steps_of
-from relgraph.queries.records.filters import ProjectName
-from relgraph.queries.records.names import describe, find, noun
-from relgraph.queries.records.tags import version_of
+from relgraph.graph.model.versions import Version
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, project_of
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.answers.lifecycle import in_a_sentence, lifecycle_table, steps_of
+from relgraph.queries.store.filters import ProjectName
+from relgraph.queries.store.names import describe, find, noun
+from relgraph.queries.store.nodes import EDGES, edges_of
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
 
 _NEIGHBOURS_OF_A_KIND = 25
 _OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release", "KnownIssue")
 _HIDDEN = ("type", "words", "rank", "highestNumber", "gitCommit", "ownCommit")
-
-
-_EDGES = Query[tuple[str, Iri, Value]](__file__, "show")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +31,7 @@ class ShowRow:
     url: str | None
 
 
-@question(ShowRow, "direction relation type value", tables=("life",), explain=(_EDGES,))
+@question(ShowRow, "direction relation type value", tables=("life",), explain=(EDGES,))
 def show(
     session: Session,
     thing: Annotated[str | int, "A PR, author, SIG, component, release, CVE, other name, or IRI."],
@@ -48,14 +45,15 @@ def show(
     ['#125767']
     """
     node = find(session, thing, project=project)
-    edges = [
-        (direction, local_name(relation), value)
-        for direction, relation, value in session.run(_EDGES, node=[node.iri])
-        if local_name(relation) not in _HIDDEN
-    ]
-    edges.sort(key=lambda edge: _recency(edge[2]), reverse=True)
+    edges = [edge for edge in edges_of(session, node.iri) if edge.relation not in _HIDDEN]
+    edges.sort(key=lambda edge: _recency(edge.value), reverse=True)
     edges.sort(
-        key=lambda edge: (edge[0] == "in", isinstance(edge[2], Iri), edge[1], _family(edge[2]))
+        key=lambda edge: (
+            edge.direction == "in",
+            isinstance(edge.value, Iri),
+            edge.relation,
+            _family(edge.value),
+        )
     )
     seen: Counter[tuple[str, str, str]] = Counter()
     kept = []
@@ -91,8 +89,8 @@ def show(
             )
         )
     lines = [f"{node.label} ({noun(node.kind)})", node.iri, *in_a_sentence(session, node)]
-    life = life_table(steps_of(session, node), node.project)
-    return Answer(rows, "\n".join(lines), tables={"life": life})
+    lifecycle = lifecycle_table(steps_of(session, node), node.project)
+    return Answer(rows, "\n".join(lines), tables={"life": lifecycle})
 
 
 def _family(value: object) -> str:

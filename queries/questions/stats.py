@@ -1,51 +1,19 @@
 """What the graph covers."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from relgraph.graph.projects import KUBERNETES, RUNNING
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, project_iri, project_of
-from relgraph.graph.storage.lookups import Lookups
-from relgraph.graph.text import counted
-from relgraph.graph.versions import line_name
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.questions.answer import Answer, Table
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.records.filters import ProjectName
-from relgraph.queries.records.tags import version_of
-from relgraph.queries.records.timeline import Timeline, timeline_of
-from relgraph.queries.records.typed_versions import find_project
-
-
-def _note_counts(tables: Lookups, project: list[Iri]) -> list[tuple[str, int]]:
-    name = project[0].removeprefix(GITHUB)
-    own = {change for change in tables.nodes("change") if project_of(change) == name}
-    roles = tables.changes_by("entry", "role")
-    listed = own & set().union(*roles.values())
-
-    def values(kind: str, relation: str) -> int:
-        return sum(not listed.isdisjoint(of) for of in tables.changes_by(kind, relation).values())
-
-    def having(relation: str) -> int:
-        return len(own & set().union(*tables.changes_by("change", relation).values()))
-
-    return [
-        ("entries", sum(project_of(entry) == name for entry in tables.nodes("entry"))),
-        ("changes", len(listed)),
-        ("backported", len(listed & roles.get("backport", set()))),
-        ("pull_requests", values("change", "includes")),
-        ("authors", values("entry", "author")),
-        ("with_sig", having("sig")),
-        ("with_component", having("component")),
-    ]
-
-
-_COUNTS = Query[tuple[str, int]](__file__, "stats", _note_counts)
-_OTHER_COUNTS = Query[tuple[str, int]](__file__, "stats_beside_notes")
-_HISTORY = Query[tuple[str, str]](__file__, "project_history")
-_LATEST = Query[tuple[str]](__file__, "latest_published")
+from relgraph.graph.model.projects import KUBERNETES, RUNNING
+from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import Answer, Table
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.store.counts import COUNTS, project_facts
+from relgraph.queries.store.filters import ProjectName
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import Timeline, timeline_of
+from relgraph.queries.store.typed_versions import find_project
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +57,7 @@ class LineRow:
     "project releases oldest newest latest_date history entries changes backported authors cves "
     "merged_prs unlisted",
     tables=("lines",),
-    explain=(_COUNTS,),
+    explain=(COUNTS,),
 )
 def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
     """Tell what the graph covers, and how fresh it is.
@@ -101,12 +69,7 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
     rows, lines = [], []
     for name in [chosen] if chosen else session.projects:
         timeline = timeline_of(session, name)
-        counts: Counter[str] = Counter()
-        for query in (_COUNTS, _OTHER_COUNTS):
-            counts.update(dict(session.run(query, project=[project_iri(name)])))
-        history, evidence = next(
-            iter(session.run(_HISTORY, project=[project_iri(name)])), (None, None)
-        )
+        counts, history, evidence, latest = project_facts(session, name)
         dates = list(filter(None, map(timeline.date, timeline.known)))
         rows.append(
             StatsRow(
@@ -133,11 +96,13 @@ def stats(session: Session, *, project: ProjectName = None) -> Answer[StatsRow]:
             )
             for line, own in list(timeline.known_lines.items())[-4:]
         ]
-        _note_freshness(session, timeline, rows[-1])
+        _note_freshness(session, timeline, rows[-1], latest)
     return Answer(rows, tables={"lines": Table(LineRow, lines, "The newest lines")})
 
 
-def _note_freshness(session: Session, timeline: Timeline, row: StatsRow) -> None:
+def _note_freshness(
+    session: Session, timeline: Timeline, row: StatsRow, latest: Version | None
+) -> None:
     if row.history and row.project != KUBERNETES:
         taken = "one running history" if row.history == RUNNING else "release branches"
         session.note(f"{row.project}: read as {taken} ({row.history_evidence}).")
@@ -155,9 +120,8 @@ def _note_freshness(session: Session, timeline: Timeline, row: StatsRow) -> None
         session.note(f"{row.project}: the latest dated release is {age:,} days old.")
     else:
         session.note(f"{row.project}: no release dates were given, so its age is unknown.")
-    for (latest,) in session.run(_LATEST, project=[project_iri(row.project)]):
-        if version_of(latest) not in timeline.known:
-            session.note(f"{row.project}: {latest} is out, but the graph ends at {row.newest}.")
+    if latest and latest not in timeline.known:
+        session.note(f"{row.project}: {latest} is out, but the graph ends at {row.newest}.")
     for low, high in pairwise(timeline.lines):
         if low[0] == high[0] and high[1] > low[1] + 1:
             session.note(

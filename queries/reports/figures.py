@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.queries.records.changes import Change
 from relgraph.queries.reports.periods import Period
+from relgraph.queries.store.changes import Change
 
 
 class Count(NamedTuple):

@@ -4,40 +4,26 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from statistics import median
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri, project_iri, project_of
-from relgraph.graph.versions import Line, Version, line_name
-from relgraph.queries.engine.session import Query, Session, values
-from relgraph.queries.evidence.decision import Evidence, Holding
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.delays import days_to_pick, days_to_release
-from relgraph.queries.records.listings import Listing
-from relgraph.queries.records.support import had_ended
-from relgraph.queries.records.tags import git_histories, version_of
-from relgraph.queries.records.timeline import Timeline, timeline_of
+from relgraph.graph.model.versions import Line, Version, line_name
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, pr_iri, project_of
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.losses import git_shows_missing
 from relgraph.queries.reports.comparing import compared
 from relgraph.queries.reports.figures import Count, Section, count_of
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Counts, Subject
-
-_COUNT = Query[tuple[int, int]](__file__, "merged_count")
-_FROM_FORK = Query[tuple[Iri, Iri, bool | None]](__file__, "merged_from")
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.delays import days_to_pick, days_to_release
+from relgraph.queries.store.end_of_life import had_ended
+from relgraph.queries.store.entries import Entry
+from relgraph.queries.store.merged_prs import count_merged, merged_from
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import git_histories
+from relgraph.queries.store.timeline import Timeline, timeline_of
 
 
 def _projects(subject: Subject) -> list[str]:
     return sorted(git_histories(subject.session).keys() & subject.projects)
-
-
-def _merged_in(session: Session, period: Period) -> str:
-    """A pattern for the PRs, as `?pr`, that were merged in the year or came in the releases."""
-    if period.year:
-        return f"  ?pr rg:merged ?merged FILTER (YEAR(?merged) = {period.year:d})\n"
-    if not period.releases:
-        return ""
-    timeline = timeline_of(session, project_of(min(period.releases)))
-    tags = timeline.iris(timeline.tags.leading_to(list(map(version_of, period.releases))))
-    return (
-        f"  {values('came', tags or [Iri('urn:relgraph:nothing')])} ?pr rg:firstRelease ?came .\n"
-    )
 
 
 def _count_prs(changes_by_pr: dict[Iri, Iri]) -> Count:
@@ -49,10 +35,8 @@ def merged_prs(subject: Subject, period: Period) -> Section:
     session, projects = subject.session, _projects(subject)
 
     def of_author(period: Period) -> Counts:
-        rows = session.run(
-            _FROM_FORK, _merged_in(session, period), fork=[subject.entity.name.lower()]
-        )
-        rows = sorted((row for row in rows if project_of(row[1]) in projects), key=lambda r: r[:2])
+        rows = merged_from(session, subject.entity.name, period.year, period.releases)
+        rows = [row for row in rows if project_of(row.change) in projects]
         own = {pr: change for pr, change, _ in rows}
         # A squash names no branch, so there the notes tell whose it is.
         for change in subject.within(period):
@@ -60,20 +44,19 @@ def merged_prs(subject: Subject, period: Period) -> Section:
             own |= {pr_iri(change.project, number): change.iri for number in merged if number}
         return {
             "Merged PRs": _count_prs(own),
-            "Their changes with no note": count_of(sorted({row[1] for row in rows if row[2]})),
+            "Their changes with no note": count_of(
+                sorted({row.change for row in rows if row.unlisted})
+            ),
         }
 
     def of_label(period: Period) -> Counts:
         merged = [change for change in subject.within(period) if change.merged_prs]
-        prs = {
-            one.entry: c.iri for c in merged for one in c.landings if one.entry.startswith(GITHUB)
-        }
-        homes = list(map(project_iri, projects))
-        rows = session.run(_COUNT, _merged_in(session, period), project=homes)
+        prs = {one.iri: c.iri for c in merged for one in c.landings if one.iri.startswith(GITHUB)}
+        total = count_merged(session, projects, period.year, period.releases)
         return {
             "Merged PRs of these changes, with their picks": _count_prs(prs),
-            "Merged PRs of the whole project": Count(sum(row[0] for row in rows), ()),
-            "Of those, changes with no note": Count(sum(row[1] for row in rows), ()),
+            "Merged PRs of the whole project": Count(total.merged, ()),
+            "Of those, changes with no note": Count(total.unlisted, ()),
         }
 
     if not projects:
@@ -85,23 +68,27 @@ def merged_prs(subject: Subject, period: Period) -> Section:
     return compared("Merged PRs", period, of_label, remark)
 
 
-def _picks(change: Change) -> list[Listing]:
+def _cherry_picks(change: Change) -> list[Entry]:
     """Each once, at the first final release that has it."""
-    picks = [one for one in change.landings if one.role == "backport" and not one.partial]
-    picks.sort(key=lambda one: (not one.release or one.release.prerelease, one.order), reverse=True)
-    return list({one.commit: one for one in picks}.values())
+    cherry_picks = [one for one in change.landings if one.role == "backport" and not one.partial]
+    cherry_picks.sort(
+        key=lambda one: (not one.release or one.release.prerelease, one.order), reverse=True
+    )
+    return list({one.commit: one for one in cherry_picks}.values())
 
 
 def delays(subject: Subject, period: Period) -> Section:
-    def to_release(change: Change, pick: Listing) -> int | None:
+    def to_release(change: Change, pick: Entry) -> int | None:
         return days_to_release(timeline_of(subject.session, change.project), pick)
 
-    def middle(period: Period, days: Callable[[Change, Listing], int | None]) -> Count | None:
-        picks = ((change, pick) for change in subject.within(period) for pick in _picks(change))
-        known = [(c.iri, taken) for c, pick in picks if (taken := days(c, pick)) is not None]
-        behind = tuple(dict.fromkeys(change for change, _ in known))
+    def middle(period: Period, days: Callable[[Change, Entry], int | None]) -> Count | None:
+        cherry_picks = (
+            (change, pick) for change in subject.within(period) for pick in _cherry_picks(change)
+        )
+        known = [(c.iri, taken) for c, pick in cherry_picks if (taken := days(c, pick)) is not None]
+        counted = tuple(dict.fromkeys(change for change, _ in known))
         return (
-            Count(median(taken for _, taken in known), behind, is_measure=True) if known else None
+            Count(median(taken for _, taken in known), counted, is_measure=True) if known else None
         )
 
     def measure(period: Period) -> Counts:
@@ -116,7 +103,7 @@ def delays(subject: Subject, period: Period) -> Section:
     return compared("Backport delay", period, measure, "From git, over each pick of each change.")
 
 
-def uneven_picks(subject: Subject, period: Period) -> Section:
+def uneven_cherry_picks(subject: Subject, period: Period) -> Section:
     def measure(period: Period) -> Counts:
         lacking: dict[tuple[str, Line], list[Change]] = defaultdict(list)
         for project in _projects(subject):
@@ -158,10 +145,12 @@ def _left_out(
         for change, verdict in evidence.decide(
             due if timeline.is_published(newest) else [], newest
         ).items():
-            if verdict.holding is Holding.NO and not change.left_behind(newest):
+            if git_shows_missing(change, verdict, newest):
                 yield line, change
 
 
 def _first_patch(timeline: Timeline, change: Change) -> str | None:
-    patches = (one.release for one in _picks(change) if one.release and not one.release.on_main)
+    patches = (
+        one.release for one in _cherry_picks(change) if one.release and not one.release.on_main
+    )
     return min(filter(None, map(timeline.date, patches)), default=None)

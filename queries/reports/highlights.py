@@ -3,16 +3,16 @@
 from collections import Counter
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import load_changes
-from relgraph.queries.records.labels import backported, labels_by_change
-from relgraph.queries.records.matching import matching
+from relgraph.queries.store.changes import load_changes
+from relgraph.queries.store.labels import backported, labels_by_change
+from relgraph.queries.store.matching import matching
+from relgraph.queries.store.session import Session
 
 
 def highlights(session: Session) -> tuple[str | None, str | None, str | None]:
     """A PR's URL, a login and a SIG's name; None where the graph has none."""
-    changes = load_changes(session, backported(session) or matching(session, "")[:50])
-    # An origin with picks of their own numbers shows the most; a version bump, the least.
+    changes = load_changes(session, backported(session) or matching(session)[:50])
+    # An origin with cherry-picks of their own numbers shows the most; a version bump, the least.
     widest = max(
         (change for change in changes if change.prs),
         key=lambda c: (bool(c.main_line), not c.bump, min(len(c.prs), 4), c.prs[0]),

@@ -1,14 +1,14 @@
 """Puts together an author's, SIG's or component's report."""
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import load_changes
-from relgraph.queries.records.names import Entity
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.reports.figures import NOTHING, Report, counting_rules
 from relgraph.queries.reports.keps import kep_steps
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.sections import sections_for
 from relgraph.queries.reports.subject import Subject
+from relgraph.queries.store.changes import load_changes
+from relgraph.queries.store.names import Entity
+from relgraph.queries.store.session import Session
 
 
 def impact_report(
@@ -23,18 +23,18 @@ def impact_report(
     sections = [
         section for make in sections_for(kind) if (section := make(subject, period)).figures
     ]
-    behind = {
+    counted = {
         node
         for section in sections
         for figure in section.figures
         for node in (*figure.now.changes, *(figure.previous or NOTHING).changes)
     }
     changes = [
-        c for c in reversed([*subject.picked_for_others, *subject.changes]) if c.iri in behind
+        c for c in reversed([*subject.picked_for_others, *subject.changes]) if c.iri in counted
     ]
     changes.sort(key=lambda change: not period.has(change.iri))
     rules = counting_rules(period, kind)
-    others = load_changes(session, behind - {change.iri for change in changes})[::-1]
+    others = load_changes(session, counted - {change.iri for change in changes})[::-1]
     changes += [change for change in others if not change.unlisted]
     return Report(
         kind,

@@ -1,17 +1,14 @@
 """A SIG's KEPs by the stage that each reached, as Kubernetes' annual reports list them."""
 
-from relgraph.graph.lifecycles import STAGES
-from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.graph.versions import line_name
-from relgraph.queries.engine.session import Query
-from relgraph.queries.records.milestones import load_steps
-from relgraph.queries.records.tags import version_of
+from relgraph.graph.model.lifecycles import STAGES
+from relgraph.graph.model.versions import line_name
+from relgraph.graph.rdf.vocabulary import local_name
 from relgraph.queries.reports.figures import KepStep
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Subject
-
-_OWNED = Query[tuple[Iri, str | None]](__file__, "owned_keps")
-_MOVES = Query[tuple[Iri, str]](__file__, "gate_moves")
+from relgraph.queries.store.gates import kep_titles, stages_of_changes
+from relgraph.queries.store.milestones import load_steps
+from relgraph.queries.store.tags import version_of
 
 
 def kep_steps(subject: Subject, period: Period) -> list[KepStep]:
@@ -20,7 +17,7 @@ def kep_steps(subject: Subject, period: Period) -> list[KepStep]:
         return []
     versions = (version_of(node) for node in period.releases)
     lines = {version.line for version in versions if version.on_main and not version.prerelease}
-    titles = dict(subject.session.run(_OWNED, sig=[subject.entity.iri]))
+    titles = kep_titles(subject.session, subject.entity.iri)
     found = [
         KepStep(local_name(kep), titles[kep], step.event, line_name(step.line), not step.remark)
         for kep, steps in load_steps(subject.session, titles).items()
@@ -36,7 +33,8 @@ def kep_steps(subject: Subject, period: Period) -> list[KepStep]:
         changes = {one.iri: one for one in subject.within(period) if one.keps}
         found = [
             KepStep(local_name(kep), None, stage, line_name(line), True)
-            for node, stage in subject.session.run(_MOVES, change=changes)
+            for node, stages in stages_of_changes(subject.session, changes).items()
+            for stage in stages
             for kep in changes[node].keps
             if (line := changes[node].main_line) in lines and line and stage in STAGES
         ]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.labels import RELATIONS, labels_by_change, most_specific
 from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
+from relgraph.queries.store.labels import RELATIONS, labels_by_change, most_specific
+from relgraph.queries.store.session import Session
 
 _Nodes = Sequence[Iri]
 
@@ -31,7 +31,7 @@ class Network:
         self.kind = kind
         self.parents = parents
         self.bots = bots
-        self._alike = session.remembered((Network, kind), lambda: _alike(session, kind))
+        self._alike = session.cached((Network, kind), lambda: _alike(session, kind))
 
     def position(self, node: Iri, period: Period) -> dict[str, Count]:
         graph: dict[Iri, set[Iri]] = defaultdict(set)

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from relgraph.graph.errors import RelgraphError
+from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, project_of, release_iri
-from relgraph.graph.versions import Version, line_name
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.filters import Filters, version_range
-from relgraph.queries.records.matching import listed_in
-from relgraph.queries.records.timeline import Timeline, timeline_of
-
-_LISTED_IN = Query[tuple[Iri]](__file__, "listed_in", listed_in)
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.filters import Filters, version_range
+from relgraph.queries.store.matching import changes_in
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import Timeline, timeline_of
 
 
 @dataclass(eq=False)
@@ -30,15 +28,11 @@ class Period:
 
     def is_home_of(self, change: Change) -> bool:
         """Whether the change is new in this period, and not merely backported into it."""
-        home = release_iri(change.project, change.home)
+        home = release_iri(change.project, change.new_in)
         return home in (self.releases or ()) if self.overlaps else self.has(change.iri)
 
     def has(self, change: Iri) -> bool:
         return self.changes is None or change in self.changes
-
-
-def _listed_in(session: Session, releases: list[Iri]) -> set[Iri]:
-    return {change for (change,) in session.run(_LISTED_IN, release=releases)}
 
 
 def find_period(
@@ -76,7 +70,7 @@ def _range(session: Session, timeline: Timeline, versions: list[Version]) -> Per
     return Period(
         " to ".join(dict.fromkeys(names)),
         set(releases),
-        _listed_in(session, releases),
+        changes_in(session, releases),
         "A change is in the period if any release in the range lists it, as a backport too. So a "
         "backported fix can also be in the previous period.",
         overlaps=True,
@@ -109,11 +103,11 @@ def _year(session: Session, year: int, projects: list[str]) -> Period:
     if year not in years.values():
         span = f"{min(years.values())} to {max(years.values())}"
         raise RelgraphError(f"No release in the graph is dated {year}. Its dates run from {span}.")
-    seen = _listed_in(session, sorted(node for node, when in years.items() if when < year - 1))
+    seen = changes_in(session, sorted(node for node, when in years.items() if when < year - 1))
     periods = []
     for number in (year - 1, year):
         releases = sorted(node for node, when in years.items() if when == number)
-        listed = _listed_in(session, releases)
+        listed = changes_in(session, releases)
         rule = (
             "A change is in the year of the first release to list it, so in one year only. An "
             "undated pre-release takes its final's date."

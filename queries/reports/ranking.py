@@ -3,20 +3,20 @@
 from collections import defaultdict
 
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.filters import Filters, select
-from relgraph.queries.records.labels import KINDS, RELATIONS, backported, bots, labels_by_change
-from relgraph.queries.records.matching import matching
-from relgraph.queries.records.names import entities_of_kinds
 from relgraph.queries.reports.figures import Count, Ranked, Ranking, count_of, counting_rules
 from relgraph.queries.reports.periods import Period
+from relgraph.queries.store.filters import Filters, select
+from relgraph.queries.store.labels import KINDS, RELATIONS, backported, bots, labels_by_change
+from relgraph.queries.store.matching import matching
+from relgraph.queries.store.names import entities_of_kinds
+from relgraph.queries.store.session import Session
 
 
 def rank_all(session: Session, kind: str, period: Period, project: str | None) -> Ranking:
     scope = select(session, Filters(project=project))
-    labels = labels_by_change(session, RELATIONS[kind], scope.sparql)
+    labels = labels_by_change(session, RELATIONS[kind], scope)
     picked = backported(session)
-    urgent = set(matching(session, select(session, Filters(action_required=True)).sparql))
+    urgent = set(matching(session, select(session, Filters(action_required=True))))
     changes: dict[Iri, list[Iri]] = defaultdict(list)
     for change, nodes in labels.items():
         for node in nodes:
@@ -39,7 +39,7 @@ def rank_all(session: Session, kind: str, period: Period, project: str | None) -
         rows.append(Ranked(entity.name, entity.project, counts))
     first = "shared" if kind == "sig" else "changes"
     rows.sort(key=lambda row: (-row.counts[first].value, row.name.lower(), row.project or ""))
-    everything = [change for change in matching(session, scope.sparql) if period.has(change)]
+    everything = [change for change in matching(session, scope) if period.has(change)]
     labelled = sum(change in labels for change in everything)
     rules = [
         f"Ranked by the {first} column. Label coverage: {labelled:,} of the period's "

@@ -1,14 +1,14 @@
 """Makes the report that was asked for: of one subject, or a ranking of all."""
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.labels import KINDS
-from relgraph.queries.records.names import find
-from relgraph.queries.records.typed_versions import find_project
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.reports.figures import Ranking, Report
 from relgraph.queries.reports.impact import impact_report
 from relgraph.queries.reports.periods import find_period
 from relgraph.queries.reports.ranking import rank_all
+from relgraph.queries.store.labels import KINDS
+from relgraph.queries.store.names import find
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.typed_versions import find_project
 
 
 def make_report(

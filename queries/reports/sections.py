@@ -7,18 +7,18 @@ from functools import partial
 from statistics import median
 
 from relgraph.graph.lexicon.sigs import sig_label
+from relgraph.graph.model.versions import Version, line_name, line_start
 from relgraph.graph.rdf.vocabulary import author_iri, local_name, release_iri
-from relgraph.graph.versions import Version, line_name, line_start
-from relgraph.queries.engine.session import Session
-from relgraph.queries.records.changes import Change
-from relgraph.queries.records.labels import fewest_for_half
-from relgraph.queries.records.timeline import timeline_of
 from relgraph.queries.reports.comparing import compared
 from relgraph.queries.reports.figures import NOTHING, Count, Figure, Section, count_of
-from relgraph.queries.reports.git_sections import delays, merged_prs, uneven_picks
+from relgraph.queries.reports.git_sections import delays, merged_prs, uneven_cherry_picks
 from relgraph.queries.reports.network import Network
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.labels import fewest_for_half
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
 _NETWORK_REMARKS = {
     "author": "Two authors are partners if they changed the same component in the period.",
@@ -54,7 +54,7 @@ def _totals(subject: Subject, period: Period) -> Counts:
         )
     counts |= {
         "Backported": count_of(
-            [c for c in changes if any(one.role == "backport" for one in c.listings)]
+            [c for c in changes if any(one.role == "backport" for one in c.entries)]
         ),
         "Action required": count_of([c for c in changes if c.action_required]),
         "Deprecations": count_of([c for c in changes if "deprecation" in c.kinds]),
@@ -139,7 +139,7 @@ def reach(subject: Subject, period: Period) -> Section:
 
 
 def _lead(session: Session, change: Change) -> int | None:
-    backports = [one.release for one in change.listings if one.role == "backport"]
+    backports = [one.release for one in change.entries if one.role == "backport"]
     timeline = timeline_of(session, change.project)
     first = min(filter(None, map(timeline.date, backports)), default=None)
     main = timeline.date(Version(*change.main_line)) if change.main_line else None
@@ -161,9 +161,11 @@ def first_time_contributors(subject: Subject, period: Period) -> Section:
 def _newcomers(subject: Subject, period: Period) -> Counts:
     changes, first = subject.within(period), subject.first_changes
     if period.changes is None:
-        newest = max((change.home for change in changes if change.home), default=None)
+        newest = max((change.new_in for change in changes if change.new_in), default=None)
         since = newest and line_start(newest.line)
-        changes = [change for change in changes if since and change.home and change.home >= since]
+        changes = [
+            change for change in changes if since and change.new_in and change.new_in >= since
+        ]
     inside = {change for change in changes if period.is_home_of(change)}
     return group_by(changes, lambda c: [p for p in subject.authors(c) if first.get(p) in inside])
 
@@ -237,7 +239,7 @@ def sections_for(kind: str) -> list[Callable[[Subject, Period], Section]]:
     people = [] if kind == "author" else [top_authors, first_time_contributors, backporters, robots]
     return [
         *(summary, by_release, by_kind, reach, merged_prs),
-        *([] if kind == "author" else [delays, uneven_picks]),
+        *([] if kind == "author" else [delays, uneven_cherry_picks]),
         *people,
         *(top_components, top_sigs, named_cves, named_keps, named_gates),
         *(network_position, label_coverage),

@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
 from relgraph.graph.rdf.vocabulary import Iri, author_iri, local_name
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.records.changes import Change, load_changes
-from relgraph.queries.records.labels import ancestors, bots, named_by_changes
-from relgraph.queries.records.matching import changes_about
-from relgraph.queries.records.names import Entity
 from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
+from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.labels import ancestors, bots, named_by_changes
+from relgraph.queries.store.matching import backported_by, changes_about
+from relgraph.queries.store.names import Entity
+from relgraph.queries.store.session import Session
 
 Counts = dict[str, Count]
-
-_BACKPORTED_BY = Query[tuple[Iri]](__file__, "backported_by")
 
 
 class Subject:
@@ -26,7 +24,7 @@ class Subject:
         self.session, self.kind, self.entity = session, kind, entity
         self.changes = load(changes_about(session, entity))
         self.projects = {change.project for change in self.changes}
-        picked = {change for (change,) in session.run(_BACKPORTED_BY, author=[entity.iri])}
+        picked = backported_by(session, entity.iri)
         self.picked_for_others = load(picked - {change.iri for change in self.changes})
         self.bots = bots(session)
         self.parents = ancestors(session)
@@ -42,7 +40,7 @@ class Subject:
     @cached_property
     def first_changes(self) -> dict[str, Change]:
         """Each author's oldest change with a known release."""
-        dated = (change for change in reversed(self.changes) if change.home)
+        dated = (change for change in reversed(self.changes) if change.new_in)
         return {login: change for change in dated for login in self.authors(change)}
 
     def cves(self, change: Change) -> Sequence[Iri]:
@@ -66,6 +64,6 @@ def group_by(changes: Iterable[Change], labels: Callable[[Change], Iterable[str]
 
 def count_groups(groups: Counts) -> Count:
     """How many groups there are, with all their changes behind the number."""
-    behind = dict.fromkeys(node for count in groups.values() for node in count.changes)
+    counted = dict.fromkeys(node for count in groups.values() for node in count.changes)
     members = ((local_name(k) if isinstance(k, Iri) else k, v.changes) for k, v in groups.items())
-    return Count(len(groups), tuple(behind), tuple(members))
+    return Count(len(groups), tuple(counted), tuple(members))

@@ -5,8 +5,8 @@ addEventListener("beforeprint", () => {
   for (const folded of document.querySelectorAll("details.group, details.more")) folded.open = true;
 });
 
-const behindData = document.getElementById("behind");
-const behind = behindData && JSON.parse(behindData.textContent);
+const drillDownData = document.getElementById("behind");
+const drillDown = drillDownData && JSON.parse(drillDownData.textContent);
 const changes = document.getElementById("changes");
 const FIRST_ROWS = 25;
 
@@ -18,20 +18,20 @@ function made(tag, properties, ...children) {
 
 function links(places) {
   return places.flatMap((place) => {
-    const [, project, key] = behind.keys[place].match(/(.*)\/(.*)/);
+    const [, project, key] = drillDown.keys[place].match(/(.*)\/(.*)/);
     if (!/^\d+$/.test(key)) return ["(no PR)", " "];
     const address = `https://github.com/${project.split("#")[0]}/pull/${key}`;
-    const href = "live" in behindData.dataset ? `/node?thing=${encodeURIComponent(address)}` : address;
+    const href = "live" in drillDownData.dataset ? `/node?thing=${encodeURIComponent(address)}` : address;
     return [made("a", { href }, `#${key}`), " "];
   });
 }
 
 // A report has a table of changes. A number that counts other things lists those instead.
 function showList({ title, list, members }, most) {
-  const places = behind.lists[list];
+  const places = drillDown.lists[list];
   const wanted = new Set(places.slice(0, most));
   document.getElementById("behind-label").textContent = title;
-  const items = (members || []).map(([name, own]) => made("li", {}, made("strong", {}, name), " ", ...links(behind.lists[own])));
+  const items = (members || []).map(([name, own]) => made("li", {}, made("strong", {}, name), " ", ...links(drillDown.lists[own])));
   document.getElementById("members").replaceChildren(...items);
   changes.querySelectorAll("tbody tr").forEach((row, place) => (row.hidden = Boolean(members) || !wanted.has(place)));
   changes.querySelector(".scroll").hidden = Boolean(members) || !places.length;
@@ -39,20 +39,20 @@ function showList({ title, list, members }, most) {
 }
 
 function follow(hash) {
-  const figure = behind.figures[decodeURIComponent(hash.slice(1))];
+  const figure = drillDown.figures[decodeURIComponent(hash.slice(1))];
   if (changes.showModal) {
     if (!figure) return changes.close();
     changes.querySelector("h2").textContent = figure.title;
-    changes.querySelector("p").replaceChildren(...links(behind.lists[figure.list]));
+    changes.querySelector("p").replaceChildren(...links(drillDown.lists[figure.list]));
     return changes.open || changes.showModal();
   }
-  if (!figure) return showList(behind.figures[behind.usual], FIRST_ROWS);
+  if (!figure) return showList(drillDown.figures[drillDown.usual], FIRST_ROWS);
   showList(figure);
   changes.focus();
   changes.scrollIntoView();
 }
 
-if (behind) {
+if (drillDown) {
   addEventListener("hashchange", () => follow(location.hash));
   // A second click on the same number changes no hash, and in a notebook's frame there is none.
   addEventListener("click", (event) => {

@@ -1,1 +1,1 @@
-"""Links what a git history holds, and joins that to the notes."""
+"""Links what a git history contains, and joins that to the notes."""

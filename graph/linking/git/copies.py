@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
-from relgraph.graph.commits import Commit, History, Landing
-from relgraph.graph.readers.commit_messages import claimed_origins, says_pick, title_key
+from relgraph.graph.model.commits import Commit, History, Landing
+from relgraph.graph.readers.commit_messages import claimed_origins, says_cherry_pick, title_key
 
 
 class Copies:
@@ -20,16 +20,16 @@ class Copies:
         self._find_twins()
         for commit in self.owners:
             message = commit.message
-            if (message.copies or message.picks or message.squashed or message.is_partial) and (
-                stated := self._stated(commit)
-            ):
+            if (
+                message.copies or message.cherry_picks or message.squashed or message.is_partial
+            ) and (stated := self._stated(commit)):
                 self.sources[commit] = stated
 
     def _stated(self, commit: Commit) -> list[Commit]:
         message, merged = commit.message, self._history.by_number
         hashed = [one for one in map(self.find, message.copies) if one and one in self.owners]
         # What a PR says of itself is weighed with its title and branch.
-        numbers = [] if message.pr else list(message.picks)
+        numbers = [] if message.pr else list(message.cherry_picks)
         if message.pr and message.is_partial:
             numbers = [claim.number for claim in claimed_origins(message) if not claim.is_loose]
         numbers += [
@@ -57,7 +57,7 @@ class Copies:
 
     def _originality(self, commit: Commit) -> tuple[object, ...]:
         landing = self.owners[commit]
-        admits = bool(commit.message.copies) or says_pick(landing.commit.message)
+        admits = bool(commit.message.copies) or says_cherry_pick(landing.commit.message)
         return (
             admits and not landing.on_main,
             not landing.pr,

@@ -4,18 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from relgraph.graph.commits import Commit, History, Landing
 from relgraph.graph.linking.changes import Change
+from relgraph.graph.linking.git.cherry_picks import Copy, Origin
 from relgraph.graph.linking.git.links import GitLinks
-from relgraph.graph.linking.git.picks import Copy, Origin
-from relgraph.graph.linking.turns import Families
-from relgraph.graph.model import Project
+from relgraph.graph.linking.revert_links import Families
+from relgraph.graph.model.commits import Commit, History, Landing
+from relgraph.graph.model.records import Project
 
 # A change as its IRI names it.
 Key = str
 
 
-class KeyedTurn(NamedTuple):
+class KeyedRevert(NamedTuple):
     by: Key
     target: Key
     method: str
@@ -29,11 +29,11 @@ class Joined:
     """A history, with nothing left to decide."""
 
     history: History
-    # Every merged PR, and each commit without one that is picked, reverts or is reverted.
+    # Every merged PR, and each commit without one that is cherry-picked, reverts or is reverted.
     homes: dict[Landing, tuple[Key, ...]] = field(default_factory=dict)
     # The landing whose title stands for each change that has no note.
     unlisted: dict[Key, Landing] = field(default_factory=dict)
-    # For the picks that no note lists.
+    # For the cherry-picks that no note lists.
     origins: dict[Landing, list[Origin]] = field(default_factory=dict)
     # For those that a note lists, the origins that its note does not stand for.
     further_origins: dict[Landing, list[int]] = field(default_factory=dict)
@@ -41,8 +41,8 @@ class Joined:
     # The further commits that stand for a landing in `homes`, and those that stand for none.
     commits: dict[Landing, list[Commit]] = field(default_factory=lambda: defaultdict(list))
     loose: list[Commit] = field(default_factory=list)
-    reverts: list[KeyedTurn] = field(default_factory=list)
-    relands: list[KeyedTurn] = field(default_factory=list)
+    reverts: list[KeyedRevert] = field(default_factory=list)
+    relands: list[KeyedRevert] = field(default_factory=list)
 
 
 class Joiner:
@@ -51,7 +51,7 @@ class Joiner:
         self.joined = Joined(git.history)
         for landing in git.history.by_number.values():
             self._place(landing)
-        for landing, copies in git.picks.elsewhere.items():
+        for landing, copies in git.cherry_picks.elsewhere.items():
             for key in self.keys_of(landing) if copies else ():
                 self.joined.copies[key] += copies
 
@@ -61,7 +61,7 @@ class Joiner:
     def _place(self, landing: Landing) -> None:
         assert landing.pr
         keys = self._listed(landing.pr)
-        roots = self.git.picks.roots(landing.pr)
+        roots = self.git.cherry_picks.roots(landing.pr)
         if keys:
             # Unless a correction took it out of the family, it also brings origins with no note.
             is_linked = any(set(keys) & set(self._listed(root.number)) for root in roots)
@@ -92,7 +92,7 @@ class Joiner:
         return self.joined.homes[landing]
 
     def own_change(self, pick: Landing) -> Key:
-        """For what a pick does besides copying its origins."""
+        """For what a cherry-pick does besides copying its origins."""
         key = f"commit-{pick.commit.short}"
         if key not in self.joined.unlisted:
             self.joined.unlisted[key] = pick
@@ -102,7 +102,7 @@ class Joiner:
     def _original(self, commit: Commit) -> Landing:
         copies = self.git.copies
         own = copies.owners[commit]
-        is_own = own.pr and (commit is own.commit or own.pr in self.git.picks.origins)
+        is_own = own.pr and (commit is own.commit or own.pr in self.git.cherry_picks.origins)
         if is_own or commit not in copies.sources or own in self.git.again:
             return own
         return copies.owners[copies.originals(commit)[0]]
@@ -126,7 +126,7 @@ class Joiner:
 
 
 def report_disagreements(project: Project, changes: list[Change], joined: Joined) -> None:
-    """The listings in a release whose tag does not lead to the change."""
+    """The entries in a release whose tag does not lead to the change."""
     history = joined.history
     reaches: dict[Key, int] = defaultdict(int)
     for landing, keys in joined.homes.items():

@@ -5,11 +5,11 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from relgraph.graph.errors import RelgraphError, reason
-from relgraph.graph.files import locked
-from relgraph.graph.model import Progress
+from relgraph.graph.model.records import Progress
 from relgraph.graph.sources.git.program import complaint, git_command, git_environment
-from relgraph.graph.text import clean, excerpt
+from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.files import locked
+from relgraph.graph.support.text import clean, excerpt
 
 KUBERNETES_URL = "https://github.com/kubernetes/kubernetes.git"
 _PROTOCOLS = ("https", "http", "git", "file")

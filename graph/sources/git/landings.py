@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from relgraph.graph.commits import Commit, Landing
+from relgraph.graph.model.commits import Commit, Landing
 from relgraph.graph.readers.commit_messages import title_key
 
 
@@ -17,7 +17,7 @@ def find_landings(commits: dict[str, Commit], tips: list[Commit]) -> list[Landin
             by_number[landing.pr].append(landing)
     for claimants in by_number.values():
         if claimants[1:]:
-            _settle_number(claimants, walk.foreign)
+            _assign_number(claimants, walk.foreign)
     landings = []
     # The innermost first, as it may be inside one that is inside another.
     for landing in reversed(walk.landings):
@@ -98,7 +98,7 @@ class _Walk:
         loose.clear()
 
 
-def _settle_number(claimants: list[Landing], foreign: set[Landing]) -> None:
+def _assign_number(claimants: list[Landing], foreign: set[Landing]) -> None:
     """One keeps the number. The others are copies of it, or mean an issue or another repository."""
     first = min(
         claimants,

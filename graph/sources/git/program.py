@@ -7,8 +7,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from relgraph.graph.errors import RelgraphError, reason
-from relgraph.graph.text import clean, excerpt
+from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.text import clean, excerpt
 
 # These say where git's own files and settings are. Any other GIT_ variable could lead elsewhere.
 _KEPT = ("GIT_CONFIG", "GIT_EXEC_PATH", "GIT_SSL", "GIT_PROXY", "GIT_HTTP")

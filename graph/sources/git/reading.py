@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from relgraph.graph.commits import Commit, History, ReleaseTag
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.model import Progress, Project
+from relgraph.graph.model.commits import Commit, History, ReleaseTag
+from relgraph.graph.model.records import Progress, Project
 from relgraph.graph.readers.commit_messages import read_message
 from relgraph.graph.sources.git.landings import find_landings
 from relgraph.graph.sources.git.program import Repository
 from relgraph.graph.sources.git.release_tags import GitTag, release_tags
 from relgraph.graph.sources.inputs import PROJECT_PATTERN
-from relgraph.graph.text import clean
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import clean
 
 MAX_COMMITS, MAX_REFS = 2_000_000, 50_000
 _GITHUB_REMOTE = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from relgraph.graph.commits import Commit, ReleaseTag
-from relgraph.graph.tags import Tag, parse_tag
-from relgraph.graph.versions import Version
+from relgraph.graph.model.commits import Commit, ReleaseTag
+from relgraph.graph.model.tags import Tag, parse_tag
+from relgraph.graph.model.versions import Version
 
 # With this many releases tagged under two major versions, that is a habit and no promotion.
 _TWINS_OF_A_HABIT = 3

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.model import Progress
+from relgraph.graph.model.records import Progress
 from relgraph.graph.sources.git.clone import check_address, run_remote
 from relgraph.graph.sources.git.program import Repository, git_command, git_environment
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
+from relgraph.graph.support.errors import RelgraphError
 
 # What the remote's own HEAD is called here.
 DEFAULT = "default"

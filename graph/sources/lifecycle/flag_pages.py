@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from relgraph.graph.errors import NotReleaseNotesError
 from relgraph.graph.lexicon.binaries import BINARIES, KLOG_FLAGS, binary_in
-from relgraph.graph.lexicon.successors import successor_in
-from relgraph.graph.lifecycles import FLAG, FLAG_PAGE, GATE, Item, Reference, Thing
-from relgraph.graph.model import Batch, Record, Source
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.lexicon.replacements import replacement_in
+from relgraph.graph.model.lifecycles import FLAG, FLAG_PAGE, GATE, Item, Reference, Thing
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Record
 from relgraph.graph.sources.lifecycle.pages import front_matter, line_of, plain, sections
-from relgraph.graph.text import excerpt
+from relgraph.graph.support.errors import NotReleaseNotesError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.text import excerpt
 
 _ROW = re.compile(r'<td colspan="2">\s{0,9}(?:-\w, )?(--[a-zA-Z][\w.-]{0,100})')
 _GATE = re.compile(r"(\w{2,100})=true\|false \((ALPHA|BETA) - default=(true|false)\)")
@@ -57,7 +58,7 @@ def _flag(place: int, usage: str, description: str) -> Item:
         place,
         default,
         deprecation=words and excerpt(words, 200),
-        replacement=successor_in(words, FLAG) if words else None,
+        replacement=replacement_in(words, FLAG) if words else None,
     )
 
 

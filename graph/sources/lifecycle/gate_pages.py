@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from relgraph.graph.lifecycles import (
+from relgraph.graph.model.lifecycles import (
     DEPRECATED,
     GATE,
     GATE_PAGE,
@@ -15,10 +15,11 @@ from relgraph.graph.lifecycles import (
     Milestone,
     Thing,
 )
-from relgraph.graph.model import Batch, Diagnostic, Record, Source
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Diagnostic, Record
 from relgraph.graph.sources.lifecycle.pages import front_matter, line_in
-from relgraph.graph.yaml_tree import Node
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.yaml_tree import Node
 
 _MARK = re.compile(r"""(?m)^content_type: *["']?feature_gate\b""")
 

@@ -3,12 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from relgraph.graph.api_names import API_VERSION
-from relgraph.graph.lifecycles import API, GUIDE, INTRODUCED, REMOVED, Milestone, Reference, Thing
-from relgraph.graph.model import Batch, Diagnostic, Record, Source
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.api_names import API_VERSION
+from relgraph.graph.model.lifecycles import (
+    API,
+    GUIDE,
+    INTRODUCED,
+    REMOVED,
+    Milestone,
+    Reference,
+    Thing,
+)
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Diagnostic, Record
 from relgraph.graph.sources.lifecycle.pages import sections
-from relgraph.graph.text import excerpt, prose
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.text import excerpt, prose
 
 _VERSION = re.compile(rf"\*\*([a-z][a-z0-9.]{{0,80}}/{API_VERSION})\*\*")
 _GONE = re.compile(r"(?:no longer(?: be)? served|stop being served) (?:as of|in) v?1\.(\d{1,2})")

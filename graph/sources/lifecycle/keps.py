@@ -2,13 +2,14 @@
 
 import re
 
-from relgraph.graph.errors import NotReleaseNotesError
 from relgraph.graph.lexicon.sigs import sig_name
-from relgraph.graph.lifecycles import KEP, KEP_FILE, STAGES, Kep, Milestone, Thing
-from relgraph.graph.model import Batch, Record, Source
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.lifecycles import KEP, KEP_FILE, STAGES, Kep, Milestone, Thing
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Record
 from relgraph.graph.sources.lifecycle.pages import line_in
-from relgraph.graph.yaml_tree import Node, YamlError, read_yaml
+from relgraph.graph.support.errors import NotReleaseNotesError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.yaml_tree import Node, YamlError, read_yaml
 
 
 def recognise(source: Source) -> bool:

@@ -2,13 +2,14 @@
 
 import re
 
-from relgraph.graph.lexicon.successors import successor_in
-from relgraph.graph.lifecycles import METRIC, METRIC_PAGE, Item, Reference, Thing
-from relgraph.graph.model import Batch, Diagnostic, Record, Source
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.lexicon.replacements import replacement_in
+from relgraph.graph.model.lifecycles import METRIC, METRIC_PAGE, Item, Reference, Thing
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Diagnostic, Record
+from relgraph.graph.model.versions import line_name
 from relgraph.graph.sources.lifecycle.pages import line_in, line_in_path, line_of, plain, sections
-from relgraph.graph.text import excerpt
-from relgraph.graph.versions import line_name
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.text import excerpt
 
 _NAME = re.compile(r'<(?:td|div) class="metric_name">\s{0,9}([\w:]{1,200})\s{0,9}<')
 _STABILITY = re.compile(r'class="metric_stability_level"[^<>]{0,80}>(ALPHA|BETA|STABLE)')
@@ -50,5 +51,5 @@ def _metric(place: int, text: str) -> Item:
         if line
         else None,
         deprecated_in=line,
-        replacement=successor_in(words, METRIC),
+        replacement=replacement_in(words, METRIC),
     )

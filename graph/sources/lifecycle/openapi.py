@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 import msgspec
 
-from relgraph.graph.api_names import ApiName
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.json_text import is_json, lines_of
-from relgraph.graph.lexicon.successors import successor_in
-from relgraph.graph.lifecycles import API, FIELD, OPENAPI, Item, Reference, Thing
-from relgraph.graph.model import Batch, Source
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.lexicon.replacements import replacement_in
+from relgraph.graph.model.api_names import ApiName
+from relgraph.graph.model.lifecycles import API, FIELD, OPENAPI, Item, Reference, Thing
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch
 from relgraph.graph.sources.lifecycle.pages import line_in, line_of
-from relgraph.graph.text import clean, excerpt
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.json_text import is_json, lines_of
+from relgraph.graph.support.text import clean, excerpt
 
 _DEPRECATED = re.compile(
     r"(?:^|(?<=[.\n] )|(?<=\n))(?:Deprecated[:.]|DEPRECATED\b|This (?:field|API) is deprecated).*",
@@ -88,7 +89,7 @@ def _item(place: int, schema: _Schema, kind: str) -> Item:
     words = excerpt(clean(said[0]), 200)
     since = re.search(r"(?i)deprecated (?:in|since|as of) (v?1\.\d+)", words)
     line = line_in(since[1]) if since else None
-    return Item(place, None, None, words, line, successor_in(words, kind))
+    return Item(place, None, None, words, line, replacement_in(words, kind))
 
 
 class _Fields:

@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from relgraph.graph.errors import NotReleaseNotesError
-from relgraph.graph.model import Source
-from relgraph.graph.versions import Line
-from relgraph.graph.yaml_tree import Node, read_yaml
+from relgraph.graph.model.versions import Line
+from relgraph.graph.support.errors import NotReleaseNotesError
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.yaml_tree import Node, read_yaml
 
 _LINE = re.compile(r"(?<![\d.])(?:v1_|1\.)(\d{1,2})(?!\d)")
 _FRONT_MATTER = re.compile(r"^---[ \t]*\n.*?^(?=---[ \t]*$)", re.M | re.S)

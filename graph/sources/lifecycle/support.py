@@ -2,12 +2,13 @@
 
 import re
 
-from relgraph.graph.lifecycles import EndOfLife
-from relgraph.graph.model import Batch, Diagnostic, Record, Source
-from relgraph.graph.projects import KUBERNETES
-from relgraph.graph.readers.dates import find_date
+from relgraph.graph.model.lifecycles import EndOfLife
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.records import Batch, Diagnostic, Record
+from relgraph.graph.readers.releases.dates import find_date
 from relgraph.graph.sources.lifecycle.pages import line_in
-from relgraph.graph.yaml_tree import read_yaml
+from relgraph.graph.support.files import Source
+from relgraph.graph.support.yaml_tree import read_yaml
 
 _LISTS = ("schedules", "branches")
 

@@ -1,42 +1,17 @@
 """One change in one version, as a row with its evidence."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from relgraph.graph.projects import KUBERNETES
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import pr_iri
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.session import Session
-from relgraph.queries.evidence.decision import Evidence, Holding, Verdict
-from relgraph.queries.records.changes import SURE, Change, sources
-from relgraph.queries.records.commits import FoundCommit
-from relgraph.queries.records.listings import Listing
-from relgraph.queries.records.timeline import Timeline
-
-YES, NO, UNSURE = Holding.YES.value, Holding.NO.value, Holding.UNKNOWN.value
-UNLISTED = Holding.NOT_LISTED.value
-
-
-@dataclass(frozen=True, kw_only=True)
-class ContainsRow:
-    answer: str
-    version: str
-    # The release whose listing proves a "yes".
-    release: str | None = None
-    pr: int | None = None
-    # The nearest release that has it, when this version does not.
-    nearest: str | None = None
-    evidence: str
-    confidence: float | None = None
-    source: str | None = None
-    prs: list[int]
-    text: str
-    url: str | None = None
-    project: str
-    # The revert that the version holds, and what brought the change back.
-    reverted_by: int | None = None
-    relanded_as: int | None = None
-    # With git, the commit that brings it.
-    commit: str | None = None
+from relgraph.queries.evidence.containment import Evidence, Verdict
+from relgraph.queries.questions.contains.answer import NO, UNLISTED, UNSURE, YES, ContainsRow
+from relgraph.queries.store.changes import SURE, Change, sources
+from relgraph.queries.store.commits import FoundCommit
+from relgraph.queries.store.entries import Entry
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import Timeline
 
 
 def change_row(
@@ -59,34 +34,34 @@ def change_row(
     )
     if found.fallback and not change.unlisted:
         session.note(f"This rests on the notes alone: {found.fallback}.")
-    if not found.listing or found.is_disputed:
+    if not found.entry or found.is_disputed:
         in_graph = version in sources_say.timeline.known
         nearest = sources_say.first_release_with(change, version) if in_graph else None
         row = replace(row, nearest=nearest and str(nearest))
-    if not found.listing:
+    if not found.entry:
         return _absent(session, row, change, found, asked, version)
-    if found.blind:
-        hint = f"it is {found.listing.event}, which that version should hold"
-        return replace(row, evidence=f"{found.blind}; {hint}")
+    if found.uncovered:
+        hint = f"it is {found.entry.event}, which that version should hold"
+        return replace(row, evidence=f"{found.uncovered}; {hint}")
     own = (
         one
-        for one in (change.landings if found.listing.commit else change.listings)
-        if (one.pr, one.release, one.partial) == (asked, found.listing.release, False)
+        for one in (change.landings if found.entry.commit else change.entries)
+        if (one.pr, one.release, one.partial) == (asked, found.entry.release, False)
     )
-    listing = found.reland.listing if found.reland else next(own, found.listing)
-    text, source = sources(session, [listing.entry])[listing.entry]
-    weakest = _weakest_link(change, listing, asked)
+    entry = found.reland.entry if found.reland else next(own, found.entry)
+    text, source = sources(session, [entry.iri])[entry.iri]
+    weakest = _weakest_link(change, entry, asked)
     row = replace(
         row,
-        release=str(listing.release),
-        pr=listing.pr,
+        release=str(entry.release),
+        pr=entry.pr,
         confidence=weakest.confidence if weakest else 1.0,
         source=source,
         text=text,
-        url=pr_iri(change.project, listing.pr) if listing.pr else None,
-        commit=listing.commit,
+        url=pr_iri(change.project, entry.pr) if entry.pr else None,
+        commit=entry.commit,
     )
-    if listing.commit:
+    if entry.commit:
         row = replace(row, text=change.text)
     if found.reverts or found.reland:
         return _with_story(
@@ -97,13 +72,13 @@ def change_row(
         )
     if found.doubt:
         return replace(row, evidence=found.doubt)
-    evidence = listing.event
-    if listing.commit and listing.evidence and listing is not weakest:
-        evidence += f", {listing.evidence}"
+    evidence = entry.event
+    if entry.commit and entry.evidence and entry is not weakest:
+        evidence += f", {entry.evidence}"
     if weakest:
         evidence += (
             f"; #{weakest.pr}: {weakest.evidence}"
-            if weakest.pr != listing.pr
+            if weakest.pr != entry.pr
             else f", {weakest.evidence}"
         )
     if weakest and weakest.confidence < threshold:
@@ -113,12 +88,12 @@ def change_row(
             f"The link is inferred (confidence {weakest.confidence}). Open #{weakest.pr} to be "
             "sure."
         )
-    if listing.commit:
+    if entry.commit:
         return replace(row, answer=YES, evidence=evidence + _and_the_notes(session, change, found))
-    if listing.release and not listing.release.on_main and listing.release.line != version.line:
+    if entry.release and not entry.release.on_main and entry.release.line != version.line:
         session.note(
             f"This takes the changelog for one running history, in which {version} follows "
-            f"{listing.release}."
+            f"{entry.release}."
         )
     if change.project == KUBERNETES and source.partition(":")[0].endswith(".json"):
         session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")
@@ -132,7 +107,7 @@ def _and_the_notes(session: Session, change: Change, found: Verdict) -> str:
         return "; no note that this version holds lists it"
     if found.note.release.final in change.missing_from:
         session.note(f"{found.note.release.final} leaves out its note, but git shows no revert.")
-    return f"; {found.note.event}, {sources(session, [found.note.entry])[found.note.entry][1]}"
+    return f"; {found.note.event}, {sources(session, [found.note.iri])[found.note.iri][1]}"
 
 
 def _back_in(evidence: Evidence, change: Change, found: Verdict, version: Version) -> str | None:
@@ -146,28 +121,28 @@ def _with_story(
     row = replace(
         row,
         evidence=found.doubt or found.story,
-        reverted_by=found.reverts[0].listing.pr if found.reverts else None,
+        reverted_by=found.reverts[0].entry.pr if found.reverts else None,
     )
     if not found.reland or found.doubt:
         return row
-    listing, turn = found.reland
-    confidence = min(row.confidence or 1.0, listing.confidence, turn.confidence if turn else 1.0)
-    row = replace(row, relanded_as=listing.pr, confidence=confidence)
+    entry, link = found.reland
+    confidence = min(row.confidence or 1.0, entry.confidence, link.confidence if link else 1.0)
+    row = replace(row, relanded_as=entry.pr, confidence=confidence)
     if confidence < threshold:
         return replace(row, evidence=f"{row.evidence}; that link has confidence {confidence}")
     if confidence < SURE:
         session.note(
-            f"The re-land is inferred (confidence {confidence}). Open #{listing.pr} to be sure."
+            f"The re-land is inferred (confidence {confidence}). Open #{entry.pr} to be sure."
         )
     return replace(row, answer=YES)
 
 
-def _weakest_link(change: Change, listing: Listing, asked: int | None) -> Listing | None:
+def _weakest_link(change: Change, entry: Entry, asked: int | None) -> Entry | None:
     """The least certain step from the PR that was asked for to the one that is listed."""
-    if listing.pr == asked:
+    if entry.pr == asked:
         return None
-    places = (*change.listings, *change.landings)
-    steps = [one for one in places if one is listing or (asked and one.pr == asked)]
+    places = (*change.entries, *change.landings)
+    steps = [one for one in places if one is entry or (asked and one.pr == asked)]
     links = [step for step in steps if step.role == "backport" and step.pr not in change.origins]
     return min(links, key=lambda step: step.confidence, default=None)
 
@@ -180,10 +155,10 @@ def _absent(
     asked: int | None,
     version: Version,
 ) -> ContainsRow:
-    if found.blind:
-        reasons = [found.fallback] if change.unlisted else [found.blind, found.fallback]
-        return replace(row, evidence=", and ".join(filter(None, reasons)) or found.blind)
-    if change.left_behind(version):
+    if found.uncovered:
+        reasons = [found.fallback] if change.unlisted else [found.uncovered, found.fallback]
+        return replace(row, evidence=", and ".join(filter(None, reasons)) or found.uncovered)
+    if change.only_in_older_lines(version):
         session.note(
             "No main-branch listing of it is known. Fixes usually land there first, so this "
             "version may have it under another number or with no note."
@@ -191,14 +166,14 @@ def _absent(
     if found.denial:
         landings = sorted(change.landings, key=lambda one: (one.pr != asked, one.role != "origin"))
         return replace(row, answer=NO, evidence=found.denial, source=landings[0].source)
-    picks = ", those of picks most of all" if change.project == KUBERNETES else ""
-    session.note(f"Not listed does not mean not fixed: notes go missing{picks}.")
+    cherry_picks = ", those of picks most of all" if change.project == KUBERNETES else ""
+    session.note(f"Not listed does not mean not fixed: notes go missing{cherry_picks}.")
     listed = ", ".join(map(str, change.first_releases))
     return replace(row, answer=UNLISTED, evidence=f"it is listed in {listed}")
 
 
 def loose_commit_row(commit: FoundCommit, version: Version, timeline: Timeline) -> ContainsRow:
-    """For a commit that came with no PR, and that nothing picks or reverts."""
+    """For a commit that came with no PR, and that nothing cherry-picks or reverts."""
     tags = timeline.tags
     row = ContainsRow(
         answer=UNSURE,
@@ -209,16 +184,16 @@ def loose_commit_row(commit: FoundCommit, version: Version, timeline: Timeline) 
         project=commit.project,
         source=f"git commit {commit.hash[:12]}",
     )
-    holding = {one for first in commit.first_releases for one in tags.holding(first)}
-    holding = set(commit.first_releases) if commit.is_aside else holding
-    if version in holding:
-        first = min(one for one in commit.first_releases if version in tags.holding(one))
+    containing = {one for first in commit.first_releases for one in tags.containing(first)}
+    containing = set(commit.first_releases) if commit.is_aside else containing
+    if version in containing:
+        first = min(one for one in commit.first_releases if version in tags.containing(one))
         evidence = f"its tag leads to that commit, which came in {first} with no PR"
         return replace(row, answer=YES, release=str(first), evidence=evidence, commit=commit.hash)
     if version not in tags:
         return row
     if tags.is_shallow:
         return replace(row, evidence="the clone is shallow, so it cannot show what a tag lacks")
-    nearest = min((v for v in holding if v > version and timeline.is_published(v)), default=None)
+    nearest = min((v for v in containing if v > version and timeline.is_published(v)), default=None)
     evidence = "its tag leads to neither that commit nor a pick of it"
     return replace(row, answer=NO, evidence=evidence, nearest=nearest and str(nearest))

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.storage.word_index import NOTES, RELATED, WordIndex, phrase
-from relgraph.graph.text import stem
+from relgraph.graph.storage.word_index import NOTES, RELATED
+from relgraph.graph.support.text import stem
 from relgraph.queries.questions.search.typed import MOST_WORDS, Typed, pieces_of, stop_stems
+from relgraph.queries.store.word_index import SHORTEST_PREFIX, WordIndex, phrase
 
-SHORTEST_PREFIX, _SHORTEST_HALF, _LONGEST_JOINED = 4, 3, 30
+_SHORTEST_HALF, _LONGEST_JOINED = 3, 30
 # How much of a word's weight each way of having it earns.
 _SAME, _RESPELT, _SAME_ROOT, _SYNONYM, _LONGER, _PART = 1.0, 0.9, 0.85, 0.6, 0.45, 0.35
 _FILLER, _NUMBER = 0.3, 0.6

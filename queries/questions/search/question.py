@@ -3,17 +3,15 @@
 from dataclasses import replace
 from typing import Annotated, Unpack
 
-from relgraph.graph.errors import RelgraphError
-from relgraph.graph.text import counted
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.session import Session
-from relgraph.queries.questions.answer import Answer
-from relgraph.queries.questions.declaration import question
-from relgraph.queries.questions.parameters import JOINED
+from relgraph.graph.model.versions import Version
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.answers.parameters import JOINED
 from relgraph.queries.questions.search.results import TextSearch
 from relgraph.queries.questions.search.rows import SearchRow, newest_first, side_tables
-from relgraph.queries.questions.search.words import WITH_WORDS, unlisted_titles
-from relgraph.queries.records.filters import (
+from relgraph.queries.store.filters import (
     Filters,
     Selection,
     Unlisted,
@@ -21,8 +19,10 @@ from relgraph.queries.records.filters import (
     note_unlisted,
     select,
 )
-from relgraph.queries.records.matching import CHANGES, matching
-from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+from relgraph.queries.store.matching import CHANGES, matching
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
+from relgraph.queries.store.word_index import WITH_WORDS, unlisted_titles
 
 
 @question(
@@ -69,7 +69,7 @@ def search(
 def _checked(session: Session, answer: Answer[SearchRow], version: Version) -> Answer[SearchRow]:
     if answer.rows:
         # Imported late, as for warnings: a plain search needs none of the rules of evidence.
-        from relgraph.queries.questions.search.held import with_verdicts
+        from relgraph.queries.questions.search.version_check import with_verdicts
 
         answer = replace(answer, rows=with_verdicts(session, answer.rows, version))
     if answer.rows or answer.tables["warnings"].rows:
@@ -78,10 +78,10 @@ def _checked(session: Session, answer: Answer[SearchRow], version: Version) -> A
 
 
 def _by_filters(session: Session, selection: Selection, unlisted: bool) -> Answer[SearchRow]:
-    if not selection.sparql and not selection.project:
+    if not selection.restricts and not selection.project:
         raise RelgraphError("Give some words to search for, or a filter such as --sig.")
     others = unlisted_titles(session, selection)
     note_unlisted(session, len(others) * (not unlisted))
-    nodes = [*matching(session, selection.sparql), *(others if unlisted else ())]
+    nodes = [*matching(session, selection), *(others if unlisted else ())]
     rows = list(newest_first(session, nodes).values())
     return Answer(rows, f"{counted(len(rows), 'change')}{selection.aside}.", tables=side_tables([]))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from relgraph.graph.text import excerpt, prose, stem
-from relgraph.graph.versions import parse_version
-from relgraph.queries.engine.session import Session
+from relgraph.graph.model.versions import parse_version
+from relgraph.graph.support.text import excerpt, prose, stem
 from relgraph.queries.questions.search.matches import Matcher, is_filler
 from relgraph.queries.questions.search.ranking import Hit
 from relgraph.queries.questions.search.rows import SearchRow, name_of
-from relgraph.queries.records.timeline import timeline_of
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
 _MOST_NAMED, _EXPLAINED = 10, 5
 # So many letters of a word are the same in all its forms.

@@ -4,12 +4,11 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.graph.storage.word_index import UNLISTED, WARNING
-from relgraph.graph.text import counted
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.session import Session
-from relgraph.queries.questions.answer import Answer
+from relgraph.graph.support.text import counted, stem
+from relgraph.queries.answers.answer import Answer
 from relgraph.queries.questions.search.matches import Matcher
 from relgraph.queries.questions.search.ranking import PARTIAL, Hit, matched_words, rank
 from relgraph.queries.questions.search.remarks import (
@@ -24,11 +23,12 @@ from relgraph.queries.questions.search.rows import (
     rows_of_pr,
     side_tables,
 )
-from relgraph.queries.questions.search.typed import Typed, read_typed
-from relgraph.queries.questions.search.words import unlisted_titles, word_index
-from relgraph.queries.records.filters import Selection, note_unlisted
-from relgraph.queries.records.matching import matching
-from relgraph.queries.records.names import VULNERABILITY, UnknownNameError, find
+from relgraph.queries.questions.search.typed import Typed, pieces_of, read_typed
+from relgraph.queries.store.filters import Selection, note_unlisted
+from relgraph.queries.store.matching import matching
+from relgraph.queries.store.names import VULNERABILITY, UnknownNameError, find
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.word_index import unlisted_titles, word_index
 
 _MOST_PARTIAL = 30
 # A CVE or known issue with only some of the words is shown if it ranks this high.
@@ -41,7 +41,7 @@ class TextSearch:
     ) -> None:
         self._session, self._selection, self._unlisted = session, selection, unlisted
         self._fitting = (
-            {*matching(session, selection.sparql), *unlisted_titles(session, selection)}
+            {*matching(session, selection), *unlisted_titles(session, selection)}
             if is_narrowed
             else None
         )
@@ -64,7 +64,8 @@ class TextSearch:
         return text
 
     def _ranked(self, typed: Typed) -> tuple[Matcher, list[Hit]]:
-        matcher = Matcher(word_index(self._session, typed.words, self._selection), typed)
+        roots = (stem(max(pieces_of(word), key=len)) for word in typed.words)
+        matcher = Matcher(word_index(self._session, roots, self._selection), typed)
         hits = rank(matcher, self._selection.project, self._fits)
         if self._unlisted:
             return matcher, hits
@@ -118,7 +119,7 @@ class TextSearch:
             )
             for hit in ranked
         ]
-        if self._session.backend.database:
+        if not matcher.index.is_partial:
             note_other_texts(self._session, matcher, zip(rows, ranked, strict=True))
         return rows
 

@@ -1,18 +1,17 @@
 """A result as a row: what it matched, and whether it lasted."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from relgraph.graph.errors import RelgraphError
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.text import excerpt
-from relgraph.queries.engine.session import Session
-from relgraph.queries.questions.answer import Table
-from relgraph.queries.records.changes import Change, ChangeRow, changes_of_pr, load_changes
-from relgraph.queries.records.names import find_prs, is_pr
-from relgraph.queries.records.turns import load_turns
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import excerpt
+from relgraph.queries.answers.answer import Table
+from relgraph.queries.store.changes import Change, ChangeRow, changes_of_pr, load_changes
+from relgraph.queries.store.names import find_prs, is_pr
+from relgraph.queries.store.reverts import reverts_of
+from relgraph.queries.store.session import Session
 
 # A status or an exit code.
 _LONGEST_CODE = 3
@@ -39,14 +38,12 @@ def name_of(row: SearchRow) -> str:
 
 
 def _change_rows(session: Session, changes: Sequence[Change]) -> dict[Iri, SearchRow]:
-    turns = defaultdict(list)
-    for turn in load_turns(session, [change for change in changes if change.has_turns]):
-        turns[turn.target.iri].append(str(turn))
+    reverts = reverts_of(session, changes)
     return {
         change.iri: SearchRow(
             **change.columns(),
             unlisted=change.unlisted,
-            reverted=", then ".join(turns[change.iri]) or None,
+            reverted=", then ".join(reverts.get(change.iri, ())) or None,
         )
         for change in changes
     }

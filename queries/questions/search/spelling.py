@@ -3,7 +3,7 @@
 import difflib
 import math
 
-from relgraph.graph.storage.word_index import WordIndex
+from relgraph.queries.store.word_index import WordIndex
 
 _SHORTEST = 3
 

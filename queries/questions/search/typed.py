@@ -4,9 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from relgraph.graph.lexicon.search_words import parts_of, plain_words
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.search_words import parts_of, plain_words
-from relgraph.graph.text import clean, stem, unlink
+from relgraph.graph.support.text import clean, stem, unlink
 
 MOST_WORDS, MOST_CHARACTERS = 120, 20_000
 _SENTENCE = 3

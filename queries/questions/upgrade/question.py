@@ -1,22 +1,23 @@
 """The question itself: the decision on top, then the rows and side tables behind it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Unpack
 
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
-from relgraph.graph.text import counted
-from relgraph.graph.versions import Version, line_name
-from relgraph.queries.engine.session import Session
-from relgraph.queries.evidence.decision import Evidence
+from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.support.text import counted
+from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
+from relgraph.queries.answers.declaration import question
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.cves import AFFECTED
 from relgraph.queries.evidence.regressions import known_issues_of, regressions_of
-from relgraph.queries.evidence.vulnerabilities import AFFECTED
-from relgraph.queries.questions.answer import ANSWERED, CANNOT_TELL, Answer, Table
-from relgraph.queries.questions.declaration import question
+from relgraph.queries.evidence.target import KnownProblems, best_patch
 from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
+from relgraph.queries.questions.upgrade.advice import advice
 from relgraph.queries.questions.upgrade.rows import (
     DEFAULTS,
-    DIFFERING,
     REMOVALS,
     UNCONFIRMED,
     Comparison,
@@ -24,23 +25,24 @@ from relgraph.queries.questions.upgrade.rows import (
 )
 from relgraph.queries.questions.upgrade.tables import (
     HOP_COLUMNS,
-    CveShift,
+    CveChangeRow,
     HopRow,
     KnownIssueRow,
-    cve_shifts,
+    cve_changes,
     cves_that_fit,
     hops,
     known_issue_rows,
 )
-from relgraph.queries.questions.upgrade.target import Faults, advise
-from relgraph.queries.records.advisories import load_cves
-from relgraph.queries.records.dependencies import DependencyRow, net_dependencies
-from relgraph.queries.records.filters import Filters, Unlisted, by_label, note_unlisted, select
-from relgraph.queries.records.known_issues import load_known_issues
-from relgraph.queries.records.regressions import load_regressions
-from relgraph.queries.records.support import note_support
-from relgraph.queries.records.timeline import Timeline
-from relgraph.queries.records.typed_versions import one_version, require_version, timeline_for
+from relgraph.queries.store.advisories import load_cves
+from relgraph.queries.store.dependencies import DependencyRow, net_dependencies
+from relgraph.queries.store.end_of_life import note_support
+from relgraph.queries.store.filters import Filters, Unlisted, by_label, note_unlisted, select
+from relgraph.queries.store.known_issues import load_known_issues
+from relgraph.queries.store.matching import LISTED
+from relgraph.queries.store.regressions import load_regressions
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import Timeline
+from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
 
 _MOST_QUOTED = 5
 
@@ -50,7 +52,7 @@ _MOST_QUOTED = 5
     "prs release back_in affects text",
     group_by="group",
     tables=("hops", "cves", "dependencies", "known-issues", "regressions"),
-    explain=(DIFFERING,),
+    explain=(LISTED,),
 )
 def upgrade(
     session: Session,
@@ -68,17 +70,27 @@ def upgrade(
     >>> [(row.prs[0], row.back_in) for row in rows if row.certain]
     [(127417, 'v1.29.10')]
     """
-    typed = [require_version(from_version), require_version(to_version)]
+    return compare(session, (from_version, to_version), filters, unlisted)
+
+
+def compare(
+    session: Session,
+    versions: Sequence[str],
+    filters: Filters,
+    unlisted: bool = False,
+    has_table: bool = True,
+) -> Answer[UpgradeRow]:
+    typed = list(map(require_version, versions))
     timeline = timeline_for(session, typed, filters.get("project"))
     start, end = (one_version(session, version, timeline) for version in typed)
     selection = select(session, filters, timeline.project)
     evidence = Evidence(session, timeline)
-    faults = Faults(
+    problems = KnownProblems(
         load_cves(session, timeline.project),
-        load_regressions(session, timeline.project, selection.sparql),
+        load_regressions(session, timeline.project, selection),
         load_known_issues(session, timeline, end.line),
     )
-    rows = Comparison(session, evidence, start, end).rows(selection.sparql, faults.cves)
+    rows = Comparison(session, evidence, start, end).rows(selection, problems.cves)
     if not unlisted:
         note_unlisted(session, sum(row.unlisted for row in rows))
         rows = [row for row in rows if not row.unlisted]
@@ -88,7 +100,9 @@ def upgrade(
     # With no notes at all, the merged PRs are the whole of what can be asked for.
     is_git_alone = unlisted and not (timeline.releases or untagged or timeline.tags.is_shallow)
     complete = is_git_alone or _note_limits(session, timeline, start, end)
-    fitting = faults._replace(cves=cves_that_fit(session, faults.cves, filters, timeline.project))
+    fitting = problems._replace(
+        cves=cves_that_fit(session, problems.cves, filters, timeline.project)
+    )
     tables = _tables(session, evidence, start, end, rows, fitting)
     if by_label(filters):
         _mark_unfiltered(session, tables, filters)
@@ -100,7 +114,7 @@ def upgrade(
         f"{sum(row.certain for row in rows):,} lost.",
         _breaks(rows, tables),
     ]
-    if actions:
+    if actions and has_table:
         lines.append(f"To do: {counted(actions, 'required action')}, at the top of the table.")
     if unconfirmed := sum(row.topic == UNCONFIRMED for row in rows):
         session.note(
@@ -115,15 +129,13 @@ def upgrade(
             "This graph was built before relgraph read removals, changed defaults, regressions, "
             "known issues and most reverts. Run `relgraph build` again to see them."
         )
-    if not complete:
-        return Answer(
-            rows, "Incomplete answer. " + "\n".join(filter(None, lines)), CANNOT_TELL, tables
-        )
     if is_git_alone:
         session.note("The graph has no notes, so it cannot tell which of these need action.")
-    elif start < end:
-        lines += advise(session, evidence, start, end, selection.sparql, faults)
-    return Answer(rows, "\n".join(filter(None, lines)), ANSWERED, tables)
+    elif complete and start < end:
+        target = best_patch(session, evidence, start, end, selection, problems)
+        lines += advice(evidence, target, end)
+    status = ANSWERED if complete else CANNOT_TELL
+    return Answer(rows, "\n".join(filter(None, lines)), status, tables, is_complete=complete)
 
 
 def _tables(
@@ -132,30 +144,26 @@ def _tables(
     start: Version,
     end: Version,
     rows: list[UpgradeRow],
-    faults: Faults,
+    problems: KnownProblems,
 ) -> dict[str, Table]:
     timeline = evidence.timeline
     running = {
         one.fix.change
-        for one in regressions_of(evidence, faults.regressions, start)
+        for one in regressions_of(evidence, problems.regressions, start)
         if one.is_affected
     }
     brought = [
         one
-        for one in regressions_of(evidence, faults.regressions, end)
+        for one in regressions_of(evidence, problems.regressions, end)
         if one.is_affected and one.fix.change not in running
     ]
     return {
-        "hops": Table(
-            HopRow,
-            hops(rows),
-            "By minor version",
-            HOP_COLUMNS,
-            urgent=True,
-        ),
+        "hops": Table(HopRow, hops(rows), "By minor version", HOP_COLUMNS, urgent=True),
         "known-issues": Table(
             KnownIssueRow,
-            known_issue_rows(known_issues_of(evidence, faults.known_issues, end), timeline.project),
+            known_issue_rows(
+                known_issues_of(evidence, problems.known_issues, end), timeline.project
+            ),
             f"Known issues of {line_name(end.line)}",
             ("status", "release", "fixed_in", "prs", "text"),
             urgent=True,
@@ -168,8 +176,8 @@ def _tables(
             urgent=True,
         ),
         "cves": Table(
-            CveShift,
-            cve_shifts(session, evidence, faults.cves, start, end),
+            CveChangeRow,
+            cve_changes(session, evidence, problems.cves, start, end),
             "CVEs",
             ("id", "before", "after", "severity", "text", "evidence"),
             urgent=True,

@@ -1,26 +1,21 @@
 """The changes that differ between two versions, each under its topic."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote
 
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL
-from relgraph.graph.rdf.vocabulary import Iri, project_of
-from relgraph.graph.text import says_nothing
-from relgraph.graph.versions import Version, line_name
-from relgraph.queries.engine.session import Query, Session
-from relgraph.queries.evidence.decision import Evidence, Verdict
-from relgraph.queries.records.advisories import Cve
-from relgraph.queries.records.changes import SURE, Change, ChangeRow, load_changes
-from relgraph.queries.records.dependencies import bumps_of
-from relgraph.queries.records.matching import listed_in, matching
-from relgraph.queries.records.timeline import Timeline
-from relgraph.queries.records.turns import LIKELY
-
-DIFFERING = Query[tuple[Iri]](__file__, "upgrade", listed_in)
-_MERGED = Query[tuple[Iri]](__file__, "merged")
-_TURNED = Query[tuple[Iri]](__file__, "reverted")
+from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.support.text import says_nothing
+from relgraph.queries.evidence.containment import Evidence, Verdict
+from relgraph.queries.evidence.losses import is_certainly_missing, is_wholly_reverted
+from relgraph.queries.store.advisories import Cve
+from relgraph.queries.store.changes import SURE, Change, ChangeRow
+from relgraph.queries.store.dependencies import bumps_of
+from relgraph.queries.store.filters import Selection
+from relgraph.queries.store.matching import changes_that_may_differ
+from relgraph.queries.store.session import Session
 
 LOST, ACTION, REMOVALS, DEFAULTS = "Lost", "Action required", "Removals", "Changed defaults"
 DEPRECATED, SECURITY = "Deprecations", "CVE fixes"
@@ -69,122 +64,78 @@ class UpgradeRow(ChangeRow):
     unlisted: bool
 
 
-def candidates(
-    session: Session,
-    timeline: Timeline,
-    releases: Iterable[Version],
-    tags: Iterable[Version],
-    filters: str,
-) -> list[Change]:
-    """What these releases list or these tags bring, and what any reverts or brings back."""
-    merged = session.run(_MERGED, filters, release=timeline.iris(sorted(tags)))
-    listed = session.run(DIFFERING, filters, release=timeline.iris(sorted(releases)))
-    turned = (
-        one for one in matching(session, filters, _TURNED) if project_of(one) == timeline.project
-    )
-    changes = load_changes(
-        session, [*(row[0] for row in listed), *(row[0] for row in merged), *turned]
-    )
-    return [change for change in changes if change.prs or not change.unlisted]
-
-
-def is_taken_back(verdict: Verdict) -> bool:
-    """Wholly, and by a revert that can hardly mean another change."""
-    revert = verdict.revert
-    return bool(revert and revert.turn.confidence >= LIKELY and not revert.turn.partial)
-
-
-def is_certain_loss(change: Change, after: Verdict, end: Version, back: Version | None) -> bool:
-    if says_nothing(change.text):
-        return False
-    if after.revert:
-        return after.revert.turn.confidence >= LIKELY
-    if after.is_disputed:
-        return False
-    # A branch's own PR may have a counterpart on the main branch that git does not tie to it.
-    return bool(back and back.line == end.line) or bool(
-        after.denial and not change.left_behind(end)
-    )
-
-
 class Comparison:
     def __init__(self, session: Session, evidence: Evidence, start: Version, end: Version) -> None:
         self.session, self.evidence, self.start, self.end = session, evidence, start, end
 
-    def rows(self, filters: str, cves: list[Cve]) -> list[UpgradeRow]:
+    def rows(self, selection: Selection, cves: list[Cve]) -> list[UpgradeRow]:
         timeline, start, end = self.evidence.timeline, self.start, self.end
-        differing = timeline.held_by(start) ^ timeline.held_by(end)
+        differing = timeline.contained_in(start) ^ timeline.contained_in(end)
         # A patch that is carried forward still leaves its backports behind.
         older = timeline.lines.get(min(start, end).line, ())
         differing.update(v for v in older if timeline.releases[v].carried_forward)
-        tags = timeline.tags.held_by(start) ^ timeline.tags.held_by(end)
+        tags = timeline.tags.contained_in(start) ^ timeline.tags.contained_in(end)
         if start not in timeline.tags or end not in timeline.tags:
             tags = set()
-        changes = candidates(self.session, timeline, differing, tags, filters)
+        changes = changes_that_may_differ(self.session, timeline, differing, tags, selection)
         before, after = (self.evidence.decide(changes, version) for version in (start, end))
         named: dict[Iri, list[str]] = defaultdict(list)
         for cve in cves:
             for change in cve.changes:
                 named[change.iri].append(cve.id)
-        rows, superseded, fleeting = [], [], []
+        rows, superseded, reverted = [], [], []
         for change in changes:
             had, has = before[change], after[change]
             if change.unlisted and not tags:
                 continue
             if (
-                had.stands
-                and not has.listing
+                had.in_effect
+                and not has.entry
                 and bumps_of(self.session, timeline).supersedes(end, change)
             ):
                 superseded.append(change.label)
-            elif not had.listing and is_taken_back(has):
-                fleeting += [change.label] * (not change.unlisted)
-            elif had.stands != has.stands or (has.listing and not had.listing):
+            elif not had.entry and is_wholly_reverted(has):
+                reverted += [change.label] * (not change.unlisted)
+            elif had.in_effect != has.in_effect or (has.entry and not had.entry):
                 rows.append(self._row(change, had, has, named[change.iri]))
         if superseded:
             self.session.note(
                 f"Not counted as lost, as {end} has these versions or higher: "
                 f"{', '.join(superseded)}."
             )
-        if fleeting:
+        if reverted:
             self.session.note(
                 "Not counted as gained, as they came and were reverted on the way: "
-                f"{', '.join(fleeting)}."
+                f"{', '.join(reverted)}."
             )
         return sorted(rows, key=_order)
 
     def _row(self, change: Change, before: Verdict, after: Verdict, cves: list[str]) -> UpgradeRow:
-        found = after if after.listing else before
-        listing = found.reland.listing if found.reland else found.listing
-        assert listing and listing.release
+        found = after if after.entry else before
+        entry = found.reland.entry if found.reland else found.entry
+        assert entry and entry.release
         evidence = found.doubt or found.story
-        if listing.confidence < SURE:
-            evidence += f"; inferred: {listing.evidence}"
-        is_lost, back, certain = before.stands, None, False
+        if entry.confidence < SURE:
+            evidence += f"; inferred: {entry.evidence}"
+        is_lost, back, certain = before.in_effect, None, False
         if is_lost:
             back = self.evidence.first_release_with(change, self.end)
-            is_newer = (
-                self.start > self.end
-                and bool(change.main_line)
-                and not after.listing
-                and not says_nothing(change.text)
-            )
-            certain = is_newer or is_certain_loss(change, after, self.end, back)
+            certain = is_certainly_missing(change, after, self.end, back, self.start > self.end)
             topic = LOST if certain else _LOST_EMPTY if says_nothing(change.text) else UNCONFIRMED
-            if after.denial and not after.listing:
+            if after.denial and not after.entry:
                 evidence += f"; the tag of {self.end} leads to neither it nor a pick of it"
-            elif not after.listing:
+            elif not after.entry:
                 evidence += f"; no release that {self.end} holds lists it"
         else:
             topic = _topic(change, after)
         # What the start had reverted comes back with the target's line.
         is_regained = not is_lost and before.revert and not after.reland
-        hop = line_name(self.end.line if is_regained else listing.release.line)
+        hop = line_name(self.end.line if is_regained else entry.release.line)
         return UpgradeRow(
             **change.columns(),
             unlisted=change.unlisted,
             effect="lost" if is_lost else "gained",
-            release=str(listing.release),
+            release=str(entry.release),
             hop=hop,
             topic=topic,
             group=topic if is_lost else f"{topic} in {hop}",

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
 
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import local_name
-from relgraph.graph.versions import Version
-from relgraph.queries.engine.session import Session
-from relgraph.queries.evidence.decision import Evidence
-from relgraph.queries.evidence.regressions import Warned
-from relgraph.queries.evidence.vulnerabilities import AFFECTED, FIXED, UNKNOWN, exposure
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN, cve_status
+from relgraph.queries.evidence.regressions import KnownIssueStatus
 from relgraph.queries.questions.upgrade.rows import (
     ACTION,
     BY_KIND,
@@ -20,9 +18,11 @@ from relgraph.queries.questions.upgrade.rows import (
     UpgradeRow,
     hop_order,
 )
-from relgraph.queries.records.advisories import Cve
-from relgraph.queries.records.filters import Filters
-from relgraph.queries.records.names import find
+from relgraph.queries.store.advisories import Cve
+from relgraph.queries.store.filters import Filters, names_in
+from relgraph.queries.store.labels import KINDS
+from relgraph.queries.store.names import find
+from relgraph.queries.store.session import Session
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,10 +66,9 @@ def hops(rows: list[UpgradeRow]) -> list[HopRow]:
 
 def cves_that_fit(session: Session, cves: list[Cve], filters: Filters, project: str) -> list[Cve]:
     """By component and SIG. A CVE stays if nothing tells whose it is."""
-    for name, kind in (("component", "Component"), ("sig", "Sig")):
-        given: Any = filters.get(name) or []
-        for typed in [given] if isinstance(given, str) else given:
-            wanted = find(session, typed, [kind], project).name
+    for name, given in (("component", filters.get("component")), ("sig", filters.get("sig"))):
+        for typed in names_in(given):
+            wanted = find(session, typed, [KINDS[name]], project).name
             cves = [cve for cve in cves if wanted in (_labels(cve, name) or [wanted])]
     return cves
 
@@ -81,7 +80,7 @@ def _labels(cve: Cve, name: str) -> set[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CveShift:
+class CveChangeRow:
     id: str
     before: str
     after: str
@@ -90,19 +89,19 @@ class CveShift:
     evidence: str
 
 
-def cve_shifts(
+def cve_changes(
     session: Session, evidence: Evidence, cves: list[Cve], start: Version, end: Version
-) -> list[CveShift]:
+) -> list[CveChangeRow]:
     """The CVEs that affect either version, or that the upgrade fixes."""
     shifts, unconfirmed = [], []
     for cve in reversed(cves):
-        before, after = (exposure(evidence, cve, version) for version in (start, end))
+        before, after = (cve_status(evidence, cve, version) for version in (start, end))
         if AFFECTED in (before.status, after.status) or (before.status, after.status) == (
             UNKNOWN,
             FIXED,
         ):
             shifts.append(
-                CveShift(
+                CveChangeRow(
                     id=cve.id,
                     before=before.status,
                     after=after.status,
@@ -134,16 +133,16 @@ class KnownIssueRow:
     project: str
 
 
-def known_issue_rows(warned: list[Warned], project: str) -> list[KnownIssueRow]:
+def known_issue_rows(issues: list[KnownIssueStatus], project: str) -> list[KnownIssueRow]:
     return [
         KnownIssueRow(
-            status="open" if is_open else FIXED,
-            release=str(issue.release),
-            fixed_in=fixed_in and str(fixed_in),
-            prs=issue.prs,
-            text=issue.text,
-            source=issue.source,
+            status=one.status,
+            release=str(one.issue.release),
+            fixed_in=one.fixed_in and str(one.fixed_in),
+            prs=one.issue.prs,
+            text=one.issue.text,
+            source=one.issue.source,
             project=project,
         )
-        for issue, is_open, fixed_in in sorted(warned, key=lambda one: not one.is_open)
+        for one in issues
     ]

@@ -7,9 +7,24 @@ from concurrent.futures import ThreadPoolExecutor
 
 from mcp import Client, StdioServerParameters
 from support import COMMAND, note, release
-from surface import ASKED
 
-from relgraph.api.toolkit import QUESTIONS
+from relgraph.queries.catalogue import QUESTIONS
+
+# Arguments with which each question gives rows on the sample.
+ASKED = {
+    "backports": [126044],
+    "contains": ["v1.29.7", 125767],
+    "upgrade": ["v1.28.9", "v1.31.2"],
+    "search": ["kubelet"],
+    "show": [126044],
+    "history": ["kubelet"],
+    "cves": ["v1.29.6"],
+    "regressions": ["v1.31.2"],
+    "experts": ["kubelet"],
+    "collaborators": ["sig/node"],
+    "path": [125767, "kube-proxy"],
+    "stats": [],
+}
 
 
 def talk(built, *calls):

@@ -39,7 +39,7 @@ def test_it_highlights_and_completes_the_vocabulary(editor, page):
     assert page.locator("#list li").count() == 4
 
 
-def test_the_cursor_goes_to_a_mistake_and_tab_leaves_the_editor(editor, page):
+def test_the_cursor_goes_to_a_syntax_error_and_tab_leaves_the_editor(editor, page):
     editor("SELECT ?p {\n?p ?q oops }")
     page.keyboard.press("Control+Enter")
     page.wait_for_selector(".error")

@@ -71,7 +71,7 @@ def test_find_takes_typing_reaches_the_whole_graph_and_lets_the_focus_go(site, p
     assert focused(page) == "kind"
 
 
-def test_find_knows_the_number_of_a_pick(site, plant, page, show):
+def test_find_knows_the_number_of_a_cherry_pick(site, plant, page, show):
     for open_view in (
         lambda: visit(page, f"{site}/view?thing=kubelet"),
         lambda: show(plant.graph.view("kubelet")),

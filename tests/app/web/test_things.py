@@ -5,13 +5,13 @@ import re
 import pytest
 from support import Built, advisory, history, note, release, serving, write_files
 
-from relgraph.api.toolkit import Limits
-from relgraph.api.workbench import open_workbench
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.store.connection import Connection
 from relgraph.web import create_app
 
 
 def reader(built):
-    client = create_app(open_workbench(built.folder), Limits(), []).test_client()
+    client = create_app(Connection(built.folder), Limits(), []).test_client()
 
     def read(path, **query):
         return client.get(path, query_string=query or None, follow_redirects=True).text
@@ -57,7 +57,7 @@ def busy(tmp_path_factory):
         ("sig/network", ["Collaboration network", "Partner SIGs", "#127417"]),
         ("@carlory", ["Changes in each line", "SIG Storage", "#125767"]),
         ("SidecarContainers", ["Its life 1.28 alpha", "1.29 beta", "SidecarContainers.md"]),
-        ("batch/v1beta1 CronJob", ["Its life", "removed"]),
+        ("batch/v1beta1 CronJob", ["Its lifecycle", "removed"]),
         ("golang.org/x/net", ["Changes of its version", "v0.23.0"]),
     ],
 )

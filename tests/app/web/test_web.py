@@ -11,8 +11,8 @@ from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, TURTLE, URLENCODED, XML, SPARQLWrapper
 from support import HOSTILE, RUNAWAY, note, release, serving, wait_until
 
-from relgraph.api.toolkit import Limits
-from relgraph.api.workbench import open_workbench
+from relgraph.queries.sparql.results import Limits
+from relgraph.queries.store.connection import Connection
 from relgraph.web import create_app
 
 NUMBER = "SELECT ?n { <https://github.com/kubernetes/kubernetes/pull/126044> rg:number ?n }"
@@ -215,7 +215,7 @@ def test_pages(site, path, status, text):
     assert reply.status_code == status and text in reply.text
 
 
-def test_a_rebuilt_graph_is_picked_up(build):
+def test_a_rebuilt_graph_is_cherry_picked_up(build):
     built = build(release("v1.30.0", note("Before.", 70001)))
     with serving(built.folder) as url:
         assert "Before." in requests.get(f"{url}/ask/backports?pr=70001").text
@@ -237,7 +237,7 @@ def test_queries_in_turn_share_a_worker_and_get_only_their_own_results(sample):
 
 
 def test_a_page_is_kept_but_a_users_query_runs_again(sample):
-    client = create_app(open_workbench(sample.folder), Limits(), []).test_client()
+    client = create_app(Connection(sample.folder), Limits(), []).test_client()
     gone = {"waitress.client_disconnected": lambda: True}
     upgrade = "/ask/upgrade?from=1.28.15&to=1.29.7"
     # No work is done for a client that has left, so only a kept page can be given to one.

@@ -30,7 +30,7 @@ class Parsed(HTMLParser):
         *((name, MARKUP) for name in ("text", "value", "author", "release", "evidence", MARKUP)),
         ("text", f"Long. {MARKUP} " * 60),
         ("kinds", [MARKUP]),
-        ("see", f"relgraph upgrade {MARKUP} {MARKUP} --project {MARKUP}"),
+        ("see", SimpleNamespace(old=MARKUP, new=MARKUP, project=MARKUP)),
         ("prs", [1]),
         ("prs", []),
     ],
@@ -40,7 +40,7 @@ def test_every_sort_of_cell_keeps_markup_as_text(column, value, node_url):
     row = SimpleNamespace(**others | {column: value})
     parsed = Parsed(Rows(node_url).of_table([row], [column]))
     assert "td" in parsed.tags and "img" not in parsed.tags
-    if isinstance(value, str) and column != "see":
+    if isinstance(value, str):
         assert MARKUP in parsed.text
 
 

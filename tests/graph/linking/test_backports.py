@@ -30,13 +30,13 @@ def test_the_same_number_in_each_line(build):
         ("Automated cherry pick of #70000: something", "stated"),
     ],
 )
-def test_a_pick_with_its_own_number(build, text, method):
+def test_a_cherry_pick_with_its_own_number(build, text, method):
     built = build(history(("v1.31.0", FIX, 70000), ("v1.30.3", text, 70100)))
     assert built.picks() == {(70100, 70000)}
     assert built.of(70100, "rg:method") == {method}
 
 
-def test_a_pick_copies_the_last_pr_before_it_with_that_text(build):
+def test_a_cherry_pick_copies_the_last_pr_before_it_with_that_text(build):
     built = build(
         history(
             ("v1.31.0", FIX, 70000),
@@ -49,7 +49,7 @@ def test_a_pick_copies_the_last_pr_before_it_with_that_text(build):
     assert built.count("Change") == 2
 
 
-def test_picks_of_a_missing_follow_up_are_not_given_to_the_first_attempt(build):
+def test_cherry_picks_of_a_missing_follow_up_are_not_given_to_the_first_attempt(build):
     built = build(
         history(("v1.30.0", FIX, 67000), ("v1.30.3", FIX, 70100), ("v1.29.7", FIX, 70101))
     )
@@ -57,12 +57,12 @@ def test_picks_of_a_missing_follow_up_are_not_given_to_the_first_attempt(build):
     assert built.graph.backports(70101)[0].prs == [70100, 70101]
 
 
-def test_a_pick_in_a_release_candidate(build):
+def test_a_cherry_pick_in_a_release_candidate(build):
     built = build(history(("v1.24.0-alpha.1", FIX, 70000), ("v1.23.0-rc.1", FIX, 70005)))
     assert built.picks() == {(70005, 70000)}
 
 
-def test_a_pick_of_several_origins_keeps_them_apart(build):
+def test_a_cherry_pick_of_several_origins_keeps_them_apart(build):
     built = build(
         history(
             ("v1.31.0", FIX, 70000),
@@ -76,7 +76,7 @@ def test_a_pick_of_several_origins_keeps_them_apart(build):
     assert built.graph.contains("v1.31.0", 70100).status == 1
 
 
-def test_a_long_chain_of_stated_picks_is_one_change(build):
+def test_a_long_chain_of_stated_cherry_picks_is_one_change(build):
     chain = [(f"v1.{n}.1", f"Cherry pick of #{69999 + n}", 70000 + n) for n in range(1100)]
     assert build(history(*chain)).count("Change") == 1
 
@@ -159,7 +159,7 @@ def test_false_families_are_not_made(build, listings):
         ),
     ],
 )
-def test_a_related_note_is_not_a_pick(build, origin, pick):
+def test_a_related_note_is_not_a_cherry_pick(build, origin, pick):
     assert build(history(("v1.31.0", origin, 70000), ("v1.30.3", pick, 70100))).picks() == set()
 
 
@@ -220,7 +220,7 @@ def test_author_backporter_and_bot(build):
     ]
 
 
-def test_a_change_has_the_labels_of_all_its_listings(build):
+def test_a_change_has_the_labels_of_all_its_entries(build):
     built = build(
         release("v1.30.0", note(FIX, 70000))
         + release("v1.29.1", note(f"ACTION REQUIRED: {FIX}", 70000, sigs="Storage"))

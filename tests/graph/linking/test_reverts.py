@@ -218,7 +218,7 @@ def test_a_reland_can_be_reverted_in_turn(build):
     assert [status(built, f"v1.{30 + n}.0", 70000) for n in range(5)] == [0, 2, 0, 2, 0]
 
 
-def test_a_second_pick_on_the_branch_lands_it_again(build):
+def test_a_second_cherry_pick_on_the_branch_lands_it_again(build):
     branch = [
         ("v1.30.1", FIX, 70100),
         ("v1.30.2", "Reverts #70100.", 70200),
@@ -303,7 +303,7 @@ def test_corrections_state_and_deny(build, tmp_path, rules, pr, expected):
     assert [status(built, f"v1.30.{n}", pr) for n in range(4)] == expected
 
 
-def test_a_moved_note_leaves_the_other_listings_and_says_so(build, tmp_path):
+def test_a_moved_note_leaves_the_other_entries_and_says_so(build, tmp_path):
     text = history(("v1.31.0", FIX, 70000), "v1.30.0", ("v1.30.1", "Oils a hinge.", 70000))
     built = corrected(
         build,
@@ -331,7 +331,7 @@ def test_bad_corrections_are_refused(build, tmp_path, rules, problem):
         corrected(build, tmp_path, STORY, rules)
 
 
-def test_a_stated_revert_is_no_pick_even_with_the_same_note(build, tmp_path):
+def test_a_stated_revert_is_no_cherry_pick_even_with_the_same_note(build, tmp_path):
     text = history(("v1.31.0", FIX, 70000), "v1.30.0", ("v1.30.1", FIX, 70100))
     built = corrected(build, tmp_path, text, "[[revert]]\npr = 70100\nof = [70000]")
     assert built.picks() == set()

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from support import PULL, SAMPLE, credit, history, note, osv, release, write_files
 
 import relgraph
-from relgraph.graph import readers
-from relgraph.graph.model import Source
+from relgraph.graph.readers import dialects
+from relgraph.graph.support.files import Source
 
 quick = settings(
     derandomize=True,
@@ -58,7 +58,7 @@ WHOLE = release("v1.2.3", note("Mends the pump.", 7))
 
 
 def read(text):
-    return readers.read(Source("notes.md", "notes.md", text))
+    return dialects.read(Source("notes.md", "notes.md", text))
 
 
 @quick

@@ -1,0 +1,1 @@
+"""Tells notes from other text, and reads their attributions, prefixes and references."""

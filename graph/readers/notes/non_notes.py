@@ -1,0 +1,52 @@
+"""Tells the text that states no change: thanks, download advice, placeholders and templates."""
+
+import re
+
+from relgraph.graph.model.versions import VERSION_PATTERN
+from relgraph.graph.support.files import Source
+
+_TITLES = re.compile(
+    r"(?i)(?:new |all )?contributors?|(?:special )?thanks(?: to.*)?|thank you.*|brought to you by"
+    r"|credits|acknowledge?ments|authors|overview|.{0,30}version support|(?:table of )?contents"
+    r"|downloads?(?: .*)?|assets|(?:how to )?install(?:ation|ing)?(?: instructions| and upgrading)?"
+    r"|what(?:'s| is| to do) next\W?|next steps|community|feedback|(?:useful )?links|images"
+    r"|(?:sha\d* )?checksums?|(?:docker|container) (?:images?|manifests)|verif(?:y|ying"
+    r"|ication)\b.*"
+    r"|.*\b(?:which|picking|choosing)\b.*\b(?:file|archive|binary|download)\b.*"
+)
+_PLACEHOLDER = re.compile(
+    r"(?i)(?:\*\*\w{1,20}\*\*: )?\W{0,4}(?:none|n/?a|nothing(?: yet| here)?|tbd|todo|no "
+    r"(?:[\w-]+ ){0,2}changes?"
+    r"(?: in this release)?)\W{0,4}(?:#X+.*)?"
+)
+_BOILERPLATE = re.compile(
+    r"`?\S{1,200}@sha256:\S*\Z|(?:Join (?:us|the discussion)|Follow us|Hang out)\b"
+    r"|(?i:(?:please )?(?:see|read|refer to|check(?: out)?) (?:the |our )?(?:full )?\[?"
+    r"(?:change ?log|release notes|documentation))[^\n#]{0,200}(?:#\S{1,80})?\Z|"
+    rf"\[{VERSION_PATTERN}\]\(\S+/releases/tag/|\W{{0,3}}(?:Full Changelog|Full [Dd]iff)\b"
+    r"|@\S{1,50} made their first contribution|.{0,80}(?:\{\{[ -]?\.[A-Z]|\{% )"
+)
+_NOTHING_CHANGED = re.compile(
+    r"(?i)(?:\bno|n't any) (?:[\w-]+ ){0,2}changes?\b|\bnothing (?:has )?changed|\b(?:identical to"
+    r"|same as)\b"
+    r"|\b(?:initial|first) (?:\w+ )?(?:release|version)\b|\bversion bump only\b|^\W*none\W*$"
+)
+_OTHER_FILES = re.compile(
+    r"(?i)\.(?:toml|ya?ml|tmpl|tpl|j2|jinja2?|hbs|py|go|[jt]s|sh|rb|rs|ini|cfg)\Z|template"
+)
+
+
+def has_no_notes(title: str) -> bool:
+    return bool(_TITLES.fullmatch(title))
+
+
+def is_filler(text: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(text) or _BOILERPLATE.match(text))
+
+
+def says_nothing_changed(text: str) -> bool:
+    return bool(_NOTHING_CHANGED.search(text))
+
+
+def is_code_or_template(source: Source) -> bool:
+    return bool(_OTHER_FILES.search(source.name.rpartition("/")[2]))

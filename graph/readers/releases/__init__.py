@@ -1,0 +1,1 @@
+"""Finds where each release starts, and its date."""

@@ -1,0 +1,1 @@
+"""Reads the sections that are not lists of changes: CVEs, dependencies and known issues."""

@@ -1,0 +1,101 @@
+"""Fetches the references. GitHub throttles downloads, so the many small ones come by git."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+from relgraph.graph.lexicon.binaries import BINARIES
+from relgraph.graph.sources.downloads import Downloader, DownloadError
+from relgraph.graph.sources.git.sparse import DEFAULT, SparseClone
+from relgraph.graph.support.errors import RelgraphError
+
+_FIRST_OPENAPI, _FIRST_PAGES = 19, 16
+_REFERENCE = "content/en/docs/reference"
+_FOLDERS = (
+    f"{_REFERENCE}/command-line-tools-reference",
+    f"{_REFERENCE}/instrumentation",
+    f"{_REFERENCE}/using-api",
+    "data/releases",
+)
+_SCHEDULE = "data/releases/schedule.yaml"
+# What only the newest site is needed for, and what each line's site has of its own.
+_CURRENT = re.compile(
+    r".*/(feature-gates/[A-Z]\w*\.md|deprecation-guide\.md|releases/(?:eol|schedule)\.yaml)"
+)
+_OF_A_LINE = re.compile(
+    rf".*(?:-reference/((?:{'|'.join(BINARIES)})\.md)|/instrumentation/(metrics\.md))"
+)
+_KEP = re.compile(r"keps/(?:\w[\w.-]*/){1,2}(?!0000)\d+-[\w.-]+/kep\.yaml")
+
+
+def fetch_openapi(downloader: Downloader, base: str, minors: list[int]) -> None:
+    """A tag never changes, so a file that is there is not asked for again."""
+    files = {
+        f"lifecycle/1.{minor}/swagger.json": f"{base}/v1.{minor}.0/api/openapi-spec/swagger.json"
+        for minor in sorted(minors, reverse=True)
+        if minor >= _FIRST_OPENAPI
+    }
+    missing = {name: url for name, url in files.items() if not (downloader.folder / name).exists()}
+    downloader.summary.unchanged += len(files) - len(missing)
+    # The newest line has notes before it has its tag.
+    if missing and (newest := next(iter(files))) in missing:
+        with contextlib.suppress(DownloadError):
+            downloader.get(missing.pop(newest), newest)
+    downloader.get_optional(missing)
+
+
+def fetch_website(downloader: Downloader, url: str) -> None:
+    with _as_warning(downloader):
+        clone = _clone(downloader, ".website.git", url)
+        branches = (re.fullmatch(r"release-1\.(\d+)", name) for name in clone.update("release-1.*"))
+        minors = {one[0]: int(one[1]) for one in branches if one and int(one[1]) >= _FIRST_PAGES}
+        current = dict(clone.files(DEFAULT, *_FOLDERS))
+        wanted = {
+            found[1]: blob for path, blob in current.items() if (found := _CURRENT.fullmatch(path))
+        }
+        if newest := _newest_minor(clone, current.get(_SCHEDULE)):
+            minors = {name: n for name, n in minors.items() if n < newest} | {DEFAULT: newest}
+        for branch, minor in minors.items():
+            for path, blob in clone.files(branch, *_FOLDERS):
+                if found := _OF_A_LINE.fullmatch(path):
+                    wanted[f"1.{minor}/{found[1] or found[2]}"] = blob
+        _keep(downloader, clone, wanted, "feature-gates")
+
+
+def _newest_minor(clone: SparseClone, schedule: str | None) -> int | None:
+    """The default branch describes the newest line that its own schedule has."""
+    text = clone.contents({schedule})[schedule] if schedule else b""
+    return max(map(int, re.findall(rb"""release: ["']?1\.(\d+)["']?\s""", text)), default=None)
+
+
+def fetch_keps(downloader: Downloader, url: str) -> None:
+    with _as_warning(downloader):
+        clone = _clone(downloader, ".enhancements.git", url)
+        clone.update()
+        wanted = {path: blob for path, blob in clone.files(DEFAULT, "keps") if _KEP.fullmatch(path)}
+        _keep(downloader, clone, wanted, "keps")
+
+
+def _clone(downloader: Downloader, name: str, url: str) -> SparseClone:
+    return SparseClone(downloader.folder / name, url, downloader.timeout, downloader.progress)
+
+
+def _keep(downloader: Downloader, clone: SparseClone, wanted: dict[str, str], whole: str) -> None:
+    """From the folder `whole`, what upstream has moved or deleted goes."""
+    if not wanted:
+        raise RelgraphError(f"The repository has no {whole} where relgraph looks for them.")
+    contents, home = clone.contents(set(wanted.values())), downloader.folder / "lifecycle"
+    for name, blob in wanted.items():
+        with _as_warning(downloader):
+            downloader.put(name, f"lifecycle/{name}", contents[blob])
+    for path in (home / whole).rglob("*"):
+        if path.is_file() and path.relative_to(home).as_posix() not in wanted:
+            path.unlink()
+
+
+@contextlib.contextmanager
+def _as_warning(downloader: Downloader) -> Iterator[None]:
+    try:
+        yield
+    except RelgraphError as error:
+        downloader.summary.warnings.append(str(error))

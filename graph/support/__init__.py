@@ -1,0 +1,1 @@
+"""What knows nothing of releases: errors, files, processes, text, JSON and YAML."""

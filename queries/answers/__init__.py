@@ -1,0 +1,1 @@
+"""What all questions share: their declaration, parameters, answer and side tables."""

@@ -1,0 +1,113 @@
+"""Finds the flags that commands and variables give to Kubernetes' binaries."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from relgraph.graph.lexicon.binaries import BINARIES, binary_called, binary_in
+from relgraph.graph.model.lifecycles import GATE
+from relgraph.queries.audit.inputs.shell import Script, Word, variables_in
+from relgraph.queries.audit.inputs.uses import UNREAD, Use, flag_uses
+
+# These start the program that follows them, after any options and numbers.
+_WRAPPER = re.compile(
+    r"exec|sudo|nohup|env|time|timeout|nice|ionice|taskset|nsenter|dumb-init|tini|go-runner"
+    r"|kube-log-runner|hyperkube|(?:ba|a|da)?sh|if|then|else|while|until|do|[$#%!({]"
+)
+_OPTION = re.compile(r"-.*|\d\S*|\w+=.*", re.S)
+_ENGINES = ("docker", "podman", "nerdctl")
+_IMAGE = re.compile(rf"(?:^|/)({'|'.join(BINARIES)})(?:-(?:amd|arm)\d*)?(?:[:@][^/]*)?$")
+_FLAG = re.compile(r"--([A-Za-z][\w.-]*)(?:[= ](.*))?", re.S)
+# How EKS's and k3s' own commands pass flags on.
+_PASSED_ON = re.compile(r"--(kube[a-z-]{1,30}?)-(?:extra-args|arg)(?:=(.*))?", re.S)
+_NAMELESS = ("stdin", "pasted")
+_OF_A_SERVICE = re.compile(r"(?i)(?:kube|daemon)_\w+")
+_OF_ANYTHING = re.compile(r"(?i)(?:extra_)?(?:args|opts|options|flags)")
+
+
+def binary_of_image(image: str) -> str | None:
+    found = _IMAGE.search(image)
+    return found[1] if found else None
+
+
+def started_by(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
+    """The binary that a command starts, and its arguments."""
+    programs = [word.text.rpartition("/")[2].removesuffix(".exe") for word in words]
+    for index, (word, program) in enumerate(zip(words, programs, strict=True)):
+        if index and programs[index - 1] == "hyperkube":
+            program = binary_called(program) or program
+        if _OPTION.fullmatch(word.text):
+            continue
+        if (binary := program.removesuffix("-wrapper")) in BINARIES:
+            return binary, words[index + 1 :]
+        if program in _ENGINES and "run" in programs[index : index + 3]:
+            return _in_container(words[index + 1 :])
+        if not _WRAPPER.fullmatch(program):
+            break
+    return None
+
+
+def _in_container(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
+    """The options before the image are the engine's own."""
+    for index, word in enumerate(words[1:], 1):
+        is_value = words[index - 1].text in ("--name", "--entrypoint", "-v", "--volume", "-w")
+        is_variable = word.text.startswith("$") and "IMAGE" in word.text
+        binary = binary_in(word.text) if is_variable else binary_of_image(word.text)
+        if binary and not is_value and not word.text.startswith("-"):
+            return binary, words[index + 1 :]
+    return None
+
+
+def flags_of(binary: str, words: Sequence[Word]) -> Iterator[Use]:
+    for word, following in zip(words, [*words[1:], Word("", 0)], strict=False):
+        if flag := _FLAG.fullmatch(word.text.strip()):
+            value = following if flag[2] is None else word._replace(text=flag[2])
+            for use in flag_uses(flag[1], value.text, word.line, binary):
+                yield use._replace(line=value.line) if use.kind == GATE else use
+
+
+def _passed_on(words: list[Word]) -> Iterator[Use]:
+    for word, following in zip(words, [*words[1:], Word("", 0)], strict=True):
+        if (option := _PASSED_ON.fullmatch(word.text)) and (binary := binary_in(option[1])):
+            value = (option[2] or following.text).strip()
+            flags = value.split() if value.startswith("-") else [f"--{value}"]
+            yield from flags_of(binary, [Word(flag, word.line) for flag in flags])
+
+
+def in_script(text: str, path: str) -> list[Use]:
+    """`path` may tell whose flags an unused variable holds."""
+    script = Script(text)
+    uses: list[Use] = []
+    # The binary whose command has each variable, or None for another program.
+    takers: dict[str, str | None] = {}
+    for words in script.commands:
+        binary, arguments = started_by(words) or (None, words)
+        uses += flags_of(binary, arguments) if binary else _passed_on(words)
+        takers |= {name: binary or takers.get(name) for name in variables_in(words)}
+    for name, words in reversed(script.variables):
+        takers |= dict.fromkeys(variables_in(words) if takers.get(name) else (), takers.get(name))
+    owner = _binary_of(path)
+    for name, words in script.variables:
+        is_ours = _OF_A_SERVICE.fullmatch(name) and name not in takers
+        is_open = is_ours or _OF_ANYTHING.fullmatch(name) or ".service" in path
+        fallback = owner if is_open and name not in takers else None
+        if binary := takers.get(name) or binary_in(name) or fallback:
+            uses += flags_of(binary, words)
+        elif is_ours and words and name.upper().startswith("DAEMON"):
+            uses.append(_unowned(f"the flags in {name}", words[0].line))
+    if script.commands and all(_FLAG.fullmatch(words[0].text) for words in script.commands):
+        words = [word for own in script.commands for word in own]
+        uses += (
+            flags_of(owner, words) if owner else [_unowned("these flags", 1)] * (path in _NAMELESS)
+        )
+    return sorted(uses, key=lambda use: use.line)
+
+
+def _unowned(what: str, line: int) -> Use:
+    advice = "Give them in a file that is named for it, or after its name"
+    return Use(UNREAD, f"nothing tells which binary takes {what}. {advice}", line)
+
+
+def _binary_of(path: str) -> str | None:
+    *folders, name = path.split("/")[-2:]
+    unit = "".join(folder for folder in folders if folder.endswith(".service.d"))
+    return binary_in(name) or binary_called(name.partition(".")[0]) or binary_in(unit)

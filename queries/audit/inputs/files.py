@@ -1,0 +1,109 @@
+"""Finds the files to audit, and reads each. One that cannot be read does not stop the others."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from relgraph.graph.sources.inputs import Input
+from relgraph.graph.sources.unpacking import text_of
+from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError, reason
+from relgraph.graph.support.text import clean
+from relgraph.queries.audit.inputs.contents import uses_in
+from relgraph.queries.audit.inputs.outputs import DEPRECATED_REQUESTS, is_scrape
+from relgraph.queries.audit.inputs.uses import Use
+
+# In a folder, these only quote manifests and commands, or are no text at all.
+_NOT_OF_A_CLUSTER = re.compile(
+    r"(?i)\.(?:md|rst|adoc|html?|go|py|js|ts|java|rb|(?:lib|j)sonnet|libsonnet|cue|tf"
+    r"|png|jpe?g|gif|svg|ico|pdf|zip|tgz|tar|jar|exe|pyc)$"
+)
+_MUST_BE_TEXT = re.compile(
+    r"(?i)\.(?:ya?ml|json|manifest|service|conf|env|sh|txt|metrics)(?:\.gz)?$"
+)
+
+
+class Pasted(NamedTuple):
+    """A file's content, in place of its path."""
+
+    name: str
+    content: bytes
+
+
+Given = str | os.PathLike[str] | Pasted
+
+
+class ClusterFile(NamedTuple):
+    name: str
+    uses: list[Use]
+    # Why it could not be read, or why there is nothing in it to check.
+    remark: str | None = None
+    is_unread: bool = False
+
+
+def read_files(given: Iterable[Given], watched: frozenset[str]) -> Iterator[ClusterFile]:
+    seen = set()
+    for one in given:
+        for item in [one] if isinstance(one, Pasted) else _expand(os.fspath(one)):
+            if not isinstance(item, Input):
+                yield _read(item, item.name, watched) if isinstance(item, Pasted) else item
+            elif item.parts not in seen:
+                seen.add(item.parts)
+                yield _read(item, item.shown.replace(os.sep, "/"), watched)
+
+
+def _expand(given: str) -> Iterator[Input | ClusterFile]:
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path.expanduser raises on "~name"
+    if given == "-":
+        yield Input(None, None)
+    elif not given or not os.path.lexists(path):
+        yield ClusterFile(clean(given), [], "no such file or folder", True)
+    elif os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
+        yield from list(_walk(path)) or [
+            ClusterFile(clean(given), [], "the folder has no files", True)
+        ]
+    else:
+        yield Input(path, None)
+
+
+def _walk(folder: Path) -> Iterator[Input | ClusterFile]:
+    errors: list[OSError] = []
+    seen = set()
+    for parent, folders, files in os.walk(folder, onerror=errors.append, followlinks=True):
+        real = Path(parent).resolve()
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        for name in sorted(name for name in folders if name.startswith(".") and name != ".git"):
+            yield ClusterFile(
+                clean(str(Path(parent, name))), [], "a hidden folder; name it to read it"
+            )
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        yield from (Input(Path(parent, name), None, found=True) for name in sorted(files))
+    yield from (ClusterFile(clean(str(one.filename)), [], reason(one), True) for one in errors)
+
+
+def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFile:
+    is_found = isinstance(item, Input) and item.found
+    if is_found and _NOT_OF_A_CLUSTER.search(name):
+        return ClusterFile(name, [], "by its name, it is no file of a cluster")
+    try:
+        if isinstance(item, Input) and item.found and item.path and not item.path.is_file():
+            raise RelgraphError("it is not a regular file")
+        content = item.content if isinstance(item, Pasted) else item.read()
+        if not content.strip():
+            # An empty pipe is most often a command that failed.
+            return ClusterFile(name, [], "it is empty", not is_found)
+        text = text_of(content, name)
+        uses = uses_in(text, name, watched)
+    except RelgraphError as error:
+        is_other = isinstance(error, NotReleaseNotesError) and not _MUST_BE_TEXT.search(name)
+        cause = re.sub(r"^(\d+):", r"line \1:", str(error).removeprefix(f"{name}:").strip())
+        return ClusterFile(name, [], cause.rstrip("."), not (is_found and is_other))
+    if uses:
+        return ClusterFile(name, uses)
+    if is_scrape(text):
+        return ClusterFile(name, [], f"a scrape with no {DEPRECATED_REQUESTS}")
+    return ClusterFile(name, [], "it has nothing in a form that an audit reads")

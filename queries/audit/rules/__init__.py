@@ -1,0 +1,1 @@
+"""Gives a verdict to each thing that the files use."""

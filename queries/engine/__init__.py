@@ -1,1 +1,0 @@
-"""Where SPARQL runs: the local index, an endpoint, and the killable worker."""

@@ -1,0 +1,231 @@
+"""The one definition of "this version contains this change"."""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from itertools import chain
+from typing import NamedTuple, TypeVar, cast
+
+from relgraph.graph.model.versions import Version, line_start
+from relgraph.queries.evidence.findings import (
+    Dropped,
+    Finding,
+    Listed,
+    Merged,
+    NotInHistory,
+    NotMerged,
+    Provider,
+    Relanded,
+    Reverted,
+    Superseded,
+    UnknownVersion,
+    Unread,
+)
+from relgraph.queries.evidence.git import GitProvider
+from relgraph.queries.evidence.notes import NotesProvider
+from relgraph.queries.evidence.reverts import RevertsProvider
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.dependencies import ModuleVersions
+from relgraph.queries.store.entries import Entry
+from relgraph.queries.store.limits import stop_if_abandoned
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import Timeline
+
+F = TypeVar("F")
+
+
+class Containment(Enum):
+    YES = "yes"
+    # Only git can show that a version lacks a change.
+    NO = "no"
+    NOT_LISTED = "not listed"
+    UNKNOWN = "cannot tell"
+
+
+class Verdict(NamedTuple):
+    answer: Containment
+    # The entry that speaks for it, even where something else speaks against.
+    entry: Entry | None = None
+    # Why that entry may not mean that the version has the change.
+    doubt: str | None = None
+    # What the sources do not cover.
+    uncovered: str | None = None
+    reverts: tuple[Reverted, ...] = ()
+    reland: Relanded | None = None
+    # What git says of a version that lacks it, whatever the notes say.
+    denial: str | None = None
+    # Why the notes alone decided, in a project that has a history.
+    fallback: str | None = None
+    # Where git has it, the entry that agrees.
+    note: Entry | None = None
+
+    @property
+    def is_disputed(self) -> bool:
+        """The notes list it and git denies it, or git has only a part."""
+        return bool(self.entry and (self.denial or self.entry.partial) and not self.reland)
+
+    @property
+    def revert(self) -> Reverted | None:
+        """The surest revert, unless the change landed again."""
+        return self.reverts[0] if self.reverts and not self.reland else None
+
+    @property
+    def in_effect(self) -> bool:
+        """Listed and not reverted, as far as the sources go."""
+        return bool(self.entry) and not self.revert and not self.is_disputed
+
+    @property
+    def story(self) -> str:
+        """Each step that the version contains, in words."""
+        steps = (
+            [self.entry.event]
+            if self.entry and (not self.reland or self.entry is not self.reland.entry)
+            else []
+        )
+        steps += [
+            f"{one.link.event} in {one.entry} ({one.link.evidence})" for one in self.reverts[:1]
+        ]
+        if self.reland:
+            link = self.reland.link
+            steps.append(
+                f"landed again in {self.reland.entry}" + (f" ({link.evidence})" if link else "")
+            )
+        return ", then ".join(steps)
+
+
+_UNLISTED = Verdict(Containment.NOT_LISTED)
+
+
+def weigh(findings: Iterable[Finding]) -> Verdict:
+    """Git goes before the notes, unless they contradict it."""
+    found: dict[type, Finding] = {}
+    reverts: list[Reverted] = []
+    for finding in findings:
+        found.setdefault(type(finding), finding)
+        reverts += [finding] if isinstance(finding, Reverted) else []
+    if not found:
+        return _UNLISTED
+    if len(found) == 1 and isinstance(finding, Listed):
+        return Verdict(Containment.YES, cast(Listed, found[Listed]).entry)
+
+    def first(kind: type[F]) -> F | None:
+        return cast(F | None, found.get(kind))
+
+    verdict = _of_notes(
+        first(Listed) or first(Dropped), first(UnknownVersion), first(Unread), first(Relanded)
+    )
+    verdict = _with_git(verdict, first(Merged), first(NotMerged), first(NotInHistory))
+    verdict = _with_reverts(verdict, reverts, first(Superseded))
+    if verdict.doubt or verdict.uncovered:
+        return verdict._replace(answer=Containment.UNKNOWN)
+    absence = Containment.NO if verdict.denial else Containment.NOT_LISTED
+    return verdict._replace(answer=Containment.YES if verdict.entry else absence)
+
+
+def _of_notes(
+    listed: Listed | Dropped | None,
+    uncovered: UnknownVersion | None,
+    unread: Unread | None,
+    reland: Relanded | None,
+) -> Verdict:
+    doubt = None
+    if isinstance(listed, Dropped):
+        doubt = (
+            f"listed in {listed.entry.release} but left out of {listed.final}: it was either "
+            "reverted, or only its note was dropped"
+        )
+    gap = uncovered or (None if reland else unread)
+    entry = listed.entry if listed else None
+    return Verdict(Containment.UNKNOWN, entry, doubt, gap.reason if gap else None, reland=reland)
+
+
+def _with_git(
+    notes: Verdict, merged: Merged | None, absent: NotMerged | None, silent: NotInHistory | None
+) -> Verdict:
+    entry = notes.entry
+    if notes.reland and notes.reland.entry.commit:
+        notes = notes._replace(uncovered=None)
+    if merged and not merged.landing.partial:
+        return notes._replace(entry=merged.landing, note=entry, doubt=None, uncovered=None)
+    if merged and not notes.in_effect:
+        doubt = f"partly {merged.landing.event}: {merged.landing.evidence}"
+        return notes._replace(entry=merged.landing, doubt=doubt, uncovered=None)
+    if absent and notes.reland:
+        return notes
+    # Where a version has no notes, an entry is only what it should contain.
+    if absent and (not entry or (entry.pr in absent.prs and (notes.uncovered or notes.doubt))):
+        return Verdict(Containment.NO, denial=absent.reason)
+    if absent and entry and entry.pr in absent.prs:
+        doubt = f"the sources disagree: it is listed in {entry}, but in git {absent.reason}"
+        return notes._replace(doubt=doubt, denial=absent.reason)
+    if absent and entry:
+        return notes._replace(fallback=f"no commit in git names what is listed in {entry}")
+    return notes._replace(fallback=silent.reason) if silent else notes
+
+
+def _with_reverts(
+    verdict: Verdict, reverts: list[Reverted], successor: Superseded | None
+) -> Verdict:
+    reland = verdict.reland
+    entry = verdict.entry or (reland.entry if reland else None)
+    if not entry or verdict.denial:
+        return verdict
+    reverts.sort(key=lambda one: (one.link.partial, -one.link.confidence, one.entry.order))
+    verdict = verdict._replace(entry=entry, reverts=tuple(reverts))
+    if successor:
+        doubt = f"{entry.event}, but what it took back landed again in {successor.entry}"
+        return verdict._replace(doubt=doubt)
+    if reverts or reland:
+        return verdict._replace(doubt=None if reland else verdict.story)
+    return verdict
+
+
+class Evidence:
+    """All that the graph's sources say about one project's versions."""
+
+    def __init__(self, session: Session, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self.modules = ModuleVersions(session, timeline)
+        notes, git = NotesProvider(timeline), GitProvider(timeline.tags)
+        self._providers: list[Provider] = [notes, RevertsProvider(session, notes, git)]
+        self._providers += [git] if timeline.tags else []
+
+    def decide(self, changes: Sequence[Change], version: Version) -> dict[Change, Verdict]:
+        """Each provider sees all the changes at once, so that it can fetch for them together."""
+        stop_if_abandoned()
+        found = (provider.findings(changes, version) for provider in self._providers)
+        return {
+            change: weigh(chain(*findings))
+            for change, *findings in zip(changes, *found, strict=True)
+        }
+
+    def inherited_from(self, change: Change, version: Version) -> Version | None:
+        """A patch of an older line that had the fix before this version's line was cut.
+
+        Fixes go to the main branch first, so the version has it too, though no note says so.
+        """
+        if not change.only_in_older_lines(version):
+            return None
+        early = (
+            one for one in change.first_releases if self.timeline.came_before_cut(one, version.line)
+        )
+        return next(
+            (
+                one
+                for one in early
+                if self.decide([change], self.timeline.known_lines[one.line][-1])[change].in_effect
+            ),
+            None,
+        )
+
+    def first_release_with(self, change: Change, version: Version) -> Version | None:
+        """The lowest release from `version` on that has the change; a final one, if any does."""
+        first, start = None, version
+        if change.releases and not (change.landings or change.has_reverts):
+            start = max(version, line_start(change.releases[0].line))
+        for candidate in self.timeline.known if change.landings else self.timeline.releases:
+            if candidate >= start and self.decide([change], candidate)[change].in_effect:
+                # Someone on a pre-release can take the next one.
+                if self.timeline.is_published(candidate) or candidate.final == version.final:
+                    return candidate
+                first = first or candidate
+        return first

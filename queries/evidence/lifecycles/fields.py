@@ -1,0 +1,32 @@
+"""OpenAPI speaks for the fields of objects. Of any other field, a note can only hint."""
+
+from relgraph.graph.model.lifecycles import DEPRECATED, DROPPED, FIELD, OPENAPI, REMOVED, Thing
+from relgraph.graph.model.versions import line_name
+from relgraph.queries.evidence.lifecycles.upgrade_context import (
+    BREAKS,
+    DEPRECATED_USE,
+    FINE,
+    REVIEW,
+    Ruling,
+    UpgradeContext,
+    changed,
+    latest,
+    ruling,
+)
+
+
+def judge_field(context: UpgradeContext, field: Thing) -> Ruling:
+    lifecycle = context.lifecycle(field)
+    if dropped := lifecycle.last(DROPPED):
+        return ruling(BREAKS, "Removed: the server ignores it, or refuses the object", dropped)
+    # A key's name alone is too common for an old note to be about this one. A label's is not.
+    if removal := latest(lifecycle.reached if "/" in field.name else lifecycle.new, [REMOVED]):
+        return ruling(REVIEW, "A note removes something of this name", removal)
+    said = lifecycle.last(DEPRECATED)
+    if not said:
+        return changed(lifecycle) or Ruling(FINE)
+    coming = lifecycle.next(DROPPED)
+    words = f"Deprecated, and removed in {line_name(coming.line)}" if coming else "Deprecated"
+    found = ruling(DEPRECATED_USE, words, said)
+    # The first file only shows that it was deprecated by then.
+    return found._replace(since=None) if said.line == context.lines(OPENAPI, FIELD)[0] else found

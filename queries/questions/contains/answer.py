@@ -1,0 +1,73 @@
+"""The row, headline and status that a change and a CVE share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from relgraph.graph.model.versions import Version
+from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, NOT_LISTED, Answer
+from relgraph.queries.answers.revert_story import Step, story_table
+from relgraph.queries.evidence.containment import Containment
+from relgraph.queries.store.end_of_life import note_support
+from relgraph.queries.store.session import Session
+
+YES, NO, UNSURE = Containment.YES.value, Containment.NO.value, Containment.UNKNOWN.value
+UNLISTED = Containment.NOT_LISTED.value
+# From the best to the worst.
+_STATUS = {YES: ANSWERED, UNSURE: CANNOT_TELL, UNLISTED: NOT_LISTED, NO: NOT_LISTED}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContainsRow:
+    answer: str
+    version: str
+    # The release whose entry proves a "yes".
+    release: str | None = None
+    pr: int | None = None
+    # The nearest release that has it, when this version does not.
+    nearest: str | None = None
+    evidence: str
+    confidence: float | None = None
+    source: str | None = None
+    prs: list[int]
+    text: str
+    url: str | None = None
+    project: str
+    # The revert that the version contains, and what brought the change back.
+    reverted_by: int | None = None
+    relanded_as: int | None = None
+    # With git, the commit that brings it.
+    commit: str | None = None
+
+
+def contains_answer(
+    session: Session,
+    rows: list[ContainsRow],
+    subject: str,
+    version: Version,
+    steps: Sequence[Step] = (),
+) -> Answer[ContainsRow]:
+    # A cherry-pick of several changes is there only if all of them are.
+    worst = max(rows, key=lambda row: list(_STATUS).index(row.answer))
+    note_support(session, worst.project, version)
+    tables = {"story": story_table(session, worst.project, steps)}
+    return Answer(rows, _headline(worst, subject), _STATUS[worst.answer], tables)
+
+
+def _headline(row: ContainsRow, subject: str) -> str:
+    if row.answer == YES:
+        return f"Yes: {row.version} has {subject}: {row.evidence}."
+    if row.answer == UNSURE:
+        back = (
+            f" The nearest release that has it is {row.nearest}."
+            if row.nearest and (row.release or not row.url)
+            else ""
+        )
+        return f"Cannot tell whether {row.version} has {subject}: {row.evidence}.{back}"
+    nearest = (
+        f"The nearest release that has it is {row.nearest}"
+        if row.nearest
+        else f"No later release {'has' if row.answer == NO else 'lists'} it"
+    )
+    if row.answer == NO:
+        return f"No: {row.version} does not have {subject}: {row.evidence}. {nearest}."
+    return f"Not listed: {row.version} does not list {subject}: {row.evidence}. {nearest}."

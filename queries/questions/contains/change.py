@@ -1,0 +1,91 @@
+"""Whether a version has a PR or a commit."""
+
+from typing import NamedTuple
+
+from relgraph.graph.model.projects import repository_in
+from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.revert_story import note_old_format, steps_in
+from relgraph.queries.evidence.containment import Evidence, Verdict
+from relgraph.queries.questions.contains.answer import ContainsRow, contains_answer
+from relgraph.queries.questions.contains.rows import change_row, loose_commit_row
+from relgraph.queries.store.changes import ENTRIES_OF_A_PR, Change, changes_of_pr
+from relgraph.queries.store.commits import FoundCommit, find_commit, typed_hash
+from relgraph.queries.store.names import Entity, UnknownNameError, find_prs
+from relgraph.queries.store.reverts import load_reverts
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import git_histories
+from relgraph.queries.store.timeline import Timeline
+from relgraph.queries.store.typed_versions import (
+    TypedVersion,
+    find_project,
+    one_version,
+    timeline_for,
+)
+
+
+def answer_for_change(
+    session: Session, text: str, typed: TypedVersion, project: str | None, min_confidence: float
+) -> Answer[ContainsRow]:
+    asked = _find(session, text, typed, project)
+    version = one_version(session, typed, asked.timeline)
+    evidence = Evidence(session, asked.timeline)
+    verdicts = evidence.decide(asked.changes, version)
+    rows = [
+        change_row(session, evidence, change, verdict, asked.pr, version, min_confidence)
+        for change, verdict in verdicts.items()
+    ]
+    if asked.commit and not rows:
+        rows = [loose_commit_row(asked.commit, version, asked.timeline)]
+    _note_other_reverts(session, verdicts)
+    note_old_format(session)
+    steps = [step for verdict in verdicts.values() for step in steps_in(verdict)]
+    return contains_answer(session, rows, asked.label, typed.version, steps)
+
+
+class _Asked(NamedTuple):
+    label: str
+    timeline: Timeline
+    pr: int | None
+    changes: list[Change]
+    commit: FoundCommit | None = None
+
+
+def _find(session: Session, text: str, version: TypedVersion, project: str | None) -> _Asked:
+    start = typed_hash(text)
+    if not start or (start.isdecimal() and len(start) < 10):
+        try:
+            return _find_pr(session, text, version, project)
+        except UnknownNameError:
+            # A short hash can be all digits.
+            if not (start and git_histories(session)):
+                raise
+    commit = find_commit(session, start, find_project(session, project))
+    label = f"commit {commit.hash[:12]}" + (f", of #{commit.pr}" if commit.pr else "")
+    timeline = timeline_for(session, [version], commit.project)
+    return _Asked(label, timeline, commit.pr, commit.changes, commit)
+
+
+def _find_pr(session: Session, text: str, version: TypedVersion, project: str | None) -> _Asked:
+    options = {thing.project or "": thing for thing in find_prs(session, text, project)}
+    series = [name for name in session.projects if repository_in(name) in options]
+    timeline = timeline_for(session, [version], project if series[1:] else None, among=series)
+    pr = options[repository_in(timeline.project)]
+    return _Asked(pr.label, timeline, int(pr.name), _own_changes(session, pr, timeline.project))
+
+
+def _own_changes(session: Session, pr: Entity, project: str) -> list[Change]:
+    changes = changes_of_pr(session, pr, ENTRIES_OF_A_PR)
+    if own := [change for change in changes if change.project == project]:
+        return own
+    raise UnknownNameError(
+        f"Only {changes[0].project} lists {pr.label}, and its versions are not those of {project}."
+    )
+
+
+def _note_other_reverts(session: Session, verdicts: dict[Change, Verdict]) -> None:
+    """Someone about to rely on a fix wants to know that it did not last."""
+    reverted = [change for change in verdicts if change.has_reverts]
+    shown = {one.link.entries[0].iri for verdict in verdicts.values() for one in verdict.reverts}
+    for link in load_reverts(session, reverted):
+        if link.is_revert and link.target in verdicts and link.entries[0].iri not in shown:
+            session.note(f"Outside this version, it is {link}.")

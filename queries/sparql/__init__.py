@@ -1,0 +1,1 @@
+"""Users' own SPARQL: the killable worker, its limits, error positions and examples."""

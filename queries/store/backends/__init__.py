@@ -1,0 +1,1 @@
+"""Where relgraph's own queries run: the local index, or a triple store."""

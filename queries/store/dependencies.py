@@ -1,0 +1,216 @@
+"""The net change in dependencies between two versions, and which bumps a version supersedes."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+from relgraph.graph.model.projects import GO
+from relgraph.graph.model.versions import Version, loose_order
+from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of, term
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.lookups import Lookups
+from relgraph.queries.store.query import Query
+from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
+from relgraph.queries.store.timeline import Timeline
+
+
+def _steps_of_releases(tables: Lookups, release: list[Iri]) -> list[Any]:
+    rows = tables.rows("dependency", release, "module oldVersion newVersion oldRelease newRelease")
+    names = {node: name for _, node, name in tables.rows("named", [term("Module")], "name")}
+    return [(home, names[module], *rest) for home, _, module, *rest in rows]
+
+
+def _listed_bumps(tables: Lookups) -> set[tuple[str, Iri]]:
+    bumps = dict(tables.pairs("change", "bump"))
+    rows = tables.rows("entry", bumps, "release")
+    return {(bumps[change], release) for change, _, release in rows if release}
+
+
+_DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | None]](
+    "dependencies", _steps_of_releases
+)
+_MODULE_STEPS = Query[tuple[Iri, str | None, str | None]]("module_steps")
+_BUMPS = Query[tuple[str, Iri]]("bumps", _listed_bumps)
+_MODULE_VERSIONS = Query[tuple[str, Iri, str]]("module_versions")
+
+
+class _Step(NamedTuple):
+    release: Version
+    old: str | None
+    new: str | None
+    old_release: Iri | None
+    new_release: Iri | None
+
+
+class UpgradeCommand(str):
+    """The command that lists a dependency's own changes, with its arguments for a page to use."""
+
+    project: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DependencyRow:
+    module: str
+    action: str
+    old: str | None
+    new: str | None
+    # Only where that module's project is in the graph.
+    see: UpgradeCommand | None
+
+
+def _step_order(step: _Step) -> tuple[object, ...]:
+    """Of a removal and an addition in one release, the addition stands."""
+    return step.release, step.new is not None, loose_order(step.new or ""), step.old or ""
+
+
+def _steps(session: Session, timeline: Timeline, releases: set[Version]) -> dict[str, list[_Step]]:
+    loaded: dict[Iri, list[tuple[str, _Step]]] = session.cached(_DEPENDENCIES, dict)
+    wanted = timeline.iris(sorted(releases))
+    fresh: dict[Iri, list[tuple[str, _Step]]] = {one: [] for one in wanted if one not in loaded}
+    rows = session.run(_DEPENDENCIES, release=fresh)
+    for release, module, old, new, old_release, new_release in rows:
+        step = _Step(version_of(release), old, new, old_release, new_release)
+        fresh[release].append((module, step))
+    loaded.update(fresh)
+    steps = defaultdict(list)
+    for module, step in chain.from_iterable(map(loaded.__getitem__, wanted)):
+        steps[module].append(step)
+    for history in steps.values():
+        history.sort(key=_step_order)
+    return steps
+
+
+def net_dependencies(
+    session: Session, timeline: Timeline, start: Version, end: Version
+) -> list[DependencyRow]:
+    had, has = timeline.contained_in(start), timeline.contained_in(end)
+    left, gained = (_steps(session, timeline, side) for side in (had - has, has - had))
+    rows = []
+    for module in sorted({*left, *gained} - {GO}):
+        old, old_release = _state(left.get(module), gained.get(module))
+        new, new_release = _state(gained.get(module), left.get(module))
+        if old != new:
+            action = "added" if not old else "removed" if not new else "changed"
+            rows.append(
+                DependencyRow(
+                    module=module,
+                    action=action,
+                    old=old,
+                    new=new,
+                    see=_command(old_release, new_release),
+                )
+            )
+    bumps = bumps_of(session, timeline)
+    old, new = (bumps.latest(GO, version) for version in (start, end))
+    if old != new and new:
+        rows.insert(0, DependencyRow(module=GO, action="changed", old=old, new=new, see=None))
+    return rows
+
+
+def _state(own: list[_Step] | None, other: list[_Step] | None) -> tuple[str | None, Iri | None]:
+    """A side's version: its own last step, or else what the other side's first step began from."""
+    if own:
+        return own[-1].new, own[-1].new_release
+    assert other
+    return other[0].old, other[0].old_release
+
+
+def _command(old: Iri | None, new: Iri | None) -> UpgradeCommand | None:
+    if not old or not new:
+        return None
+    arguments = local_name(old), local_name(new), project_of(new)
+    command = UpgradeCommand("relgraph upgrade {} {} --project {}".format(*arguments))
+    command.old, command.new, command.project = arguments
+    return command
+
+
+class Bumps:
+    """Every version that a project's notes move a tool, image or module to."""
+
+    def __init__(self, session: Session, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._moves: dict[str, list[tuple[Version, str]]] = defaultdict(list)
+        self.highest, self.latest = map(lru_cache(2**12), (self._highest, self._latest))
+        self._highest_first = lru_cache(2**12)(self._ranked)
+        for bump, release in session.run(_BUMPS):
+            self._add(release, *bump.split(" "))
+        for module, release, number in session.run(_MODULE_VERSIONS, name=sorted(self._moves)):
+            self._add(release, module, number)
+
+    def _add(self, release: Iri, subject: str, number: str) -> None:
+        # A commit hash has no order.
+        if project_of(release) == self._timeline.project and "." in number:
+            self._moves[subject].append((version_of(release), number))
+
+    def _highest(self, subject: str, version: Version) -> str | None:
+        contained = (
+            number
+            for release, number in self._highest_first(subject)
+            if release <= version and self._timeline.contains(version, release)
+        )
+        return next(contained, None)
+
+    def _ranked(self, subject: str) -> list[tuple[Version, str]]:
+        moves = sorted(self._moves.get(subject, ()), key=lambda move: move[1])
+        return sorted(moves, key=lambda move: loose_order(move[1]), reverse=True)
+
+    def _latest(self, subject: str, version: Version) -> str | None:
+        """Lower than the highest where a later release went back."""
+        contained = [
+            move
+            for move in self._moves.get(subject, ())
+            if self._timeline.contains(version, move[0])
+        ]
+        return (
+            max(sorted(contained), key=lambda move: (move[0], loose_order(move[1])))[1]
+            if contained
+            else None
+        )
+
+    def supersedes(self, version: Version, change: Change) -> bool:
+        """Whether the version has what the change bumps, at the same number or a higher one."""
+        if not change.bump:
+            return False
+        subject, _, number = change.bump.partition(" ")
+        highest = self.highest(subject, version)
+        return highest is not None and loose_order(highest) >= loose_order(number)
+
+
+def bumps_of(session: Session, timeline: Timeline) -> Bumps:
+    return session.cached((Bumps, timeline.project), lambda: Bumps(session, timeline))
+
+
+class ModuleVersions:
+    """The version of a module, or of Go, that each of a project's releases has."""
+
+    def __init__(self, session: Session, timeline: Timeline) -> None:
+        self._session, self._timeline = session, timeline
+
+    def at(self, module: str, version: Version) -> str | None:
+        timeline = self._timeline
+        if module == GO:
+            return bumps_of(self._session, timeline).latest(GO, version)
+        steps = self._session.cached(
+            (ModuleVersions, timeline.project, module), lambda: self._load(module)
+        )
+        contained = [step for step in steps if timeline.contains(version, step.release)]
+        if contained:
+            return (
+                None
+                if timeline.missing(version, after=contained[-1].release.final)
+                else contained[-1].new
+            )
+        return next((step.old for step in steps if step.release.line == version.line), None)
+
+    def _load(self, module: str) -> list[_Step]:
+        steps = [
+            _Step(version_of(release), old, new, None, None)
+            for release, old, new in self._session.run(_MODULE_STEPS, name=[module])
+            if project_of(release) == self._timeline.project
+        ]
+        return sorted(steps, key=_step_order)

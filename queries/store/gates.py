@@ -1,0 +1,39 @@
+"""Loads the stages that notes give to feature gates, and the KEPs behind those."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.queries.store.query import Query
+from relgraph.queries.store.session import Session
+
+_STAGES = Query[tuple[Iri, str]]("gate_stages")
+_MOVES = Query[tuple[Iri, str]]("gate_moves")
+_KEPS = Query[tuple[Iri]]("keps_of_gate")
+_OWNED = Query[tuple[Iri, str | None]]("owned_keps")
+
+
+def stages_of_gate(session: Session, gate: Iri) -> dict[Iri, list[str]]:
+    """For each change that moves the gate, the stages that it moves it to."""
+    return _by_change(session.run(_STAGES, gate=[gate]))
+
+
+def stages_of_changes(session: Session, changes: Iterable[Iri]) -> dict[Iri, list[str]]:
+    """The same, of any gate."""
+    return _by_change(session.run(_MOVES, change=changes))
+
+
+def _by_change(rows: list[tuple[Iri, str]]) -> dict[Iri, list[str]]:
+    stages = defaultdict(list)
+    for change, stage in sorted(rows):
+        stages[change].append(stage)
+    return stages
+
+
+def keps_of_gate(session: Session, gate: Iri) -> list[Iri]:
+    return [kep for (kep,) in session.run(_KEPS, gate=[gate])]
+
+
+def kep_titles(session: Session, sig: Iri) -> dict[Iri, str | None]:
+    """Those that a SIG owns."""
+    return dict(session.run(_OWNED, sig=[sig]))
