@@ -1,16 +1,27 @@
 # Needs only Python 3.11+, make and a package index. Everything is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST = pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check \
 	--constraint requirements.lock --editable
 
-.PHONY: run test lint docs screenshots lock
+.PHONY: run test test-lowest lint docs screenshots lock
 
 run: .venv/.run
 	$(BIN)/relgraph demo $(if $(SRC),"$(SRC)")
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/$(PYTEST)
+
+# The tools of the extra `dev` stay at their newest, as far as the dependencies allow.
+test-lowest: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra editor --extra mcp --no-deps \
+		--resolution lowest-direct --python build/lowest > build/lowest/constraints.txt
+	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode \
+		--constraint build/lowest/constraints.txt --editable '.[dev]'
+	build/lowest/bin/$(PYTEST)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -38,7 +49,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/.run: pyproject.toml requirements.lock | $(BIN)/python
-	$(INSTALL) .
+	$(INSTALL) '.[editor]'
 	@touch $@
 
 .venv/.dev: pyproject.toml requirements.lock | $(BIN)/python

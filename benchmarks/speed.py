@@ -1,10 +1,10 @@
 """Times whole relgraph processes beside rdflib, on a folder of Kubernetes changelogs.
 
-    python benchmarks/speed.py FOLDER [builds] [commands] [scale] [serve] [view] [--also SOURCE]...
+    python benchmarks/speed.py FOLDER [builds] [commands] [lookups] [scale] [serve] [view]
 
 With no part named, all run. `view` needs Chromium on the PATH. Linux and macOS only. `--also` times
 a build with these further sources, each a path or `--git=PATH`. `--baseline PYTHON` also times the
-build and the server of another relgraph's environment.
+build, commands and server of another relgraph's environment.
 """
 
 import argparse
@@ -39,6 +39,10 @@ for query in sys.argv[2:]:
 BULK_LOAD = """import sys, tempfile, pyoxigraph
 with tempfile.TemporaryDirectory() as folder:
     pyoxigraph.Store(folder).bulk_load(path=sys.argv[1], lenient=True)"""
+WITHOUT_LOOKUPS = """from relgraph.cli import main
+from relgraph.queries.store.session import Session
+Session.lookups = None
+main()"""
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
 
 
@@ -139,6 +143,12 @@ class Bench:
         path.write_bytes(gzip.decompress(next(self.folder.glob("*.nt.gz")).read_bytes()))
         return path
 
+    @cached_property
+    def baseline_graph(self) -> tuple[list[str], Path]:
+        program, folder = [self.baseline, "-m", "relgraph"], self.scratch / "baseline"
+        self.time_build([self.source], folder, program=program)
+        return program, folder
+
     def builds(self) -> None:
         programs = [RELGRAPH, *([[self.baseline, "-m", "relgraph"]] if self.baseline else [])]
         rounds = [
@@ -199,6 +209,25 @@ class Bench:
         print(f"rdflib, to load them and ask a point query: {baseline:.1f} s")
         for name, seconds in zip(asked, times, strict=True):
             print(f"{name}: {seconds:.2f} s, {baseline / seconds:.1f} times faster")
+        for name, arguments in asked.items() if self.baseline else ():
+            program, folder = self.baseline_graph
+            ours, theirs = in_turns(
+                [*RELGRAPH, *arguments, "--graph", self.folder],
+                [*program, *arguments, "--graph", folder],
+            )
+            print(f"{name}: {ours / theirs:.2f} of the baseline's time")
+
+    def lookups(self) -> None:
+        """Each of these commands reads only one of the two lookup tables."""
+        for table, arguments in (
+            ("changes and entries", ["search", "--kind", "bug"]),
+            ("labels", ["view", "-o", self.scratch / "page.html"]),
+            ("labels", ["stats"]),
+        ):
+            programs = RELGRAPH, [sys.executable, "-c", WITHOUT_LOOKUPS]
+            asked = ([*program, *arguments, "--graph", self.folder] for program in programs)
+            fast, slow = in_turns(*asked, rounds=9)
+            print(f"the table of {table} makes {arguments[0]} {slow / fast:.1f} times faster")
 
     def scale(self) -> None:
         sources = [self.source, *(f"acme/copy{n}={self.varied_copy(n)}" for n in range(1, 10))]
@@ -245,9 +274,7 @@ class Bench:
         with serving(RELGRAPH, self.folder) as url:
             ours = self.crowd(url)
         if self.baseline:
-            command, folder = [self.baseline, "-m", "relgraph"], self.scratch / "baseline"
-            self.time_build([self.source], folder, program=command)
-            with serving(command, folder) as url:
+            with serving(*self.baseline_graph) as url:
                 print(f"  {ours / self.crowd(url):.2f} of the baseline's median")
 
     def warm_pages(self, url: str) -> None:
@@ -353,7 +380,7 @@ class Bench:
 
 
 if __name__ == "__main__":
-    all_parts = ["builds", "commands", "scale", "serve", "view"]
+    all_parts = ["builds", "commands", "lookups", "scale", "serve", "view"]
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*")

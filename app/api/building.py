@@ -11,7 +11,6 @@ from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import cache_folder
 
 if TYPE_CHECKING:
-    from relgraph.graph.sources.downloads import FetchSummary
     from relgraph.graph.summary import BuildSummary
 
 PathLike = str | os.PathLike[str]
@@ -95,19 +94,3 @@ def run_build(
         progress or (lambda _: None),
         may_fork,
     )
-
-
-def fetch(
-    timeout: float, progress: Callable[[str], None], **addresses: str | None
-) -> "FetchSummary":
-    from relgraph.graph.sources import fetch as fetching
-
-    given = {name: url for name, url in addresses.items() if url is not None}
-    return fetching.fetch(fetched_folder(), fetching.Addresses(**given), timeout, progress)
-
-
-def fetch_history(url: str | None, timeout: float, progress: Callable[[str], None]) -> bool:
-    """Clone Kubernetes' commits, or bring the clone up to date. True if it is new."""
-    from relgraph.graph.sources.git.clone import KUBERNETES_URL, keep_clone
-
-    return keep_clone(fetched_clone(), url or KUBERNETES_URL, timeout, progress)

@@ -53,7 +53,7 @@ def _from(module: str, *names: str) -> dict[str, Callable[[], click.Command]]:
         _from("building", "demo", "fetch", "build", "check")
         | _from("auditing", "audit")
         | {name: partial(question_command, name) for name in QUESTIONS}
-        | _from("asking", "sparql", "examples", "vocabulary")
+        | _from("sparql", "sparql", "examples", "vocabulary")
         | _from("showing", "view", "report", "serve", "export", "push", "mcp")
     ),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -14,12 +14,13 @@ from relgraph.api import building
 from relgraph.cli import console
 from relgraph.cli.asking import show_sheet, write_rows
 from relgraph.cli.options import (
-    SECONDS,
     format_option,
     graph_option,
     open_session,
     output_option,
+    output_to,
     setting,
+    timeout_option,
 )
 from relgraph.exports.answers import ANSWER_FORMATS
 from relgraph.exports.tabular.sheets import sheet_of
@@ -45,15 +46,7 @@ _git_option = click.option(
 
 @click.command()
 @click.argument("sources", nargs=-1, type=click.Path())
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    default="relgraph-demo",
-    show_default=True,
-    metavar="FOLDER",
-    help="Where the graph and the pages go.",
-)
+@output_to("Where the graph and the pages go.", "FOLDER", default="relgraph-demo")
 def demo(sources: tuple[str, ...], output: Path) -> None:
     """Build the bundled sample, or SOURCES, in a folder of its own, and show what comes of it."""
 
@@ -108,26 +101,25 @@ def _address_option(name: str, what: str, parameter: str | None = None) -> Calla
     help="Keep a clone of Kubernetes' commits too. Once it is there, every fetch updates it.",
 )
 @_address_option("git", "The repository to clone.", "git_url")
-@click.option(
-    "--timeout",
-    type=SECONDS,
-    default=30,
-    show_default=True,
-    help="Seconds to wait for a silent server.",
-)
+@timeout_option(30, "Seconds to wait for a silent server.")
 def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | None) -> None:
     """Download Kubernetes' changelogs, dates, advisories and references, for `build` to read."""
 
+    from relgraph.graph.sources import fetch as fetching
+    from relgraph.graph.sources.git.clone import KUBERNETES_URL, keep_clone
+
+    clone = building.fetched_clone()
     # The history goes first, as a throttled download of the notes ends the run.
-    if git or building.fetched_clone().is_dir():
+    if git or clone.is_dir():
         try:
-            is_new = building.fetch_history(git_url, timeout, console.progress)
-            console.tell(f"{'Cloned' if is_new else 'Updated'} {building.fetched_clone()}.")
+            is_new = keep_clone(clone, git_url or KUBERNETES_URL, timeout, console.progress)
+            console.tell(f"{'Cloned' if is_new else 'Updated'} {clone}.")
         except relgraph.RelgraphError as error:
             if git:
                 raise
             console.tell(f"Warning: {error}")
-    summary = building.fetch(timeout, console.progress, **addresses)
+    given = fetching.Addresses(**{name: url for name, url in addresses.items() if url is not None})
+    summary = fetching.fetch(building.fetched_folder(), given, timeout, console.progress)
     for warning in summary.warnings:
         console.tell(f"Warning: {warning}")
     console.tell(

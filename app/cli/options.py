@@ -16,7 +16,6 @@ from relgraph.queries.store.timeline import timeline_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-SECONDS = click.FloatRange(min=0, min_open=True)
 
 _COMPLETED_KINDS = {
     "sig": ["Sig"],
@@ -62,14 +61,28 @@ def source_options(command: F) -> F:
     return graph_option(endpoint(named_graph_option(command)))
 
 
-def output_option(command: F) -> F:
+def output_to(meaning: str, metavar: str = "FILE", **more: Any) -> Callable[[F], F]:
+    kind = click.Path(path_type=Path)
     return click.option(
-        "-o",
-        "--output",
-        type=click.Path(path_type=Path),
-        metavar="FILE",
-        help="Write to this file. Its name can tell the format.",
-    )(command)
+        "-o", "--output", type=kind, metavar=metavar, help=meaning, show_default=True, **more
+    )
+
+
+def output_option(command: F) -> F:
+    return output_to("Write to this file. Its name can tell the format.")(command)
+
+
+def timeout_option(
+    default: float, meaning: str = "Seconds before a query is stopped."
+) -> Callable[[F], F]:
+    seconds = click.FloatRange(min=0, min_open=True)
+    return click.option("--timeout", type=seconds, default=default, show_default=True, help=meaning)
+
+
+def service_option(command: F) -> F:
+    return click.option("--allow-service", is_flag=True, help="Let SERVICE call other servers.")(
+        command
+    )
 
 
 def format_option(formats: tuple[str, ...]) -> Callable[[F], F]:

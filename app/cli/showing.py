@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,22 @@ import click
 from relgraph import RelgraphError
 from relgraph.api.graph import Graph
 from relgraph.cli import console
-from relgraph.cli.asking import read_query
 from relgraph.cli.options import (
-    SECONDS,
+    F,
     connect,
     format_option,
     graph_option,
     named_graph_option,
     open_session,
     output_option,
+    output_to,
+    service_option,
     setting,
     source_options,
+    timeout_option,
     with_filters,
 )
+from relgraph.cli.sparql import read_query
 from relgraph.exports.answers import REPORT_FORMATS
 from relgraph.exports.views.budget import DEFAULT_NODES, MOST_NODES
 from relgraph.graph.rdf.vocabulary import GRAPH
@@ -50,15 +54,7 @@ from relgraph.queries.store.session import SAMPLE_NOTICE, Session
     show_default=True,
     help=f"Keep the most important nodes, up to {MOST_NODES}.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    default="view.html",
-    show_default=True,
-    metavar="FILE",
-    help="The page to write.",
-)
+@output_to("The page to write.", default="view.html")
 @source_options
 def view(
     things: tuple[str, ...],
@@ -111,6 +107,13 @@ def report(
     console.deliver(Graph(connect()).report(kind, name, format=form, **period), output)
 
 
+def _megabytes_option(flag: str, default: int, what: str) -> Callable[[F], F]:
+    kind, meaning = click.IntRange(min=1), f"{what} at which a query is stopped."
+    return click.option(
+        flag, type=kind, default=default, show_default=True, metavar="MB", help=meaning
+    )
+
+
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -132,30 +135,10 @@ def report(
     metavar="ORIGIN",
     help="A site whose scripts may read /sparql, such as https://example.org, or * for any.",
 )
-@click.option("--allow-service", is_flag=True, help="Let SERVICE call other servers.")
-@click.option(
-    "--timeout",
-    type=SECONDS,
-    default=30,
-    show_default=True,
-    help="Seconds before a query is stopped.",
-)
-@click.option(
-    "--max-memory",
-    type=click.IntRange(min=1),
-    default=1024,
-    show_default=True,
-    metavar="MB",
-    help="Memory at which a query is stopped.",
-)
-@click.option(
-    "--max-result",
-    type=click.IntRange(min=1),
-    default=32,
-    show_default=True,
-    metavar="MB",
-    help="Result size at which a query is stopped.",
-)
+@service_option
+@timeout_option(30)
+@_megabytes_option("--max-memory", 1024, "Memory")
+@_megabytes_option("--max-result", 32, "Result size")
 @graph_option
 def serve(
     host: str,
@@ -181,14 +164,7 @@ def serve(
 
 @with_filters
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    required=True,
-    metavar="FILE",
-    help="A name that ends in .ttl, .nt, .jsonld, .graphml, .gexf or .csv.",
-)
+@output_to("A name that ends in .ttl, .nt, .jsonld, .graphml, .gexf or .csv.", required=True)
 @click.option(
     "--exact", is_flag=True, help="For an importer: CSV with no guard against spreadsheet formulas."
 )

@@ -7,6 +7,7 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
+from relgraph.exports.html.pages import ACE_SCRIPTS, has_script
 from relgraph.exports.tabular.results import RESULT_FORMATS, short, write_result
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.sparql.advice import advice_on
@@ -25,6 +26,7 @@ def editor() -> Reply:
     args = flask.request.args
     query = example(args["example"]).query if "example" in args else args.get("query", "")
     context: dict[str, Any] = {"query": query, "examples": all_examples(), "terms": all_terms()}
+    context["ace"] = [*filter(has_script, ACE_SCRIPTS)]
     status = 200
     try:
         if query.strip():

@@ -30,7 +30,7 @@ def home() -> Reply:
 
 @routes.get("/assets/<name>")
 def asset(name: str) -> Reply:
-    if name not in pages.SCRIPTS:
+    if not pages.has_script(name):
         flask.abort(404)
     response = flask.Response(pages.asset(name), mimetype="text/javascript")
     response.add_etag()

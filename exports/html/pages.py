@@ -21,14 +21,17 @@ from relgraph.graph.support.text import opening
 from relgraph.queries.store.session import SAMPLE_NOTICE
 
 _HERE = Path(__file__).parent
+ACE_SCRIPTS = ("ace.js", "mode-sparql.js", "ext-language_tools.js")
 # The scripts that other packages ship: each one's package, and where it is in there.
-_BORROWED = {
-    "vis-network.min.js": ("pyvis", "templates/lib/vis-*"),
-    **dict.fromkeys(
-        ("ace.js", "mode-sparql.js", "ext-language_tools.js"), ("django_ace", "static/*/ace")
-    ),
+_BORROWED = dict.fromkeys(ACE_SCRIPTS, ("django_ace", "static/*/ace")) | {
+    "vis-network.min.js": ("pyvis", "templates/lib/vis-*")
 }
-SCRIPTS = (*_BORROWED, "view.js", "draw.js", "layout.js", "details.js", "report.js", "editor.js")
+_OWN = ("view.js", "draw.js", "layout.js", "details.js", "report.js", "editor.js")
+
+
+def has_script(name: str) -> bool:
+    """Ace comes with the extra `editor` only."""
+    return name in _OWN or bool(name in _BORROWED and importlib.util.find_spec(_BORROWED[name][0]))
 
 
 class _CompiledTemplates(jinja2.FileSystemBytecodeCache):

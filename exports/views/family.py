@@ -1,5 +1,7 @@
 """A backport family as release lanes: the origin on top, then its cherry-picks and reverts."""
 
+from collections.abc import Mapping
+
 from relgraph.exports.html.notes import note_html
 from relgraph.exports.tabular import cells
 from relgraph.exports.views.scene import Box, Scene, SceneNode, plain_node
@@ -7,7 +9,7 @@ from relgraph.graph.model.tags import parse_release
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.support.text import capitalised, counted, opening
-from relgraph.queries.answers.revert_story import Step, all_steps, in_words, story_table
+from relgraph.queries.answers.revert_story import Step, StoryRow, all_steps, in_words, story_table
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.reverts import load_reverts
@@ -104,17 +106,10 @@ def _add_reverts(
     for step, row in zip(steps, story_table(session, change.project, steps).rows, strict=True):
         assert step.link
         key = f"{row.event} {row.release} {row.pr}"
-        name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
-        scene.nodes[key] = {
+        facts = {"Evidence": row.evidence, "Read from": row.source}
+        scene.nodes[key] = _release_node(change, row, row.event, facts) | {
             "iri": step.link.by.iri if step.link.by else step.entry.iri,
-            "type": "Change",
             "role": "revert" if step.link.is_revert else "reland",
-            "label": f"{name}\n{row.event}",
-            "summary": "",
-            "html": str(note_html(row.text)),
-            "facts": [["Evidence", row.evidence], ["Read from", row.source]],
-            "links": [[f"#{row.pr} on GitHub", pr_iri(change.project, row.pr)]] if row.pr else [],
-            "size": 1,
         }
         scene.boxes[-1]["members"].append(key)
         scene.connect(last, key, arrows="to", width=2, backport=True, dashes=row.confidence < 1)
@@ -150,15 +145,20 @@ def _entry_node(change: Change, row: BackportRow) -> SceneNode:
         "Backported by": row.backporter,
         "Read from": row.source,
     }
-    name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
-    return {
+    label = "this branch only" if row.role == "branch-only" else how
+    return _release_node(change, row, label, facts) | {
         "iri": row.url or change.iri,
-        "type": "Change",
         "role": row.role,
-        "label": f"{name}\n{'this branch only' if row.role == 'branch-only' else how}",
-        "summary": "",
+        "size": 2 if row.role == "origin" else 1,
+    }
+
+
+def _release_node(
+    change: Change, row: BackportRow | StoryRow, remark: str, facts: Mapping[str, str | None]
+) -> SceneNode:
+    name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
+    return plain_node("Change", f"{name}\n{remark}") | {
         "html": str(note_html(row.text)),
         "facts": [[name, value] for name, value in facts.items() if value],
-        "links": [[f"#{row.pr} on GitHub", row.url]] if row.url else [],
-        "size": 2 if row.role == "origin" else 1,
+        "links": [[f"#{row.pr} on GitHub", pr_iri(change.project, row.pr)]] if row.pr else [],
     }

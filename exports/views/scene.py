@@ -169,15 +169,7 @@ def change_node(change: Change) -> SceneNode:
 
 
 def plain_node(kind: str, label: str) -> SceneNode:
-    return {
-        "type": kind,
-        "label": label,
-        "summary": "",
-        "html": "",
-        "facts": [],
-        "links": [],
-        "size": 1,
-    }
+    return SceneNode(type=kind, label=label, summary="", html="", facts=[], links=[], size=1)
 
 
 def entity_node(entity: Entity, size: float = 11) -> SceneNode:

@@ -22,7 +22,7 @@ from relgraph.graph.linking.backport_rules import (
 from relgraph.graph.linking.corrections import Corrections, Rule
 from relgraph.graph.linking.git.links import GitLinks
 from relgraph.graph.linking.similarity import Overlap, WordIndex, is_distinctive
-from relgraph.graph.linking.units import Link, Unit
+from relgraph.graph.linking.units import Link, Unit, units_by_number
 from relgraph.graph.model.records import Release
 from relgraph.graph.model.versions import Version
 from relgraph.graph.support.text import unlink
@@ -79,7 +79,7 @@ class _Linker:
     ) -> None:
         self.releases, self.git = releases, git
         self.units = units
-        self.by_number = {number: unit for unit in units for number in unit.prs}
+        self.by_number = units_by_number(units)
         self.index = index
         carried = {version for version, one in releases.items() if one.carried_forward}
         # These pass into later lines by themselves, and so have no need to be listed again.

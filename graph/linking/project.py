@@ -11,8 +11,8 @@ from relgraph.graph.linking.git.links import GitLinks
 from relgraph.graph.linking.git.reconcile import keyed_reverts, reconcile, unlisted_targets
 from relgraph.graph.linking.relands import corrected_relands, find_relands
 from relgraph.graph.linking.revert_links import (
+    ChangeRevert,
     Families,
-    RevertLink,
     mark_entries,
     report_missing_targets,
 )
@@ -34,8 +34,8 @@ class Linked:
     changes: list[Change]
     units: list[Unit]
     families: Families
-    reverts: list[RevertLink]
-    relands: list[RevertLink]
+    reverts: list[ChangeRevert]
+    relands: list[ChangeRevert]
     git: Joined | None = None
 
 

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from relgraph.graph.lexicon.bumps import bump_in
 from relgraph.graph.lexicon.clauses import CONDITIONAL, clauses
@@ -14,7 +13,8 @@ from relgraph.graph.linking.backport_rules import contradict
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.reverts import Revert, Unlisted
 from relgraph.graph.linking.similarity import WordIndex, is_distinctive
-from relgraph.graph.linking.units import Unit
+from relgraph.graph.linking.units import Unit, units_by_number
+from relgraph.graph.model.records import RevertLink
 from relgraph.graph.model.versions import loose_order
 from relgraph.graph.support.text import prose, unlink
 
@@ -29,12 +29,7 @@ _NAME = re.compile(r"--[\w-]{1,80}|\b\w{1,60}?(?:[a-z][A-Z]|_)\w{1,60}")
 _MOST_CANDIDATES = 4000
 
 
-class Reland(NamedTuple):
-    by: Unit
-    target: Unit
-    method: str
-    confidence: float
-    evidence: str
+Reland = RevertLink[Unit, Unit]
 
 
 def find_relands(reverts: list[Revert], units: list[Unit], index: WordIndex) -> list[Reland]:
@@ -163,7 +158,7 @@ def _takes_forward(text: str, gate: str, reverted: str) -> bool:
 def corrected_relands(
     found: list[Reland], units: list[Unit], corrections: Corrections
 ) -> list[Reland]:
-    by_number = {number: unit for unit in units for number in unit.prs}
+    by_number = units_by_number(units)
     stated = [
         Reland(
             by_number[rule.prs[0]], by_number[target], "correction", 1.0, f"stated {rule.evidence}"

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from relgraph.graph.lexicon.kinds import KNOWN_ISSUE
 from relgraph.graph.linking.changes import Change, Entry
@@ -11,19 +10,10 @@ from relgraph.graph.linking.corrections import Rule
 from relgraph.graph.linking.relands import Reland
 from relgraph.graph.linking.reverts import Revert, Unlisted
 from relgraph.graph.linking.units import Unit
-from relgraph.graph.model.records import Note, Project
+from relgraph.graph.model.records import Note, Project, RevertLink
 from relgraph.graph.support.text import excerpt
 
-
-class RevertLink(NamedTuple):
-    """One change reverting another, or bringing it back."""
-
-    by: Change | Unlisted
-    target: Change
-    method: str
-    confidence: float
-    evidence: str
-    partial: bool = False
+ChangeRevert = RevertLink[Change | Unlisted, Change]
 
 
 class Families:
@@ -39,18 +29,22 @@ class Families:
     def of_number(self, number: int) -> list[Change]:
         return self.of(self._by_number[number]) if number in self._by_number else []
 
-    def links(self, statements: Iterable[Revert | Reland], rules: list[Rule]) -> list[RevertLink]:
+    def links(self, statements: Iterable[Revert | Reland], rules: list[Rule]) -> list[ChangeRevert]:
         """The surest link for each two changes, less those that the rules deny."""
         denied = {(rule.prs[0], n) for rule in rules if rule.denied for n in rule.prs[1:]}
-        found: dict[tuple[Change | Unlisted, Change], RevertLink] = {}
+        found: dict[tuple[Change | Unlisted, Change], ChangeRevert] = {}
         for stated in sorted(statements, key=lambda stated: -stated.confidence):
-            partial = isinstance(stated, Revert) and stated.partial
             for by, target in product(self._actors(stated), self.of(stated.target)):
                 if by is not target and not (
                     denied and denied.intersection(product(_prs(by), _prs(target)))
                 ):
-                    link = RevertLink(
-                        by, target, stated.method, stated.confidence, stated.evidence, partial
+                    link = ChangeRevert(
+                        by,
+                        target,
+                        stated.method,
+                        stated.confidence,
+                        stated.evidence,
+                        stated.partial,
                     )
                     found.setdefault((by, target), link)
         # Where one cherry-pick of a revert points more surely, the guesses of the others yield.
@@ -82,7 +76,7 @@ def _prs(change: Change | Unlisted) -> Sequence[int]:
 def mark_entries(
     entries: dict[Note, Entry],
     statements: list[Revert],
-    links: list[RevertLink],
+    links: list[ChangeRevert],
     families: Families,
 ) -> None:
     """Give each reverting entry the PRs that it reverts, also those that no note lists."""

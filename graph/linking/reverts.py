@@ -12,7 +12,7 @@ from relgraph.graph.lexicon.reverts import RESTORE, REVERT, StatedRevert, revert
 from relgraph.graph.linking.corrections import Corrections
 from relgraph.graph.linking.rare_words import IGNORED, IN_A_NAMED_RELEASE, Target
 from relgraph.graph.linking.revert_targets import TargetFinder
-from relgraph.graph.linking.units import Unit, Wording
+from relgraph.graph.linking.units import Unit, Wording, units_by_number
 from relgraph.graph.model.records import Note, PrLink, Project
 from relgraph.graph.model.versions import Version
 from relgraph.graph.support.text import prose, words
@@ -78,7 +78,7 @@ def _stated_revert(note: Note) -> StatedRevert | None:
 def find_reverts(project: Project, units: list[Unit]) -> list[Revert]:
     """A PR that is named but not listed gets a unit with no notes."""
     finder = TargetFinder(units, project.releases)
-    by_number = {number: unit for unit in units for number in unit.prs}
+    by_number = units_by_number(units)
     found: dict[tuple[Unit | Unlisted, Unit], Revert] = {}
     surest: dict[Wording, Target] = {}
     for by, text, stated, release in (*_in_notes(units), *_in_known_issues(project, by_number)):
@@ -146,7 +146,7 @@ def corrected_reverts(
     found: list[Revert], units: list[Unit], corrections: Corrections
 ) -> list[Revert]:
     """A stated revert replaces all that was inferred for its PR."""
-    by_number = {number: unit for unit in units for number in unit.prs}
+    by_number = units_by_number(units)
     stated = []
     for rule in corrections.reverts:
         pr, *targets = rule.prs

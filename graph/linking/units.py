@@ -141,3 +141,7 @@ def _is_another_change(project: Project, earlier: Note, later: Note) -> bool:
         return False
     one, other = set(words(earlier.text)), set(words(later.text))
     return not later.picked_from and 2 * len(one & other) < min(len(one), len(other))
+
+
+def units_by_number(units: list[Unit]) -> dict[int, Unit]:
+    return {number: unit for unit in units for number in unit.prs}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from relgraph.graph.model.commits import History
 from relgraph.graph.model.lifecycles import LifecycleRecord
@@ -12,6 +12,8 @@ from relgraph.graph.model.versions import ModuleRange, Version, VersionRange
 from relgraph.graph.support.files import Source
 
 Progress = Callable[[str], None]
+By = TypeVar("By")
+Target = TypeVar("Target")
 
 
 class Diagnostic(NamedTuple):
@@ -157,6 +159,17 @@ class KnownIssue:
     line: int
     release: Version | None
     title: str | None = None
+
+
+class RevertLink(NamedTuple, Generic[By, Target]):
+    """One change, PR or commit reverting another, or bringing it back."""
+
+    by: By
+    target: Target
+    method: str
+    confidence: float
+    evidence: str
+    partial: bool = False
 
 
 class ReleaseDate(NamedTuple):

@@ -3,11 +3,12 @@
 from datetime import UTC, date, datetime
 from functools import cache
 
-from relgraph.graph.linking.git.joining import Joined, Key, KeyedRevert
+from relgraph.graph.linking.git.joining import Joined, Key
 from relgraph.graph.model.commits import Commit, Landing
 from relgraph.graph.model.versions import line_name
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.vocabulary import Iri, iri, release_iri
+from relgraph.graph.rdf.warning_triples import write_link
 
 
 class GitWriter:
@@ -47,10 +48,9 @@ class GitWriter:
         for commit in joined.loose:
             for holder in self._first_releases(commit.reach) or [self._entries.home]:
                 writer.add(holder, gitCommit=commit.hash)
-        for link in joined.reverts:
-            self._write_revert(link, "Revert", "revertedBy")
-        for link in joined.relands:
-            self._write_revert(link, "Reland", "relandedBy")
+        for kind, links in (("Revert", joined.reverts), ("Reland", joined.relands)):
+            for link in links:
+                write_link(self._entries, kind, link, link.target, link.by)
 
     def _change(self, key: Key) -> Iri:
         return iri("change", self._entries.project, key)
@@ -118,17 +118,3 @@ class GitWriter:
                 confidence=weakest.confidence,
                 evidence="; ".join(dict.fromkeys(origin.evidence for origin in origins)),
             )
-
-    def _write_revert(self, link: KeyedRevert, kind: str, shortcut: str) -> None:
-        node = self._writer.add(
-            iri(kind.lower(), self._entries.project, link.target, link.by),
-            kind,
-            project=self._entries.home,
-            by=self._change(link.by),
-            method=link.method,
-            confidence=link.confidence,
-            evidence=link.evidence,
-            partial=link.partial or None,
-        )
-        relations = {kind.lower(): node, shortcut: self._change(link.by)}
-        self._writer.add(self._change(link.target), None, **relations)

@@ -20,7 +20,7 @@ from relgraph.graph.support.files import cache_folder, locked
 
 _INVENTORY = "inventory.json"
 # Raise it when what goes into the SQLite file changes.
-_LAYOUT = 3
+_LAYOUT = 4
 _ALWAYS_CHECKED = 200 * 2**20
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 

@@ -53,7 +53,9 @@ def _write_tables(path: Path, source: Path) -> None:
         # A file that was left unfinished is never read.
         connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         tables, texts = lookups.LookupWriter(connection), word_index.DocumentCollector()
-        for node in read_nodes(lines, left_out=("diagnostic", "milestone")):
+        for node in read_nodes(
+            lines, left_out=("diagnostic", "milestone", "dependency", "release")
+        ):
             tables.add(node)
             texts.add(node)
         tables.finish()

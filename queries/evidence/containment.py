@@ -24,11 +24,10 @@ from relgraph.queries.evidence.git import GitProvider
 from relgraph.queries.evidence.notes import NotesProvider
 from relgraph.queries.evidence.reverts import RevertsProvider
 from relgraph.queries.store.changes import Change
-from relgraph.queries.store.dependencies import ModuleVersions
 from relgraph.queries.store.entries import Entry
 from relgraph.queries.store.limits import stop_if_abandoned
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.timeline import Timeline
+from relgraph.queries.store.timeline import timeline_of
 
 F = TypeVar("F")
 
@@ -182,9 +181,9 @@ def _with_reverts(
 class Evidence:
     """All that the graph's sources say about one project's versions."""
 
-    def __init__(self, session: Session, timeline: Timeline) -> None:
-        self.timeline = timeline
-        self.modules = ModuleVersions(session, timeline)
+    def __init__(self, session: Session, project: str) -> None:
+        timeline = timeline_of(session, project)
+        self.session, self.timeline = session, timeline
         notes, git = NotesProvider(timeline), GitProvider(timeline.tags)
         self._providers: list[Provider] = [notes, RevertsProvider(session, notes, git)]
         self._providers += [git] if timeline.tags else []

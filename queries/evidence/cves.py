@@ -13,6 +13,7 @@ from relgraph.graph.model.versions import (
 from relgraph.queries.evidence.containment import Containment, Evidence
 from relgraph.queries.store.advisories import Claims, Cve
 from relgraph.queries.store.changes import Change
+from relgraph.queries.store.dependencies import module_version
 from relgraph.queries.store.timeline import Timeline
 
 AFFECTED, FIXED, UNKNOWN = "affected", "fixed", "unknown"
@@ -114,7 +115,7 @@ def _by_module(
 ) -> CveStatus | None:
     found = []
     for module in sorted({span.module for span in ranges}):
-        used = evidence.modules.at(module, version)
+        used = module_version(evidence.session, evidence.timeline, module, version)
         order = module_order(used or "")
         own = [
             span
@@ -139,7 +140,7 @@ def _is_before_its_end(order: tuple[int, ...], span: ModuleRange) -> bool:
 def _by_fixing_version(evidence: Evidence, cve: Cve, version: Version) -> CveStatus | None:
     """Where a note moves a dependency to the version with the fix. Each series may have its own."""
     for module in sorted({span.module for span in cve.fixing_versions}):
-        used = evidence.modules.at(module, version)
+        used = module_version(evidence.session, evidence.timeline, module, version)
         if order := module_order(used or ""):
             fixes = sorted(
                 (span.fixed or "" for span in cve.fixing_versions if span.module == module),

@@ -15,7 +15,6 @@ from relgraph.queries.store.filters import Selection
 from relgraph.queries.store.known_issues import KnownIssue
 from relgraph.queries.store.matching import changes_that_may_differ
 from relgraph.queries.store.regressions import RegressionFix
-from relgraph.queries.store.session import Session
 
 
 class KnownProblems(NamedTuple):
@@ -49,7 +48,6 @@ class Fixing(NamedTuple):
 
 
 def best_patch(
-    session: Session,
     evidence: Evidence,
     start: Version,
     end: Version,
@@ -62,11 +60,11 @@ def best_patch(
     patches = [v for v in timeline.lines[start.line] if v <= start and not v.on_main]
     left = tags.contained_in(start) - tags.contained_in(end) if end in tags else ()
     had = evidence.decide(
-        changes_that_may_differ(session, timeline, patches, left, selection), start
+        changes_that_may_differ(evidence.session, timeline, patches, left, selection), start
     )
     at_risk = [one for one, verdict in had.items() if verdict.in_effect and not one.unlisted]
     options = timeline.patches_from(end)
-    losses = _certain_losses(session, evidence, at_risk, options)
+    losses = _certain_losses(evidence, at_risk, options)
     costs = {option: _cost(evidence, option, len(losses[option]), problems) for option in options}
     return Target(min(options, key=costs.__getitem__), costs, losses)
 
@@ -97,9 +95,9 @@ def _fixing_most(options: list[Version], fixes: Callable[[Version], list[bool]])
 
 
 def _certain_losses(
-    session: Session, evidence: Evidence, at_risk: list[Change], options: list[Version]
+    evidence: Evidence, at_risk: list[Change], options: list[Version]
 ) -> dict[Version, list[Change]]:
-    bumps = bumps_of(session, evidence.timeline)
+    bumps = bumps_of(evidence.session, evidence.timeline)
     losses = {}
     back: dict[Change, Version] = {}
     for option in reversed(options):

@@ -12,7 +12,6 @@ from relgraph.queries.store.advisories import Claims, Cve, load_cves
 from relgraph.queries.store.names import Entity
 from relgraph.queries.store.nodes import facts_of
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.timeline import timeline_of
 
 
 class Span(NamedTuple):
@@ -71,7 +70,7 @@ def cve_profile(session: Session, thing: Entity, list_filter: ListFilter) -> Cve
 def project_statuses(session: Session, thing: Entity) -> list[ProjectStatus]:
     """One for each project that names it."""
     return [
-        _project_status(Evidence(session, timeline_of(session, project)), cve)
+        _project_status(Evidence(session, project), cve)
         for project in session.projects
         for cve in load_cves(session, project, just=thing.iri)
     ]

@@ -61,7 +61,7 @@ def release_profile(
         ends_of_life(session, timeline.project).get(version.line),
         *_neighbours(timeline, version),
         timeline.newest(version.line),
-        known_issues_of(Evidence(session, timeline), issues, version),
+        known_issues_of(Evidence(session, timeline.project), issues, version),
         [cve for cve in load_cves(session, timeline.project) if _fixes(version, cve)],
         [change for change in changes if change.action_required],
         change_list(session, changes, list_filter),

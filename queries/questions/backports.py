@@ -155,7 +155,7 @@ def _with_reverts(session: Session, change: Change, row: BackportRow) -> Backpor
     timeline = timeline_of(session, change.project)
     lines = timeline.known_lines if change.landings else timeline.lines
     newest = lines[version_of(row.release).line][-1]
-    verdict = Evidence(session, timeline).decide([change], newest)[change]
+    verdict = Evidence(session, timeline.project).decide([change], newest)[change]
     if verdict.reverts:
         revert = verdict.reverts[0].entry
         row = replace(row, reverted_in=str(revert.release), reverted_by=revert.pr)

@@ -14,7 +14,7 @@ from relgraph.queries.store.advisories import CVES, Cve, load_cves
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.filters import ProjectName
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
+from relgraph.queries.store.typed_versions import find_release
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +46,8 @@ def cves(
     >>> {row.id: row.status for row in graph.cves("v1.29.6")}["CVE-2024-5321"]
     'affected'
     """
-    typed = require_version(version)
-    timeline = timeline_for(session, [typed], project)
-    wanted = one_version(session, typed, timeline)
-    evidence = Evidence(session, timeline)
+    timeline, wanted = find_release(session, version, project)
+    evidence = Evidence(session, timeline.project)
     named = load_cves(session, timeline.project)
     rows = [_row(evidence, cve, wanted) for cve in reversed(named)]
     rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED).index(row.status))

@@ -101,7 +101,7 @@ def gaps(
 def _gaps(
     session: Session, timeline: Timeline, changes: list[Change], wanted: Line | None
 ) -> Iterator[tuple[Line, Change, str, bool]]:
-    evidence, bumps = Evidence(session, timeline), bumps_of(session, timeline)
+    evidence, bumps = Evidence(session, timeline.project), bumps_of(session, timeline)
     patches = {
         change: patch
         for change in changes

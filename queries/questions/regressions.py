@@ -14,7 +14,7 @@ from relgraph.queries.store.changes import ChangeRow
 from relgraph.queries.store.filters import Filters, select
 from relgraph.queries.store.regressions import REGRESSIONS, RegressionFix, load_regressions
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
+from relgraph.queries.store.typed_versions import find_release
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,11 +45,9 @@ def regressions(
     [(128182, 'v1.31.3')]
     """
     session.require_format(2, "regressions")
-    typed = require_version(version)
-    timeline = timeline_for(session, [typed], filters.get("project"))
-    wanted = one_version(session, typed, timeline)
+    timeline, wanted = find_release(session, version, filters.get("project"))
     selection = select(session, filters, timeline.project)
-    evidence = Evidence(session, timeline)
+    evidence = Evidence(session, timeline.project)
     fixes = load_regressions(session, timeline.project, selection)
     found = regressions_of(evidence, fixes, wanted)
     rows = regression_rows(evidence, found, wanted)

@@ -132,7 +132,7 @@ def _left_out(
     session: Session, project: str, changes: list[Change]
 ) -> Iterator[tuple[Line, Change]]:
     timeline = timeline_of(session, project)
-    evidence = Evidence(session, timeline)
+    evidence = Evidence(session, timeline.project)
     first_patches = {change: day for change in changes if (day := _first_patch(timeline, change))}
     for line in timeline.known_lines:
         newest: Version = timeline.newest(line)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from datetime import date
 from functools import partial
 from statistics import median
 
@@ -16,6 +15,7 @@ from relgraph.queries.reports.network import Network
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
 from relgraph.queries.store.changes import Change
+from relgraph.queries.store.delays import days_between
 from relgraph.queries.store.labels import fewest_for_half
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.timeline import timeline_of
@@ -143,7 +143,7 @@ def _lead(session: Session, change: Change) -> int | None:
     timeline = timeline_of(session, change.project)
     first = min(filter(None, map(timeline.date, backports)), default=None)
     main = timeline.date(Version(*change.main_line)) if change.main_line else None
-    return (date.fromisoformat(main) - date.fromisoformat(first)).days if first and main else None
+    return days_between(first, main)
 
 
 def top_authors(subject: Subject, period: Period) -> Section:

@@ -9,7 +9,7 @@ import pyoxigraph
 
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.store.backends.rows import Row, json_table, row_of, triple_rows
-from relgraph.queries.store.limits import RESULT_MB, SECONDS
+from relgraph.queries.store.limits import DEFAULT_MB, DEFAULT_SECONDS
 
 
 class QueryError(RelgraphError):
@@ -21,9 +21,9 @@ class QueryError(RelgraphError):
 
 
 class Limits(NamedTuple):
-    seconds: float = SECONDS
+    seconds: float = DEFAULT_SECONDS
     memory_mb: int = 2048
-    result_mb: int = RESULT_MB
+    result_mb: int = DEFAULT_MB
     allow_service: bool = False
     # Whether its process may stay for the next query, as it should in a server.
     keeps_worker: bool = False

@@ -4,13 +4,14 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import TypedDict, cast
+from typing import Any, cast
 
 from relgraph.graph.model.versions import Line, Version
 from relgraph.graph.rdf.vocabulary import GITHUB, RG, Iri, local_name, number_of, pr_iri
 from relgraph.queries.store.backends.rows import Value
 from relgraph.queries.store.entries import Entry
 from relgraph.queries.store.landings import load_landings, titles
+from relgraph.queries.store.lookups import Lookups
 from relgraph.queries.store.names import Entity, UnknownNameError
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
@@ -23,13 +24,8 @@ ENTRIES_OF_A_PR = Query[tuple[Iri, str | None, int, str, int]]("contains")
 _FACTS = Query[tuple[Iri, Iri, str]]("change_facts")
 _ENTRIES = Query[
     tuple[Iri, Iri, str, Iri | None, Iri | None, str | None, float | None, Iri | None]
-](
-    "entries",
-    lambda tables, change: tables.rows(
-        "entry", change, "role release pullRequest evidence confidence backporter"
-    ),
-)
-_LOGINS = Query[tuple[Iri, str]]("logins", lambda tables, author: tables.logins(author))
+]("entries", Lookups.entries)
+_LOGINS = Query[tuple[Iri, str]]("logins")
 _SOURCES = Query[tuple[Iri, str, str, int]]("sources")
 # Below this, a link was inferred from similar wording and is worth a look by the reader.
 SURE = 0.9
@@ -155,7 +151,8 @@ class Change:
         newest = self.releases[-1] if self.releases and not on_main else None
         return newest if newest and newest.line < version.line else None
 
-    def columns(self) -> "ChangeColumns":
+    def columns(self) -> dict[str, Any]:
+        """The arguments of a ChangeRow."""
         return {
             "prs": self.prs,
             "text": self.text,
@@ -181,22 +178,6 @@ def _first_in_lines(entries: Iterable[Entry]) -> dict[Line, Version]:
     for release in sorted(fresh, key=lambda release: (release.prerelease, release)):
         first.setdefault(release.line, release)
     return first
-
-
-class ChangeColumns(TypedDict):
-    """The arguments of a ChangeRow."""
-
-    prs: list[int]
-    text: str
-    url: str | None
-    releases: list[str]
-    kinds: list[str]
-    sigs: list[str]
-    components: list[str]
-    authors: list[str]
-    action_required: bool
-    project: str
-    change: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -255,7 +236,7 @@ def _load(session: Session, nodes: Iterable[Iri]) -> dict[Iri, Change]:
 def _facts(session: Session, nodes: Iterable[Iri]) -> dict[Iri, dict[str, list[str]]]:
     wanted = sorted(set(nodes))
     if tables := session.lookups:
-        return {node: facts for node, _, facts in tables.facts("change", wanted)}
+        return tables.facts(wanted)
     stated: dict[Iri, dict[str, list[str]]] = {node: {} for node in wanted}
     for node, relation, value in session.run(_FACTS, change=wanted):
         stated[node].setdefault(relation[len(RG) :], []).append(value)

@@ -7,7 +7,7 @@ from relgraph.queries.store.entries import Entry
 from relgraph.queries.store.timeline import Timeline
 
 
-def _days(start: str | None, end: str | None) -> int | None:
+def days_between(start: str | None, end: str | None) -> int | None:
     if not (start and end):
         return None
     return (date.fromisoformat(end[:10]) - date.fromisoformat(start[:10])).days
@@ -16,8 +16,12 @@ def _days(start: str | None, end: str | None) -> int | None:
 def days_to_pick(change: Change, landing: Entry) -> int | None:
     """Negative for a cherry-pick that was merged before its origin."""
     origins = (one.merged or "" for one in change.landings if one.pr in change.origins)
-    return _days(min(origins, default=None), landing.merged) if landing.role == "backport" else None
+    return (
+        days_between(min(origins, default=None), landing.merged)
+        if landing.role == "backport"
+        else None
+    )
 
 
 def days_to_release(timeline: Timeline, landing: Entry) -> int | None:
-    return _days(landing.merged, timeline.date(landing.release))
+    return days_between(landing.merged, timeline.date(landing.release))

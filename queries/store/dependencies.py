@@ -4,45 +4,31 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from relgraph.graph.model.projects import GO
 from relgraph.graph.model.versions import Version, loose_order
-from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of, term
+from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of
 from relgraph.queries.store.changes import Change
-from relgraph.queries.store.lookups import Lookups
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.tags import version_of
 from relgraph.queries.store.timeline import Timeline
 
-
-def _steps_of_releases(tables: Lookups, release: list[Iri]) -> list[Any]:
-    rows = tables.rows("dependency", release, "module oldVersion newVersion oldRelease newRelease")
-    names = {node: name for _, node, name in tables.rows("named", [term("Module")], "name")}
-    return [(home, names[module], *rest) for home, _, module, *rest in rows]
-
-
-def _listed_bumps(tables: Lookups) -> set[tuple[str, Iri]]:
-    bumps = dict(tables.pairs("change", "bump"))
-    rows = tables.rows("entry", bumps, "release")
-    return {(bumps[change], release) for change, _, release in rows if release}
-
-
 _DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | None]](
-    "dependencies", _steps_of_releases
+    "dependencies"
 )
 _MODULE_STEPS = Query[tuple[Iri, str | None, str | None]]("module_steps")
-_BUMPS = Query[tuple[str, Iri]]("bumps", _listed_bumps)
 _MODULE_VERSIONS = Query[tuple[str, Iri, str]]("module_versions")
+_BUMPS = Query[tuple[str, Iri]]("bumps")
 
 
 class _Step(NamedTuple):
     release: Version
     old: str | None
     new: str | None
-    old_release: Iri | None
-    new_release: Iri | None
+    old_release: Iri | None = None
+    new_release: Iri | None = None
 
 
 class UpgradeCommand(str):
@@ -185,32 +171,19 @@ def bumps_of(session: Session, timeline: Timeline) -> Bumps:
     return session.cached((Bumps, timeline.project), lambda: Bumps(session, timeline))
 
 
-class ModuleVersions:
-    """The version of a module, or of Go, that each of a project's releases has."""
+def module_version(
+    session: Session, timeline: Timeline, module: str, version: Version
+) -> str | None:
+    """The version of a module, or of Go, that a release has."""
+    if module == GO:
+        return bumps_of(session, timeline).latest(GO, version)
 
-    def __init__(self, session: Session, timeline: Timeline) -> None:
-        self._session, self._timeline = session, timeline
+    def load() -> list[_Step]:
+        rows = session.run(_MODULE_STEPS, name=[module])
+        own = (row for row in rows if project_of(row[0]) == timeline.project)
+        return sorted((_Step(version_of(one), old, new) for one, old, new in own), key=_step_order)
 
-    def at(self, module: str, version: Version) -> str | None:
-        timeline = self._timeline
-        if module == GO:
-            return bumps_of(self._session, timeline).latest(GO, version)
-        steps = self._session.cached(
-            (ModuleVersions, timeline.project, module), lambda: self._load(module)
-        )
-        contained = [step for step in steps if timeline.contains(version, step.release)]
-        if contained:
-            return (
-                None
-                if timeline.missing(version, after=contained[-1].release.final)
-                else contained[-1].new
-            )
-        return next((step.old for step in steps if step.release.line == version.line), None)
-
-    def _load(self, module: str) -> list[_Step]:
-        steps = [
-            _Step(version_of(release), old, new, None, None)
-            for release, old, new in self._session.run(_MODULE_STEPS, name=[module])
-            if project_of(release) == self._timeline.project
-        ]
-        return sorted(steps, key=_step_order)
+    steps = session.cached((_MODULE_STEPS, timeline.project, module), load)
+    if own := [step for step in steps if timeline.contains(version, step.release)]:
+        return None if timeline.missing(version, after=own[-1].release.final) else own[-1].new
+    return next((step.old for step in steps if step.release.line == version.line), None)

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from relgraph.graph.support.errors import RelgraphError
 
 # For one query, unless the user sets another.
-SECONDS, RESULT_MB = 120, 256
+DEFAULT_SECONDS, DEFAULT_MB = 120, 256
 
 
 class LimitError(RelgraphError):

@@ -1,14 +1,14 @@
 """Reads the index's lookup tables, which give some queries' rows much faster than SPARQL."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import chain, product
+from collections.abc import Mapping, Set
+from itertools import chain
 from typing import Any
 
-from relgraph.graph.rdf.vocabulary import Iri, term
+from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.graph.storage.database import Database
 
-_LITERALS = ("kind", "bump", "fixesRegression", "role")
+_LITERALS = ("kind", "role")
 
 
 class Lookups:
@@ -16,35 +16,21 @@ class Lookups:
         self._database = database
         self._changes: dict[tuple[str, str], Mapping[Any, Set[str]]] = {}
 
-    def facts(
-        self, kind: str, owners: Iterable[Iri], having: str = ""
-    ) -> Iterator[tuple[Iri, Iri, dict[str, Any]]]:
-        """The owner, the node and its values by property, for each node of these owners.
+    def _rows(self, kind: str, changes: list[Iri]) -> list[Any]:
+        source = "nodes WHERE kind = ? AND change IN (SELECT value FROM json_each(?))"
+        return self._database.gather("node", source, kind, changes)
 
-        Nodes that lack the property `having` are not decoded.
-        """
-        source = "nodes WHERE kind = ? AND owner IN (SELECT value FROM json_each(?))"
-        given = kind, [*owners], f'"{having}":' if having else ""
-        found = self._database.gather("node", f"{source} AND instr(node, ?)", *given)
-        for owner, node, links, values in found:
-            for name, own in links.items():
-                values[name] = [*map(Iri, own)]
-            yield Iri(owner), Iri(node), values
+    def facts(self, changes: list[Iri]) -> dict[Iri, dict[str, Any]]:
+        """Each change's values, by property."""
+        return {
+            Iri(change): values | {name: [*map(Iri, own)] for name, own in links.items()}
+            for change, links, values in self._rows("change", changes)
+        }
 
-    def rows(self, kind: str, owners: Iterable[Iri], properties: str) -> list[Any]:
-        """As SPARQL gives the owner, the node and these properties, if each is OPTIONAL."""
-        names = properties.split()
-        return [
-            (owner, node, *values)
-            for owner, node, facts in self.facts(kind, owners)
-            for values in product(*[facts.get(name, (None,)) for name in names])
-        ]
-
-    def logins(self, authors: list[Iri]) -> list[tuple[Iri, str]]:
-        source = "nodes WHERE kind = 'named' AND owner = ? AND iri IN "
-        source += "(SELECT value FROM json_each(?))"
-        found = self._database.gather("node", source, term("Author"), authors)
-        return [(Iri(node), login) for _, node, _, values in found for login in values["login"]]
+    def entries(self, change: list[Iri]) -> list[Any]:
+        """The rows of the query `entries`. Only what a later query binds has to be an `Iri`."""
+        rows = self._rows("entry", change)
+        return [(row[0], Iri(row[1]), *row[2:-1], row[-1] and Iri(row[-1])) for row in rows]
 
     def nodes(self, kind: str) -> set[str]:
         return set(self._database.gather("json_quote(iri)", "nodes WHERE kind = ?", kind))

@@ -68,13 +68,8 @@ _SHAPES = (
 
 
 _PULL_REQUEST = Query[tuple[Iri, Iri]]("pull_request")
-_NAMES = Query[tuple[Iri, Iri, str | None, str | None, str | None, Iri | None, str | None]](
-    "names",
-    lambda tables, type: [
-        (node, kind, *facts)
-        for kind, node, *facts in tables.rows("named", type, "name login label project alias")
-    ],
-)
+_NAMES = Query[tuple[Iri, Iri, str, str | None, Iri | None, str | None]]("names")
+_AUTHORS = Query[tuple[Iri, str]]("authors")
 _DESCRIPTIONS = Query[tuple[Iri, Iri, str]]("descriptions")
 
 
@@ -259,15 +254,14 @@ def entities_of_kinds(
 
 def _named(session: Session, kinds: list[str], project: str | None) -> dict[Entity, list[str]]:
     found: dict[Entity, list[str]] = {}
-    rows = session.run(_NAMES, type=map(term, kinds))
-    for node, kind, name, login, label, home, alias in rows:
+    others = (term(kind) for kind in kinds if kind != "Author")
+    for node, kind, name, label, home, alias in session.run(_NAMES, type=others):
         owner = home and home.removeprefix(GITHUB)
         if not (project and owner and owner != project):
-            entity = Entity(
-                local_name(kind), node, name or login or "", label or name or f"@{login}", owner
-            )
+            entity = Entity(local_name(kind), node, name, label or name, owner)
             found.setdefault(entity, []).extend(filter(None, [alias]))
-    return found
+    authors = session.run_cached(_AUTHORS) if "Author" in kinds else ()
+    return found | {Entity("Author", node, login, f"@{login}"): [] for node, login in authors}
 
 
 def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:

@@ -1,28 +1,17 @@
 """Loads the fixes of regressions, with where their notes say each came from."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from relgraph.graph.model.versions import Line, Version
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
 from relgraph.queries.store.changes import Change, load_changes
 from relgraph.queries.store.filters import Selection
-from relgraph.queries.store.lookups import Lookups
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.tags import version_of
 
-
-def _said_of_regressions(tables: Lookups, project: list[Iri]) -> set[Any]:
-    fixes = (change for change, _ in tables.pairs("change", "fixesRegression"))
-    own = [node for node, _, facts in tables.facts("change", fixes) if facts["project"] == project]
-    rows = tables.rows("entry", own, "release regressionSince condition")
-    return {(change, *said) for change, _, *said in rows}
-
-
-REGRESSIONS = Query[tuple[Iri, Iri | None, str | None, str | None]](
-    "regressions", _said_of_regressions
-)
+REGRESSIONS = Query[tuple[Iri, Iri | None, str | None, str | None]]("regressions")
 
 
 class Origin(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, release_iri
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.store.backends.backend import Backend
 from relgraph.queries.store.backends.rows import Row
@@ -83,6 +83,11 @@ class Session:
         self.explain_by(query, "", **bound)
         key = query, *map(tuple, bound.values())
         return self.cached(key, lambda: self.run(query, "", **bound))
+
+    def rows_of_releases(self, query: Query[RowT], project: str) -> list[RowT]:
+        """Those whose first column is one of its releases. A join with the project is slower."""
+        prefix = release_iri(project, "")
+        return [row for row in self.run_cached(query) if str(row[0]).startswith(prefix)]
 
     def explain_by(self, query: Query[Row], /, filters: str = "", **bound: list[object]) -> None:
         """Let a query explain the answer."""

@@ -7,7 +7,7 @@ from typing import cast
 
 from relgraph.graph.model.tags import parse_release
 from relgraph.graph.model.versions import Version
-from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_iri, release_iri
+from relgraph.graph.rdf.vocabulary import GITHUB, Iri, local_name, project_iri
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 
@@ -35,9 +35,8 @@ class Tags:
         self._session, self._project = session, project
         self.is_shallow = extent == "shallow"
         self._follows: dict[Version, list[Version]] = {}
-        rows = session.run_cached(_TAGS) if extent else []
-        prefix = release_iri(project, "")
-        for release, earlier in (row for row in rows if row[0].startswith(prefix)):
+        rows = session.rows_of_releases(_TAGS, project) if extent else []
+        for release, earlier in rows:
             own = self._follows.setdefault(version_of(release), [])
             own += [version_of(earlier)] if earlier else []
         self._later: dict[Version, set[Version]] = {}

@@ -4,36 +4,20 @@ import datetime
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from relgraph.graph.model.projects import EXCERPT
 from relgraph.graph.model.tags import parse_release
 from relgraph.graph.model.versions import Line, Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, project_iri, release_iri
-from relgraph.queries.store.lookups import Lookups
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.tags import Tags, version_of
 
-
-def _releases(tables: Lookups, project: list[Iri]) -> list[Any]:
-    columns = "date since status carriedForward highestNumber prerelease unlisted"
-    return [row[1:-1] for row in tables.rows("release", project, columns) if not row[-1]]
-
-
-def _remarks(tables: Lookups, project: list[Iri]) -> list[tuple[Iri, str, str]]:
-    return [
-        (release, name, "true" if value is True else value)
-        for name in ("alias", "unread", "blank")
-        for _, release, facts in tables.facts("release", project, having=name)
-        for value in facts.get(name, ())
-    ]
-
-
 _RELEASES = Query[tuple[Iri, str | None, str | None, str | None, bool | None, int | None, bool]](
-    "releases", _releases
+    "releases"
 )
-_REMARKS = Query[tuple[Iri, str, str]]("release_remarks", _remarks)
+_REMARKS = Query[tuple[Iri, str, str]]("release_remarks")
 
 # From this major version on, it is a year, and no number is skipped.
 _CALENDAR = 1900
@@ -71,7 +55,7 @@ class Timeline:
         # What of a release's text was not understood, and the releases that gave no notes at all.
         self.unread: dict[Version, str] = {}
         self.blank: set[Version] = set()
-        for release, relation, value in session.run(_REMARKS, project=[project_iri(project)]):
+        for release, relation, value in session.rows_of_releases(_REMARKS, project):
             if relation == "alias":
                 self.aliases[value.removeprefix("v")] = version_of(release)
             elif relation == "unread":

@@ -176,3 +176,9 @@ _STATUS_NOTES = {
     "unreleased": "is not released yet",
     "yanked": "was yanked",
 }
+
+
+def find_release(session: Session, text: str, project: str | None) -> tuple[Timeline, Version]:
+    typed = require_version(text)
+    timeline = timeline_for(session, [typed], project)
+    return timeline, one_version(session, typed, timeline)

@@ -2,26 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.git.cherry_picks import Copy, Origin
 from relgraph.graph.linking.git.links import GitLinks
 from relgraph.graph.linking.revert_links import Families
 from relgraph.graph.model.commits import Commit, History, Landing
-from relgraph.graph.model.records import Project
+from relgraph.graph.model.records import Project, RevertLink
 
 # A change as its IRI names it.
 Key = str
 
 
-class KeyedRevert(NamedTuple):
-    by: Key
-    target: Key
-    method: str
-    confidence: float
-    evidence: str
-    partial: bool = False
+KeyedRevert = RevertLink[Key, Key]
 
 
 @dataclass

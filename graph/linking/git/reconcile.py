@@ -7,7 +7,7 @@ from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.corrections import Rule
 from relgraph.graph.linking.git.joining import Joiner, Key, KeyedRevert
 from relgraph.graph.linking.git.reverts import GitRevert
-from relgraph.graph.linking.revert_links import RevertLink
+from relgraph.graph.linking.revert_links import ChangeRevert
 from relgraph.graph.linking.reverts import Revert
 from relgraph.graph.linking.units import Unit
 from relgraph.graph.model.commits import Landing
@@ -70,8 +70,8 @@ def unlisted_targets(joiner: Joiner, reverts: list[Revert]) -> Iterator[KeyedRev
 
 
 def reconcile(
-    joiner: Joiner, noted: list[RevertLink], of_git: dict[Pair, KeyedRevert]
-) -> list[RevertLink]:
+    joiner: Joiner, noted: list[ChangeRevert], of_git: dict[Pair, KeyedRevert]
+) -> list[ChangeRevert]:
     """The notes' reverts, confirmed or overruled. What git confirms is removed from `of_git`."""
     aimed = {by for (by, _), link in of_git.items() if not link.partial}
     kept = []
@@ -80,7 +80,7 @@ def reconcile(
             by = link.by.root.key
             same = of_git.pop((by, link.target.root.key), None)
             if same and same.confidence >= link.confidence and not same.partial:
-                link = RevertLink(link.by, link.target, *same[2:5], link.partial)
+                link = ChangeRevert(link.by, link.target, *same[2:5], link.partial)
             elif not same and link.method == "words" and by in aimed:
                 continue
         elif any(

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from relgraph.graph.linking.git.copies import Copies
 from relgraph.graph.model.commits import Commit, History, Landing
+from relgraph.graph.model.records import RevertLink
 from relgraph.graph.readers.commit_messages import stated_revert, title_key
 
 _BY_TITLE = 0.9
@@ -15,14 +15,8 @@ _FEWEST_TITLE_WORDS = 3
 _MOST_NAMESAKES = 50
 
 
-class GitRevert(NamedTuple):
-    by: Landing
-    # A PR that the history lacks is known by its number.
-    target: Landing | int
-    method: str
-    confidence: float
-    evidence: str
-    partial: bool = False
+# A PR that the history lacks is known by its number.
+GitRevert = RevertLink[Landing, Landing | int]
 
 
 class GitReverts:

@@ -24,6 +24,7 @@ from relgraph.queries.evidence.lifecycles.upgrade_context import (
     Lifecycle,
     Ruling,
     UpgradeContext,
+    deprecated,
     ruling,
     unknown,
 )
@@ -132,8 +133,7 @@ class Apis:
         told = lifecycle.last(DEPRECATED, source=NOTES) if coming or successor else None
         if not (said or told or (coming and successor)):
             return Ruling(FINE)
-        words = f"Deprecated, and removed in {line_name(coming.line)}" if coming else "Deprecated"
-        found = ruling(DEPRECATED_USE, words, said, told, coming)
+        found = deprecated(said, told, coming, removal=coming)
         return found if said or told else found._replace(since=None)
 
     def _unlisted(self, api: ApiName, told: Step | None) -> Ruling:

@@ -1,15 +1,14 @@
 """OpenAPI speaks for the fields of objects. Of any other field, a note can only hint."""
 
 from relgraph.graph.model.lifecycles import DEPRECATED, DROPPED, FIELD, OPENAPI, REMOVED, Thing
-from relgraph.graph.model.versions import line_name
 from relgraph.queries.evidence.lifecycles.upgrade_context import (
     BREAKS,
-    DEPRECATED_USE,
     FINE,
     REVIEW,
     Ruling,
     UpgradeContext,
     changed,
+    deprecated,
     latest,
     ruling,
 )
@@ -26,7 +25,6 @@ def judge_field(context: UpgradeContext, field: Thing) -> Ruling:
     if not said:
         return changed(lifecycle) or Ruling(FINE)
     coming = lifecycle.next(DROPPED)
-    words = f"Deprecated, and removed in {line_name(coming.line)}" if coming else "Deprecated"
-    found = ruling(DEPRECATED_USE, words, said)
+    found = deprecated(said, removal=coming)
     # The first file only shows that it was deprecated by then.
     return found._replace(since=None) if said.line == context.lines(OPENAPI, FIELD)[0] else found

@@ -4,16 +4,14 @@ from relgraph.graph.model.lifecycles import (
     DEPRECATED,
     FLAG,
     FLAG_PAGE,
-    INTRODUCED,
     NOTES,
     REMOVED,
     RENAMED,
     Thing,
 )
-from relgraph.graph.model.versions import Line, line_name
+from relgraph.graph.model.versions import Line
 from relgraph.queries.evidence.lifecycles.upgrade_context import (
     BREAKS,
-    DEPRECATED_USE,
     FINE,
     NOT_CHECKED,
     REVIEW,
@@ -21,8 +19,12 @@ from relgraph.queries.evidence.lifecycles.upgrade_context import (
     Ruling,
     UpgradeContext,
     changed,
+    deprecated,
     latest,
+    not_yet_listed,
     ruling,
+    still_listed,
+    unconfirmed,
     unknown,
 )
 from relgraph.queries.store.milestones import names_of_type
@@ -34,9 +36,7 @@ def judge_flag(context: UpgradeContext, flag: Thing) -> Ruling:
     if not context.has_edition(FLAG_PAGE, FLAG, flag.component):
         context.lacking.add(f"the {FLAG_PAGE} of {flag.component}")
         if removal:
-            return ruling(
-                REVIEW, "A note removes it, and no reference is there to confirm that", removal
-            )
+            return unconfirmed(removal)
         return changed(lifecycle) or Ruling(NOT_CHECKED)
     if lifecycle.is_listed(FLAG_PAGE):
         return _listed(context, flag, lifecycle)
@@ -53,8 +53,8 @@ def judge_flag(context: UpgradeContext, flag: Thing) -> Ruling:
             f"Not in the reference of {context.target}: it is removed, or hidden and still works"
         )
         return ruling(REVIEW, words, dropped, removal or lifecycle.last(RENAMED, DEPRECATED))
-    if coming := lifecycle.next(INTRODUCED):
-        return ruling(REVIEW, f"Not in the reference before {line_name(coming.line)}", coming)
+    if early := not_yet_listed(lifecycle):
+        return early
     if lifecycle.every:
         words = "Only notes name it: it is removed, or hidden and still works"
         return ruling(REVIEW, words, lifecycle.last(RENAMED, DEPRECATED) or lifecycle.every[-1])
@@ -73,8 +73,7 @@ def _listed(context: UpgradeContext, flag: Thing, lifecycle: Lifecycle) -> Rulin
     is_exact = context.is_exact(FLAG_PAGE, FLAG, flag.component)
     removal = latest(lifecycle.new if is_exact else lifecycle.reached, [REMOVED, RENAMED])
     if removal and entry and removal.line >= entry.line:
-        words = f"The sources disagree: the reference of {context.target} still lists it"
-        return ruling(REVIEW, words, removal)
+        return still_listed(context, removal)
     if found := changed(lifecycle):
         return found
     shown = lifecycle.last(DEPRECATED, source=FLAG_PAGE)
@@ -83,10 +82,7 @@ def _listed(context: UpgradeContext, flag: Thing, lifecycle: Lifecycle) -> Rulin
     if not (shown or told):
         return Ruling(FINE)
     coming = lifecycle.next(REMOVED)
-    words = f"Deprecated, and removed in {line_name(coming.line)}" if coming else "Deprecated"
     # The first edition only shows that it was deprecated by then.
     first = context.lines(FLAG_PAGE, FLAG, flag.component)[0]
     dated = [step.line for step in (shown, told) if step and (step.by or step.line != first)]
-    return ruling(DEPRECATED_USE, words, shown, told, coming)._replace(
-        since=min(dated, default=None)
-    )
+    return deprecated(shown, told, coming, removal=coming)._replace(since=min(dated, default=None))

@@ -30,6 +30,7 @@ from relgraph.queries.evidence.lifecycles.upgrade_context import (
     changed,
     latest,
     ruling,
+    unconfirmed,
     unknown,
 )
 from relgraph.queries.store.milestones import Step, names_of_type
@@ -107,7 +108,7 @@ def _removed(context: UpgradeContext, lifecycle: Lifecycle, has_list: bool) -> R
     # A page's last version can be one too many, and some pages are never closed.
     if has_list or told.program:
         return ruling(BREAKS, "Removed: naming it stops the component", told, renamed)
-    return ruling(REVIEW, "A note removes it, and no reference is there to confirm that", told)
+    return unconfirmed(told)
 
 
 def _lock(lifecycle: Lifecycle) -> Step | None:

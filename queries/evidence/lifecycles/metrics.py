@@ -5,7 +5,6 @@ import re
 from relgraph.graph.lexicon.binaries import METRIC_PREFIXES
 from relgraph.graph.model.lifecycles import (
     DEPRECATED,
-    INTRODUCED,
     METRIC,
     METRIC_PAGE,
     NOTES,
@@ -13,7 +12,6 @@ from relgraph.graph.model.lifecycles import (
     RENAMED,
     Thing,
 )
-from relgraph.graph.model.versions import line_name
 from relgraph.queries.evidence.lifecycles.upgrade_context import (
     BREAKS,
     DEPRECATED_USE,
@@ -25,7 +23,9 @@ from relgraph.queries.evidence.lifecycles.upgrade_context import (
     Ruling,
     UpgradeContext,
     latest,
+    not_yet_listed,
     ruling,
+    still_listed,
     unknown,
 )
 from relgraph.queries.store.milestones import names_of_type
@@ -75,8 +75,8 @@ def judge_metric(context: UpgradeContext, series: str) -> Ruling:
     if dropped or deprecation:
         words = f"Not in the reference of {context.target}, though no note removes it"
         return ruling(REVIEW, words, dropped, deprecation)
-    if coming := lifecycle.next(INTRODUCED):
-        return ruling(REVIEW, f"Not in the reference before {line_name(coming.line)}", coming)
+    if early := not_yet_listed(lifecycle):
+        return early
     known = names_of_type(context.session, "Metric")
     if lifecycle.every or any(one.name in known for one in spellings(series)):
         return Ruling(REVIEW, f"Notes name it, but the reference of {context.target} does not.")
@@ -85,8 +85,7 @@ def judge_metric(context: UpgradeContext, series: str) -> Ruling:
 
 def _listed(context: UpgradeContext, lifecycle: Lifecycle) -> Ruling:
     if removal := latest(lifecycle.new, [REMOVED, RENAMED]):
-        words = f"The sources disagree: the reference of {context.target} still lists it"
-        return ruling(REVIEW, words, removal)
+        return still_listed(context, removal)
     shown, told = (lifecycle.last(DEPRECATED, source=one) for one in (METRIC_PAGE, NOTES))
     if shown or told:
         words = "Deprecated. A deprecated metric is hidden in a later version, and then removed"

@@ -22,7 +22,6 @@ from relgraph.queries.store.matching import changes_about
 from relgraph.queries.store.milestones import Edition, Step, load_editions, load_steps
 from relgraph.queries.store.names import Entity
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.timeline import timeline_of
 
 BREAKS, REVIEW, DEPRECATED_USE, UNKNOWN = VERDICTS = "breaks", "review", "deprecated", "unknown"
 _QUOTED = 200
@@ -116,7 +115,7 @@ class UpgradeContext:
         self.editions = load_editions(session)
         # The references that the files needed and the graph lacks.
         self.lacking: set[str] = set()
-        self._evidence = Evidence(session, timeline_of(session, KUBERNETES))
+        self._evidence = Evidence(session, KUBERNETES)
         self._steps: dict[Iri, list[Step]] = {}
         self._contained: dict[Change, tuple[Verdict, Verdict]] = {}
 
@@ -184,3 +183,24 @@ def unknown(name: str, what: str, known: Iterable[str]) -> Ruling:
     close = difflib.get_close_matches(name.lower()[:200], spellings, n=1, cutoff=0.85)
     hint = f" Did you mean {spellings[close[0]]}?" if close else ""
     return Ruling(UNKNOWN, f"No source knows {what}.{hint}")
+
+
+def deprecated(*grounds: Step | None, removal: Step | None) -> Ruling:
+    words = f"Deprecated, and removed in {line_name(removal.line)}" if removal else "Deprecated"
+    return ruling(DEPRECATED_USE, words, *grounds)
+
+
+def not_yet_listed(lifecycle: Lifecycle) -> Ruling | None:
+    coming = lifecycle.next(INTRODUCED)
+    return coming and ruling(
+        REVIEW, f"Not in the reference before {line_name(coming.line)}", coming
+    )
+
+
+def still_listed(context: UpgradeContext, removal: Step) -> Ruling:
+    words = f"The sources disagree: the reference of {context.target} still lists it"
+    return ruling(REVIEW, words, removal)
+
+
+def unconfirmed(removal: Step) -> Ruling:
+    return ruling(REVIEW, "A note removes it, and no reference is there to confirm that", removal)

@@ -28,7 +28,7 @@ def answer_for_change(
 ) -> Answer[ContainsRow]:
     asked = _find(session, text, typed, project)
     version = one_version(session, typed, asked.timeline)
-    evidence = Evidence(session, asked.timeline)
+    evidence = Evidence(session, asked.timeline.project)
     verdicts = evidence.decide(asked.changes, version)
     rows = [
         change_row(session, evidence, change, verdict, asked.pr, version, min_confidence)

@@ -26,7 +26,7 @@ def answer_for_cve(
     if not cves:
         raise UnknownNameError(f"No source names {thing.name} for {timeline.project}.")
     (cve,) = cves
-    sources_say = Evidence(session, timeline)
+    sources_say = Evidence(session, timeline.project)
     status, evidence, _ = cve_status(sources_say, cve, version)
     answer = {FIXED: YES, AFFECTED: UNLISTED}.get(status, UNSURE)
     by_git = version in timeline.tags and cve.fixes and all(one.landings for one in cve.fixes)

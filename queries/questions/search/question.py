@@ -21,7 +21,7 @@ from relgraph.queries.store.filters import (
 )
 from relgraph.queries.store.matching import CHANGES, matching
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.typed_versions import one_version, require_version, timeline_for
+from relgraph.queries.store.typed_versions import find_release
 from relgraph.queries.store.word_index import WITH_WORDS, unlisted_titles
 
 
@@ -52,9 +52,8 @@ def search(
     """
     release = None
     if version:
-        typed = require_version(version)
-        timeline = timeline_for(session, [typed], filters.get("project"))
-        release, filters["project"] = one_version(session, typed, timeline), timeline.project
+        timeline, release = find_release(session, version, filters.get("project"))
+        filters["project"] = timeline.project
         if reason := timeline.why_unknown(release):
             session.note(f"The notes cannot speak for that version: {reason}.")
     selection = select(session, filters)

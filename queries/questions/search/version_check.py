@@ -12,7 +12,6 @@ from relgraph.queries.questions.contains.rows import change_row
 from relgraph.queries.questions.search.rows import SearchRow, name_of
 from relgraph.queries.store.changes import load_changes
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.timeline import timeline_of
 
 # A terminal has no room for each row's evidence, so that of the first doubtful ones is noted.
 _EXPLAINED = 10
@@ -27,7 +26,7 @@ def with_verdicts(
 ) -> list[SearchRow]:
     rows = {row.change: row for row in plain}
     changes = load_changes(session, map(Iri, rows))
-    evidence = Evidence(session, timeline_of(session, changes[0].project))
+    evidence = Evidence(session, changes[0].project)
     # The caveats of each single answer would bury those of the search.
     aside = Session(session.backend)
     doubts: dict[str, str] = {}

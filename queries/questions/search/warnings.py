@@ -36,7 +36,7 @@ def _cve_row(
     )
     if not version:
         return row
-    evidence = Evidence(session, timeline_of(session, project))
+    evidence = Evidence(session, project)
     status, reason, _ = cve_status(evidence, cve, version)
     nearest = None if status == FIXED else first_fixed(evidence, cve, version)
     return replace(row, status=status, nearest=nearest and str(nearest), evidence=reason)
@@ -60,7 +60,7 @@ def _issue_row(
     same = [
         one for one in load_known_issues(session, timeline, version.line) if one.source == source
     ]
-    for known in known_issues_of(Evidence(session, timeline), same, version):
+    for known in known_issues_of(Evidence(session, timeline.project), same, version):
         nearest = known.fixed_in if known.is_open else None
         row = replace(row, status=known.status, nearest=nearest and str(nearest))
     return row

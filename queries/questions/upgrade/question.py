@@ -84,13 +84,13 @@ def compare(
     timeline = timeline_for(session, typed, filters.get("project"))
     start, end = (one_version(session, version, timeline) for version in typed)
     selection = select(session, filters, timeline.project)
-    evidence = Evidence(session, timeline)
+    evidence = Evidence(session, timeline.project)
     problems = KnownProblems(
         load_cves(session, timeline.project),
         load_regressions(session, timeline.project, selection),
         load_known_issues(session, timeline, end.line),
     )
-    rows = Comparison(session, evidence, start, end).rows(selection, problems.cves)
+    rows = Comparison(evidence, start, end).rows(selection, problems.cves)
     if not unlisted:
         note_unlisted(session, sum(row.unlisted for row in rows))
         rows = [row for row in rows if not row.unlisted]
@@ -103,7 +103,7 @@ def compare(
     fitting = problems._replace(
         cves=cves_that_fit(session, problems.cves, filters, timeline.project)
     )
-    tables = _tables(session, evidence, start, end, rows, fitting)
+    tables = _tables(evidence, start, end, rows, fitting)
     if by_label(filters):
         _mark_unfiltered(session, tables, filters)
     gained = [row for row in rows if row.effect == "gained"]
@@ -132,14 +132,13 @@ def compare(
     if is_git_alone:
         session.note("The graph has no notes, so it cannot tell which of these need action.")
     elif complete and start < end:
-        target = best_patch(session, evidence, start, end, selection, problems)
+        target = best_patch(evidence, start, end, selection, problems)
         lines += advice(evidence, target, end)
     status = ANSWERED if complete else CANNOT_TELL
     return Answer(rows, "\n".join(filter(None, lines)), status, tables, is_complete=complete)
 
 
 def _tables(
-    session: Session,
     evidence: Evidence,
     start: Version,
     end: Version,
@@ -177,13 +176,15 @@ def _tables(
         ),
         "cves": Table(
             CveChangeRow,
-            cve_changes(session, evidence, problems.cves, start, end),
+            cve_changes(evidence, problems.cves, start, end),
             "CVEs",
             ("id", "before", "after", "severity", "text", "evidence"),
             urgent=True,
         ),
         "dependencies": Table(
-            DependencyRow, net_dependencies(session, timeline, start, end), "Net dependency changes"
+            DependencyRow,
+            net_dependencies(evidence.session, timeline, start, end),
+            "Net dependency changes",
         ),
     }
 

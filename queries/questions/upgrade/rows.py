@@ -15,7 +15,6 @@ from relgraph.queries.store.changes import SURE, Change, ChangeRow
 from relgraph.queries.store.dependencies import bumps_of
 from relgraph.queries.store.filters import Selection
 from relgraph.queries.store.matching import changes_that_may_differ
-from relgraph.queries.store.session import Session
 
 LOST, ACTION, REMOVALS, DEFAULTS = "Lost", "Action required", "Removals", "Changed defaults"
 DEPRECATED, SECURITY = "Deprecations", "CVE fixes"
@@ -65,8 +64,8 @@ class UpgradeRow(ChangeRow):
 
 
 class Comparison:
-    def __init__(self, session: Session, evidence: Evidence, start: Version, end: Version) -> None:
-        self.session, self.evidence, self.start, self.end = session, evidence, start, end
+    def __init__(self, evidence: Evidence, start: Version, end: Version) -> None:
+        self.session, self.evidence, self.start, self.end = evidence.session, evidence, start, end
 
     def rows(self, selection: Selection, cves: list[Cve]) -> list[UpgradeRow]:
         timeline, start, end = self.evidence.timeline, self.start, self.end

@@ -90,7 +90,7 @@ class CveChangeRow:
 
 
 def cve_changes(
-    session: Session, evidence: Evidence, cves: list[Cve], start: Version, end: Version
+    evidence: Evidence, cves: list[Cve], start: Version, end: Version
 ) -> list[CveChangeRow]:
     """The CVEs that affect either version, or that the upgrade fixes."""
     shifts, unconfirmed = [], []
@@ -113,7 +113,7 @@ def cve_changes(
         elif (before.status, after.status) == (FIXED, UNKNOWN):
             unconfirmed.append(cve.id)
     if unconfirmed:
-        session.note(
+        evidence.session.note(
             f"Fixed in {start}, but the sources do not speak for {end}: {', '.join(unconfirmed)}."
         )
     return shifts

@@ -11,7 +11,7 @@ from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.store.backends.backend import with_prefixes
 from relgraph.queries.store.backends.rows import Row, json_table
 from relgraph.queries.store.backends.triple_store import TripleStore
-from relgraph.queries.store.limits import RESULT_MB, SECONDS, LimitError
+from relgraph.queries.store.limits import DEFAULT_MB, DEFAULT_SECONDS, LimitError
 
 _PROLOGUE = re.compile(r"(?i)(?:\s+|#.*|PREFIX\s*[\w.-]*:\s*<[^<>]*>|BASE\s*<[^<>]*>)*+")
 
@@ -31,7 +31,7 @@ class Endpoint:
         return json_table(self.ask(query, "select"))[1]
 
     def ask(
-        self, query: str, form: str, seconds: float = SECONDS, most_mb: int = RESULT_MB
+        self, query: str, form: str, seconds: float = DEFAULT_SECONDS, most_mb: int = DEFAULT_MB
     ) -> bytes:
         """W3C JSON, or N-Triples where the form is "graph"."""
         accept = (

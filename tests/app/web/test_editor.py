@@ -1,7 +1,7 @@
 """The SPARQL editor in Chromium."""
 
 import pytest
-from support import serving
+from support import serving, write_files
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +67,20 @@ def test_plain_values_cannot_be_drawn_and_stay_in_the_editor(editor, page):
     page.wait_for_selector("text=nothing to draw")
     assert "Did you mean rg:number?" in page.inner_text("main")
     assert "nubmer" in page.inner_text("#ace")
+
+
+def test_without_the_extra_a_plain_text_box_does_the_same(sample, page, tmp_path, monkeypatch):
+    write_files(tmp_path, {"sitecustomize.py": "import sys; sys.modules['django_ace'] = None"})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with serving(sample.folder) as url:
+        assert page.request.get(f"{url}/assets/ace.js").status == 404
+        page.goto(f"{url}/editor")
+        page.click("textarea")
+        page.keyboard.type("SELECT ?p {\n?p rg:number oops } LIMIT 2")
+        page.keyboard.press("Control+Enter")
+        page.wait_for_selector(".error")
+        page.wait_for_load_state()
+        page.keyboard.type("?")
+        page.keyboard.press("Control+Enter")
+        page.wait_for_selector("h2:text-is('2 rows')")
+        assert "extra editor" in page.inner_text("main")

@@ -56,7 +56,7 @@ def busy(tmp_path_factory):
         ("kubelet", ["Report", "Changes in each line", "Recent changes", "Experts"]),
         ("sig/network", ["Collaboration network", "Partner SIGs", "#127417"]),
         ("@carlory", ["Changes in each line", "SIG Storage", "#125767"]),
-        ("SidecarContainers", ["Its life 1.28 alpha", "1.29 beta", "SidecarContainers.md"]),
+        ("SidecarContainers", ["Its lifecycle 1.28 alpha", "1.29 beta", "SidecarContainers.md"]),
         ("batch/v1beta1 CronJob", ["Its lifecycle", "removed"]),
         ("golang.org/x/net", ["Changes of its version", "v0.23.0"]),
     ],
