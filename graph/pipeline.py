@@ -23,6 +23,7 @@ from relgraph.graph.sources.git.reading import find_repositories, read_history
 from relgraph.graph.sources.inputs import Input, find_inputs
 from relgraph.graph.sources.loading import load
 from relgraph.graph.storage.saving import Packed, check_destination, pack, save
+from relgraph.graph.storage.store import graph_folder
 from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.gc_pause import gc_paused
@@ -90,14 +91,14 @@ def examine_sources(sources: Paths, git: Paths, release: str | None) -> Reading:
 def build_graph(
     sources: Paths,
     git: Paths,
-    folder: Path,
+    graph: str | os.PathLike[str] | None,
     release: str | None,
-    corrections: Path | None,
+    corrections: str | os.PathLike[str] | None,
     progress: Progress,
     may_fork: bool,
 ) -> BuildSummary:
-    """`may_fork` is for a program that multiprocessing can start again."""
-    check_destination(folder)
+    """A second process saves a third of the memory, but only a guarded `__main__` may fork."""
+    check_destination(folder := graph_folder(graph))
     sources, git = list(sources), list(git)
     may_fork &= not any(_STREAM.search(str(path)) for path in (*sources, corrections))
     step = partial(_compile, sources, git, folder, release, corrections, may_fork)
@@ -118,7 +119,7 @@ def _compile(
     git: Paths,
     folder: Path,
     release: str | None,
-    corrections: Path | None,
+    corrections: str | os.PathLike[str] | None,
     may_fork: bool,
     progress: Progress,
 ) -> tuple[Packed, BuildSummary]:
@@ -126,7 +127,7 @@ def _compile(
     if corrections:
         from relgraph.graph.linking.corrections_file import load_corrections
 
-        rules = load_corrections(corrections)
+        rules = load_corrections(Path(corrections))
     inputs = find_inputs(sources)
     with workers(may_fork and sum(item.size for item in inputs) > _WORTH_SHARING) as helpers:
         reading = read_projects(inputs, git, release, progress, helpers)

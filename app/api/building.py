@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from relgraph.graph.model.projects import KUBERNETES
-from relgraph.graph.storage.store import graph_folder
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import cache_folder
 
@@ -28,12 +27,14 @@ def listed(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def _with_fetched(git: list[PathLike]) -> tuple[list[PathLike], list[PathLike]]:
-    """What a build with no sources reads. Another project's history stands alone."""
+def with_fetched(
+    sources: list[PathLike], git: list[PathLike]
+) -> tuple[list[PathLike], list[PathLike]]:
+    """With no sources, a build reads what was fetched. Another project's history stands alone."""
     from relgraph.graph.sources.git.reading import find_repositories
 
-    if git and KUBERNETES not in find_repositories(git):
-        return [], git
+    if sources or (git and KUBERNETES not in find_repositories(git)):
+        return sources, git
     if not git and fetched_clone().is_dir():
         git = [f"{KUBERNETES}={fetched_clone()}"]
     has_notes = any((fetched_folder() / "CHANGELOG").glob("*.md"))
@@ -69,28 +70,7 @@ def build(
     >>> relgraph.build("acme/pump=v1.0.0.md", "pump").projects["acme/pump"]["changes"]
     1
     """
-    return run_build(sources, graph, git, release, corrections, progress, may_fork=False)
-
-
-def run_build(
-    sources: PathLike | Iterable[PathLike],
-    graph: PathLike | None,
-    git: PathLike | Iterable[PathLike],
-    release: str | None,
-    corrections: PathLike | None,
-    progress: Callable[[str], None] | None,
-    *,
-    may_fork: bool,
-) -> "BuildSummary":
-    """A second process saves a third of the memory, but only a guarded `__main__` may start one."""
     from relgraph.graph.pipeline import build_graph
 
-    given, histories = listed(sources), listed(git)
-    return build_graph(
-        *((given, histories) if given else _with_fetched(histories)),
-        graph_folder(graph),
-        release,
-        Path(corrections) if corrections else None,
-        progress or (lambda _: None),
-        may_fork,
-    )
+    inputs = with_fetched(listed(sources), listed(git))
+    return build_graph(*inputs, graph, release, corrections, progress or (lambda _: None), False)

@@ -3,7 +3,6 @@
 import shlex
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -146,18 +145,11 @@ def build(
     A source is a file, a folder or - for standard input, optionally after OWNER/REPO=. With none,
     what `relgraph fetch` got is read, unless --git is of other projects only.
     """
-    summary = building.run_build(
-        sources, setting("graph"), git, release, corrections, console.progress, may_fork=True
-    )
+    from relgraph.graph.pipeline import build_graph
+
+    inputs = building.with_fetched([*sources], [*git])
+    summary = build_graph(*inputs, setting("graph"), release, corrections, console.progress, True)
     console.tell(str(summary))
-
-
-@dataclass(frozen=True, order=True)
-class _DiagnosticRow:
-    file: str
-    line: int
-    code: str
-    message: str
 
 
 @click.command()
@@ -177,6 +169,7 @@ def check(
     output: Path | None,
 ) -> None:
     """Report what is odd in SOURCES, or in the input of the stored graph, with file and line."""
+    from relgraph.graph.model.records import Diagnostic
 
     if sources or git:
         from relgraph.graph.pipeline import examine_sources
@@ -184,21 +177,16 @@ def check(
         reading = examine_sources(sources, git, release)
         for problem in reading.skipped:
             console.tell(f"Skipped {problem}")
-        found = {
-            _DiagnosticRow(*row) for project in reading.projects for row in project.diagnostics
-        }
+        found = {row for project in reading.projects for row in project.diagnostics}
         sample = reading.sample
     else:
         from relgraph.queries.store.diagnostics import load_diagnostics
 
         session = open_session()
-        found, sample = (
-            {_DiagnosticRow(*row) for row in load_diagnostics(session)},
-            session.is_sample,
-        )
+        found, sample = (load_diagnostics(session), session.is_sample)
     counts = Counter(row.code for row in sorted(found))
     headline = (
         ", ".join(f"{count:,} {name}" for name, count in counts.most_common()) or "Nothing odd"
     )
     rows = sorted(row for row in found if not code or row.code in code)
-    write_rows(Table(_DiagnosticRow, rows), form, output, f"{headline}.", sample)
+    write_rows(Table(Diagnostic, rows), form, output, f"{headline}.", sample)

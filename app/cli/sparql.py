@@ -91,11 +91,7 @@ def examples(name: str | None, form: str | None, output: Path | None) -> None:
     if name:
         console.deliver(example(name).query, output)
     else:
-        write_rows(
-            Table(Example, all_examples(), shown=("name", "description")),
-            form,
-            output,
-        )
+        write_rows(Table(Example, all_examples(), shown=("name", "description")), form, output)
 
 
 @click.command()

@@ -149,13 +149,9 @@ def page(template: str, title: str, **context: Any) -> str:
 def status_of(error: Exception) -> int:
     if isinstance(error, HTTPException):
         return error.code or 500
-    return (
-        503
-        if isinstance(error, LimitError)
-        else 404
-        if isinstance(error, UnknownNameError)
-        else 400
-    )
+    if isinstance(error, LimitError):
+        return 503
+    return 404 if isinstance(error, UnknownNameError) else 400
 
 
 def help_with(error: Exception, typed: str) -> dict[str, Any]:

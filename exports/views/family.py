@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from relgraph.exports.html.notes import note_html
 from relgraph.exports.tabular import cells
-from relgraph.exports.views.scene import Box, Scene, SceneNode, plain_node
+from relgraph.exports.views.scene import Box, Scene, SceneNode, facts_from, plain_node
 from relgraph.graph.model.tags import parse_release
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.vocabulary import pr_iri
@@ -159,6 +159,6 @@ def _release_node(
     name = " · ".join(filter(None, [row.release, cells.display("pr", row.pr)]))
     return plain_node("Change", f"{name}\n{remark}") | {
         "html": str(note_html(row.text)),
-        "facts": [[name, value] for name, value in facts.items() if value],
+        "facts": facts_from(facts),
         "links": [[f"#{row.pr} on GitHub", pr_iri(change.project, row.pr)]] if row.pr else [],
     }

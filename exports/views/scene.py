@@ -1,6 +1,6 @@
 """What a view draws, and how changes and other entities are described in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict, Unpack
 
@@ -160,7 +160,7 @@ def change_node(change: Change) -> SceneNode:
         "label": change.label if change.prs else excerpt(cells.display("text", change.text), 24),
         "summary": opening(cells.display("text", change.text), 300),
         "html": str(note_html(change.text)),
-        "facts": [[name, value] for name, value in facts.items() if value],
+        "facts": facts_from(facts),
         "links": [[f"{change.label} on GitHub", change.url]] if change.url else [],
         "size": 6 + min(len(change.backported_to), 3),
         "kinds": kinds_of(change),
@@ -173,17 +173,13 @@ def plain_node(kind: str, label: str) -> SceneNode:
 
 
 def entity_node(entity: Entity, size: float = 11) -> SceneNode:
-    is_text = entity.kind in ("Entry", "Change")
-    return {
-        "iri": entity.iri,
-        "type": entity.kind,
-        "label": excerpt(entity.label, 36),
-        "summary": entity.label if is_text else "",
-        "html": str(note_html(entity.label)) if is_text else "",
-        "facts": [
-            ["Type", noun(entity.kind)],
-            *([["Project", entity.project]] if entity.project else []),
-        ],
-        "links": [["On GitHub", entity.iri]] if entity.iri.startswith(GITHUB) else [],
-        "size": size,
-    }
+    node = plain_node(entity.kind, excerpt(entity.label, 36)) | {"iri": entity.iri, "size": size}
+    if entity.kind in ("Entry", "Change"):
+        node |= {"summary": entity.label, "html": str(note_html(entity.label))}
+    node["facts"] = facts_from({"Type": noun(entity.kind), "Project": entity.project})
+    node["links"] = [["On GitHub", entity.iri]] if entity.iri.startswith(GITHUB) else []
+    return node
+
+
+def facts_from(values: Mapping[str, str | None]) -> list[list[str]]:
+    return [[name, value] for name, value in values.items() if value]

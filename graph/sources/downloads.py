@@ -4,7 +4,7 @@ import contextlib
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -213,3 +213,12 @@ def _check_readable(url: str, name: str, content: bytes) -> None:
         read_source(Source(url, name, text_of(content, url)))
     except RelgraphError as error:
         raise DownloadError(str(error)) from error
+
+
+@contextlib.contextmanager
+def as_warning(downloader: Downloader) -> Iterator[None]:
+    """For an optional source, whose failure must not end the fetch."""
+    try:
+        yield
+    except RelgraphError as error:
+        downloader.summary.warnings.append(str(error))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from relgraph.graph.lexicon.modules import repository_of
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import loose_order, parse_version
-from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary
+from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary, as_warning
 from relgraph.graph.sources.fetch_references import fetch_keps, fetch_openapi, fetch_website
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 from relgraph.graph.support.errors import RelgraphError, reason
@@ -57,9 +57,11 @@ def _fetch_all(downloader: Downloader, addresses: Addresses) -> None:
     minors = _changelogs(downloader, addresses.changelogs)
     downloader.get_optional({"release-dates.json": addresses.dates})
     downloader.get_optional(dict(_drafts(minors, addresses.drafts)))
-    downloader.get_optional(_json_files(downloader, addresses.downloads))
-    downloader.get_optional(_vulndb_files(downloader, addresses.vulndb))
-    _cve_feed(downloader, addresses.cve_feed)
+    for files, base in ((_json_files, addresses.downloads), (_vulndb_files, addresses.vulndb)):
+        with as_warning(downloader):
+            downloader.get_optional(files(downloader, base))
+    with as_warning(downloader):
+        _cve_feed(downloader, addresses.cve_feed)
     _references(downloader, addresses, minors)
 
 
@@ -109,12 +111,8 @@ def _json_files(downloader: Downloader, base: str) -> dict[str, str]:
     url = f"{base}/release/release-notes-index.json"
     try:
         index = dict(json.loads(downloader.get(url, ".index.json")))
-    except DownloadError as error:
-        downloader.summary.warnings.append(str(error))
-        return {}
-    except (ValueError, TypeError):
-        downloader.summary.warnings.append(f"{url}: not a JSON index of releases.")
-        return {}
+    except (ValueError, TypeError) as error:
+        raise DownloadError(f"{url}: not a JSON index of releases.") from error
     files = {}
     for name, address in sorted(index.items(), key=lambda pair: loose_order(pair[0]), reverse=True):
         # The index says which files there are. It never chooses the host, or the local name.
@@ -137,12 +135,8 @@ def _vulndb_files(downloader: Downloader, base: str) -> dict[str, str]:
             if repository_of(module["path"]) == KUBERNETES
             for record in module["vulns"]
         }
-    except DownloadError as error:
-        downloader.summary.warnings.append(str(error))
-        return {}
-    except (ValueError, TypeError, KeyError, AttributeError):
-        downloader.summary.warnings.append(f"{url}: not a JSON index of modules.")
-        return {}
+    except (ValueError, TypeError, KeyError, AttributeError) as error:
+        raise DownloadError(f"{url}: not a JSON index of modules.") from error
     return {
         f"advisories/go-vulndb/{name}.json": f"{base}/ID/{name}.json"
         for name in sorted(identifiers, reverse=True)
@@ -172,7 +166,5 @@ def _cve_feed(downloader: Downloader, url: str) -> None:
                 downloader.put(
                     f"{url}: {name}", f"advisories/cve-feed-osv/{name}", archive.read(member)
                 )
-    except DownloadError as error:
-        downloader.summary.warnings.append(str(error))
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
-        downloader.summary.warnings.append(f"{url}: not a whole zip archive.")
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise DownloadError(f"{url}: not a whole zip archive.") from error

@@ -2,10 +2,9 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
 
 from relgraph.graph.lexicon.binaries import BINARIES
-from relgraph.graph.sources.downloads import Downloader, DownloadError
+from relgraph.graph.sources.downloads import Downloader, DownloadError, as_warning
 from relgraph.graph.sources.git.sparse import DEFAULT, SparseClone
 from relgraph.graph.support.errors import RelgraphError
 
@@ -45,7 +44,7 @@ def fetch_openapi(downloader: Downloader, base: str, minors: list[int]) -> None:
 
 
 def fetch_website(downloader: Downloader, url: str) -> None:
-    with _as_warning(downloader):
+    with as_warning(downloader):
         clone = _clone(downloader, ".website.git", url)
         branches = (re.fullmatch(r"release-1\.(\d+)", name) for name in clone.update("release-1.*"))
         minors = {one[0]: int(one[1]) for one in branches if one and int(one[1]) >= _FIRST_PAGES}
@@ -69,7 +68,7 @@ def _newest_minor(clone: SparseClone, schedule: str | None) -> int | None:
 
 
 def fetch_keps(downloader: Downloader, url: str) -> None:
-    with _as_warning(downloader):
+    with as_warning(downloader):
         clone = _clone(downloader, ".enhancements.git", url)
         clone.update()
         wanted = {path: blob for path, blob in clone.files(DEFAULT, "keps") if _KEP.fullmatch(path)}
@@ -86,16 +85,8 @@ def _keep(downloader: Downloader, clone: SparseClone, wanted: dict[str, str], wh
         raise RelgraphError(f"The repository has no {whole} where relgraph looks for them.")
     contents, home = clone.contents(set(wanted.values())), downloader.folder / "lifecycle"
     for name, blob in wanted.items():
-        with _as_warning(downloader):
+        with as_warning(downloader):
             downloader.put(name, f"lifecycle/{name}", contents[blob])
     for path in (home / whole).rglob("*"):
         if path.is_file() and path.relative_to(home).as_posix() not in wanted:
             path.unlink()
-
-
-@contextlib.contextmanager
-def _as_warning(downloader: Downloader) -> Iterator[None]:
-    try:
-        yield
-    except RelgraphError as error:
-        downloader.summary.warnings.append(str(error))

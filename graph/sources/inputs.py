@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 from relgraph.graph.support.errors import RelgraphError, reason
+from relgraph.graph.support.files import walk
 from relgraph.graph.support.text import clean
 
 PROJECT_PATTERN = r"[A-Za-z0-9][\w.-]{0,99}/[\w.-]{1,100}"
@@ -90,13 +91,7 @@ def _walk(folder: Path) -> Iterator[Path]:
     def fail(error: OSError) -> None:
         raise RelgraphError(f"{error.filename}: {reason(error)}.")
 
-    seen = set()
-    for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
-        real = Path(parent).resolve()
-        if real in seen:
-            folders.clear()
-            continue
-        seen.add(real)
+    for parent, folders, files in walk(folder, fail):
         folders[:] = sorted(name for name in folders if not _is_foreign(Path(parent, name)))
         yield from (Path(parent, name) for name in files if not name.startswith("."))
 

@@ -1,4 +1,4 @@
-"""Writes files so that a reader sees the old or the new, never a part, and writers take turns."""
+"""Finds files, and writes them so that a reader sees the old or the new, never a part."""
 
 import errno
 import os
@@ -92,3 +92,16 @@ def cache_folder() -> Path:
     import platformdirs
 
     return Path(os.environ.get("RELGRAPH_CACHE") or platformdirs.user_cache_path("relgraph"))
+
+
+def walk(
+    folder: Path, failed: Callable[[OSError], None]
+) -> Iterator[tuple[str, list[str], list[str]]]:
+    """Like `os.walk`, through links, but into each folder only once."""
+    seen = set()
+    for parent, folders, files in os.walk(folder, onerror=failed, followlinks=True):
+        if (real := Path(parent).resolve()) in seen:
+            folders.clear()
+        else:
+            seen.add(real)
+            yield parent, folders, files

@@ -1,29 +1,19 @@
 """A mapping that keeps slow imports out of a command that does not need them."""
 
-from collections.abc import Callable, Iterator, MutableMapping
-from typing import TypeVar
+from collections import UserDict
+from collections.abc import Callable, Mapping
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 
 
-class Lazy(MutableMapping[str, T]):
+class Lazy(UserDict[str, T]):
     """Makes each value when it is first asked for."""
 
-    def __init__(self, makers: dict[str, Callable[[], T]]) -> None:
-        self._makers = makers
+    def __init__(self, makers: Mapping[str, Callable[[], T]]) -> None:
+        self._makers, self.data = dict(makers), cast(dict[str, T], dict.fromkeys(makers))
 
     def __getitem__(self, name: str) -> T:
-        value = self[name] = self._makers[name]()
-        return value
-
-    def __setitem__(self, name: str, value: T) -> None:
-        self._makers[name] = lambda: value
-
-    def __delitem__(self, name: str) -> None:
-        del self._makers[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._makers)
-
-    def __len__(self) -> int:
-        return len(self._makers)
+        if self.data[name] is None:
+            self.data[name] = self._makers[name]()
+        return self.data[name]

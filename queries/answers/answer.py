@@ -32,7 +32,8 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
-        return [column.name for column in fields(self.row_type)]
+        named = getattr(self.row_type, "_fields", None)
+        return list(named or (column.name for column in fields(self.row_type)))
 
 
 @dataclass(frozen=True)

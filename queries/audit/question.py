@@ -15,12 +15,8 @@ from relgraph.queries.audit.inputs.files import ClusterFile, Given, Pasted, read
 from relgraph.queries.audit.inputs.uses import REQUEST, VERSION, Use
 from relgraph.queries.audit.rows import NOTHING, AuditRow, FileRow, file_rows, findings
 from relgraph.queries.audit.rules.judge import Judge, watched_keys
-from relgraph.queries.evidence.lifecycles.upgrade_context import (
-    BREAKS,
-    NOT_CHECKED,
-    VERDICTS,
-    UpgradeContext,
-)
+from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
+from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, NOT_CHECKED, VERDICTS
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.milestones import MILESTONES
 from relgraph.queries.store.session import Session

@@ -12,7 +12,8 @@ from relgraph.queries.audit.inputs.uses import REQUEST, UNREAD, VERSION, Use
 from relgraph.queries.audit.rules.judge import Judge
 from relgraph.queries.audit.rules.skew import hops
 from relgraph.queries.evidence.lifecycles.metrics import metric_of
-from relgraph.queries.evidence.lifecycles.upgrade_context import VERDICTS, Ruling, UpgradeContext
+from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
+from relgraph.queries.evidence.lifecycles.verdicts import VERDICTS, Ruling
 
 UNREADABLE, PARTLY_READ, NOTHING = "not read", "partly read", "nothing to check"
 

@@ -34,7 +34,7 @@ def cve_status(evidence: Evidence, cve: Cve, version: Version) -> CveStatus:
     of_git = _by_git(evidence, cve, version) if timeline.tags else None
     of_notes = stated or (None if of_git else _by_fixes(evidence, cve, version))
     of_records = (
-        _by_module(evidence, record.module_ranges, version, f"{record.feed}, {record.place}")
+        _by_module(evidence, record.module_ranges, version, record.citation)
         if record.module_ranges
         else _by_record(record, version)
         for record in cve.records
@@ -70,7 +70,7 @@ def _contained_fixes(claims: Claims, version: Version) -> list[Version]:
 def _by_section(section: Claims, version: Version, timeline: Timeline) -> CveStatus | None:
     fixes, spans = _contained_fixes(section, version), _spans_with(section, version)
     closed = [span.last for span in spans if span.last]
-    where = f"advisory, {section.place}"
+    where = section.citation
     if fixes and any(last.line == version.line for last in closed):
         return CveStatus(UNKNOWN, f"listed as both affected and fixed in {fixes[-1]} ({where})")
     if fixes:
@@ -89,7 +89,7 @@ def _by_section(section: Claims, version: Version, timeline: Timeline) -> CveSta
 
 def _by_record(record: Claims, version: Version) -> CveStatus | None:
     """A feed's ranges are whole: what lies outside them is not affected."""
-    where = f"{record.feed}, {record.place}"
+    where = record.citation
     later = [fix for fix in sorted(record.fixed) if fix > version]
     if _spans_with(record, version):
         until = f"until {later[0]}" if later else "with no fix given"
@@ -210,7 +210,7 @@ def _by_age(evidence: Evidence, cve: Cve, version: Version) -> CveStatus | None:
     ]
     if not early:
         return None
-    where = f" (advisory, {cve.section.place})" if cve.section else ""
+    where = f" ({cve.section.citation})" if cve.section else ""
     cut = f"before {line_name(version.line)} was cut{where}"
     return CveStatus(FIXED, f"inferred: the fix was released in {max(early)}, {cut}", True)
 

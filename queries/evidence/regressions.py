@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from relgraph.graph.model.versions import Version, line_name
-from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.containment import Evidence, Verdict
 from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN
 from relgraph.queries.evidence.losses import git_shows_missing
+from relgraph.queries.store.changes import Change
 from relgraph.queries.store.known_issues import KnownIssue
 from relgraph.queries.store.regressions import Origin, RegressionFix
 from relgraph.queries.store.timeline import Timeline
@@ -31,50 +32,33 @@ def regressions_of(
 ) -> list[RegressionStatus]:
     """Those that came at or before the version. `fixed_in` is left open where it is affected."""
     verdicts = evidence.decide([fix.change for fix in fixes], version)
-    found = []
-    for fix in fixes:
-        verdict = verdicts[fix.change]
-        origin = _origin(evidence.timeline, fix, version, verdict.in_effect)
-        if not origin:
-            continue
-        if verdict.in_effect and verdict.entry:
-            release = (verdict.reland or verdict).entry
-            found.append(
-                RegressionStatus(
-                    fix,
-                    origin,
-                    False,
-                    release and release.release,
-                    verdict.doubt or f"the fix is {verdict.story}",
-                )
-            )
-        elif verdict.is_disputed:
-            found.append(RegressionStatus(fix, origin, True, None, verdict.doubt or "", True))
-        elif git_shows_missing(fix.change, verdict, version):
-            found.append(
-                RegressionStatus(fix, origin, True, None, f"git shows no fix: {verdict.denial}")
-            )
-        elif not verdict.entry and (earlier := evidence.inherited_from(fix.change, version)):
-            reason = (
-                f"inferred: the fix was released in {earlier}, before {line_name(version.line)} "
-                "was cut"
-            )
-            found.append(RegressionStatus(fix, origin, False, earlier, reason))
-        elif not verdict.entry and fix.change.only_in_older_lines(version):
-            found.append(RegressionStatus(fix, origin, None, None, "only older lines list the fix"))
-        else:
-            listed = ", ".join(map(str, fix.change.first_releases))
-            reason = (
-                f"the fix is {verdict.story}"
-                if verdict.entry
-                else f"the fix is listed only in {listed}"
-            )
-            found.append(
-                RegressionStatus(
-                    fix, origin, True, None, "; ".join(filter(None, [reason, verdict.uncovered]))
-                )
-            )
-    return found
+    return [
+        RegressionStatus(
+            fix, origin, *_status(evidence, fix.change, verdict, version), verdict.is_disputed
+        )
+        for fix, verdict in ((fix, verdicts[fix.change]) for fix in fixes)
+        if (origin := _origin(evidence.timeline, fix, version, verdict.in_effect))
+    ]
+
+
+def _status(
+    evidence: Evidence, fix: Change, verdict: Verdict, version: Version
+) -> tuple[bool | None, Version | None, str]:
+    if verdict.in_effect:
+        entry = (verdict.reland or verdict).entry
+        return False, entry and entry.release, verdict.doubt or f"the fix is {verdict.story}"
+    if verdict.is_disputed:
+        return True, None, verdict.doubt or ""
+    if git_shows_missing(fix, verdict, version):
+        return True, None, f"git shows no fix: {verdict.denial}"
+    if not verdict.entry and (earlier := evidence.inherited_from(fix, version)):
+        cut = f"before {line_name(version.line)} was cut"
+        return False, earlier, f"inferred: the fix was released in {earlier}, {cut}"
+    if not verdict.entry and fix.only_in_older_lines(version):
+        return None, None, "only older lines list the fix"
+    listed = f"listed only in {', '.join(map(str, fix.first_releases))}"
+    reason = f"the fix is {verdict.story if verdict.entry else listed}"
+    return True, None, "; ".join(filter(None, [reason, verdict.uncovered]))
 
 
 def _origin(

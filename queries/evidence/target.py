@@ -48,11 +48,7 @@ class Fixing(NamedTuple):
 
 
 def best_patch(
-    evidence: Evidence,
-    start: Version,
-    end: Version,
-    selection: Selection,
-    problems: KnownProblems,
+    evidence: Evidence, start: Version, end: Version, selection: Selection, problems: KnownProblems
 ) -> Target:
     """For an upgrade from `start`: `end`, or a later patch of its line."""
     timeline, tags = evidence.timeline, evidence.timeline.tags

@@ -1,7 +1,7 @@
 """One entity through the releases."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Unpack
+from typing import Annotated, Any, Unpack
 
 from relgraph.graph.model.lifecycles import NOTES
 from relgraph.graph.model.projects import KUBERNETES
@@ -92,21 +92,20 @@ def history(
     if node.kind != "Author" and not selection.restricts:
         changes = _with_their_reverts(session, changes)
     links = load_reverts(session, changes)
-    rows = []
-    for change in changes:
-        rows.append(
-            HistoryRow(
-                release=change.new_in and str(change.new_in),
-                date=timeline_of(session, change.project).date(change.new_in),
-                event=", ".join(stages[change.iri] or change.kinds),
-                releases=list(map(str, change.first_releases)),
-                prs=change.prs,
-                text=change.text,
-                url=change.url,
-                project=change.project,
-                story="; ".join(in_words(change, links)) or None,
-            )
+    rows = [
+        _row(
+            session,
+            change.project,
+            change.new_in,
+            event=", ".join(stages[change.iri] or change.kinds),
+            releases=list(map(str, change.first_releases)),
+            prs=change.prs,
+            text=change.text,
+            url=change.url,
+            story="; ".join(in_words(change, links)) or None,
         )
+        for change in changes
+    ]
     headline = f"{node.label} ({noun(node.kind)}): {counted(len(rows), 'change')}, oldest first."
     if node.kind == "Vulnerability" and not by_label(filters):
         fixes = _advised_fixes(session, node, selection)
@@ -120,19 +119,17 @@ def history(
     return Answer(rows, "\n".join([headline, *in_a_sentence(session, node)]))
 
 
+def _row(session: Session, project: str, release: Version | None, **columns: Any) -> HistoryRow:
+    usual: dict[str, Any] = {"releases": [str(release)] if release else [], "prs": [], "url": None}
+    date = timeline_of(session, project).date(release)
+    return HistoryRow(
+        release=release and str(release), date=date, project=project, **usual | columns
+    )
+
+
 def _advised_fixes(session: Session, thing: Entity, selection: Selection) -> list[HistoryRow]:
     return [
-        HistoryRow(
-            release=str(version),
-            date=timeline_of(session, project).date(version),
-            event="fixed",
-            releases=[str(version)],
-            prs=[],
-            text=cve.text,
-            url=None,
-            project=project,
-            source=f"{claims.feed or 'advisory'}, {claims.place}",
-        )
+        _row(session, project, version, event="fixed", text=cve.text, source=claims.citation)
         for project in session.projects
         if selection.project in (None, project)
         for cve in load_cves(session, project, just=thing.iri)
@@ -155,7 +152,6 @@ def _with_steps(session: Session, rows: list[HistoryRow], steps: list[Step]) -> 
     """A step joins the note that says the same, and else stands first in its line."""
     own = []
     for step in steps:
-        opening = Version(*step.line)
         same = (
             index
             for index, row in enumerate(rows)
@@ -164,19 +160,8 @@ def _with_steps(session: Session, rows: list[HistoryRow], steps: list[Step]) -> 
         if (index := next(same, None)) is not None:
             rows[index] = replace(rows[index], source=source_of(step))
             continue
-        own.append(
-            HistoryRow(
-                release=str(opening),
-                date=timeline_of(session, KUBERNETES).date(opening),
-                event=step.event,
-                releases=[str(opening)],
-                prs=[],
-                text=words_of(step),
-                url=None,
-                project=KUBERNETES,
-                source=source_of(step),
-            )
-        )
+        told = {"event": step.event, "text": words_of(step), "source": source_of(step)}
+        own.append(_row(session, KUBERNETES, Version(*step.line), **told))
     return sorted([*own, *rows], key=_line_of)
 
 
@@ -202,17 +187,15 @@ def _module_rows(session: Session, module: Entity, selection: Selection) -> list
     # A final repeats the net effect of its pre-releases.
     listed = {(step.project, step.release) for step in found}
     return [
-        HistoryRow(
-            release=release and str(release),
-            date=timeline_of(session, project).date(release),
+        _row(
+            session,
+            project,
+            release,
             event=action,
             old=old,
             new=new,
-            releases=[str(release)] if release else [],
-            prs=[pr] if pr else [],
             text=source,
-            url=pr_iri(project, pr) if pr else None,
-            project=project,
+            **({"prs": [pr], "url": pr_iri(project, pr)} if pr else {}),
         )
         for project, release, action, old, new, source, pr in found
         if not (release and release.prerelease and (project, release.final) in listed)

@@ -20,7 +20,7 @@ _OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release", "
 _HIDDEN = ("type", "words", "rank", "highestNumber", "gitCommit", "ownCommit")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class ShowRow:
     # "out" for the node's own properties, "in" for the nodes that point at it.
     direction: str
@@ -77,17 +77,9 @@ def show(
             shown = f"{other.iri.split('/')[-2]}: {shown}"
         if other and other.kind in _OF_A_PROJECT and len(session.projects) > 1:
             shown = f"{project_of(other.iri)} {shown}"
-        url = other.iri if other and other.iri.startswith(GITHUB) else None
-        rows.append(
-            ShowRow(
-                direction=direction,
-                relation=relation,
-                type=other and other.kind,
-                value=shown,
-                iri=other and other.iri,
-                url=url,
-            )
-        )
+        kind, iri = (other.kind, other.iri) if other else (None, None)
+        url = iri if iri and iri.startswith(GITHUB) else None
+        rows.append(ShowRow(direction, relation, kind, shown, iri, url))
     lines = [f"{node.label} ({noun(node.kind)})", node.iri, *in_a_sentence(session, node)]
     lifecycle = lifecycle_table(steps_of(session, node), node.project)
     return Answer(rows, "\n".join(lines), tables={"life": lifecycle})

@@ -22,7 +22,7 @@ from relgraph.queries.store.tags import git_histories
 from relgraph.queries.store.timeline import Timeline, timeline_of
 
 
-def _projects(subject: Subject) -> list[str]:
+def projects_with_git(subject: Subject) -> list[str]:
     return sorted(git_histories(subject.session).keys() & subject.projects)
 
 
@@ -32,7 +32,7 @@ def _count_prs(changes_by_pr: dict[Iri, Iri]) -> Count:
 
 
 def merged_prs(subject: Subject, period: Period) -> Section:
-    session, projects = subject.session, _projects(subject)
+    session, projects = subject.session, projects_with_git(subject)
 
     def of_author(period: Period) -> Counts:
         rows = merged_from(session, subject.entity.name, period.year, period.releases)
@@ -59,8 +59,6 @@ def merged_prs(subject: Subject, period: Period) -> Section:
             "Of those, changes with no note": Count(total.unlisted, ()),
         }
 
-    if not projects:
-        return Section("", [])
     if subject.kind == "author":
         remark = "From git: PRs merged from this person's fork, or that a note credits to them."
         return compared("Merged PRs", period, of_author, remark)
@@ -98,20 +96,18 @@ def delays(subject: Subject, period: Period) -> Section:
         }
         return {label: count for label, count in medians.items() if count}
 
-    if not _projects(subject):
-        return Section("", [])
     return compared("Backport delay", period, measure, "From git, over each pick of each change.")
 
 
 def uneven_cherry_picks(subject: Subject, period: Period) -> Section:
     def measure(period: Period) -> Counts:
         lacking: dict[tuple[str, Line], list[Change]] = defaultdict(list)
-        for project in _projects(subject):
+        for project in projects_with_git(subject):
             own = [change for change in subject.within(period) if change.project == project]
             for line, change in _left_out(subject.session, project, own):
                 lacking[project, line].append(change)
         every = list(dict.fromkeys(change for own in lacking.values() for change in own))
-        several = len(_projects(subject)) > 1
+        several = len(projects_with_git(subject)) > 1
         return {"Fixes picked to some supported lines only": count_of(every)} | {
             f"Not picked to {f'{project} ' * several}{line_name(line)}": count_of(own)
             for (project, line), own in sorted(lacking.items(), reverse=True)
@@ -121,11 +117,7 @@ def uneven_cherry_picks(subject: Subject, period: Period) -> Section:
         "A line counts as supported if it had a release with or after the fix's first patch, and "
         "was not past its end of life. It may never have had the bug."
     )
-    return (
-        compared("Uneven backports", period, measure, remark)
-        if _projects(subject)
-        else Section("", [])
-    )
+    return compared("Uneven backports", period, measure, remark)
 
 
 def _left_out(

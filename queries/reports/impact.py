@@ -21,7 +21,7 @@ def impact_report(
             "Build the graph with release-dates.json."
         )
     sections = [
-        section for make in sections_for(kind) if (section := make(subject, period)).figures
+        section for make in sections_for(subject) if (section := make(subject, period)).figures
     ]
     counted = {
         node

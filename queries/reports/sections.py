@@ -10,7 +10,12 @@ from relgraph.graph.model.versions import Version, line_name, line_start
 from relgraph.graph.rdf.vocabulary import author_iri, local_name, release_iri
 from relgraph.queries.reports.comparing import compared
 from relgraph.queries.reports.figures import NOTHING, Count, Figure, Section, count_of
-from relgraph.queries.reports.git_sections import delays, merged_prs, uneven_cherry_picks
+from relgraph.queries.reports.git_sections import (
+    delays,
+    merged_prs,
+    projects_with_git,
+    uneven_cherry_picks,
+)
 from relgraph.queries.reports.network import Network
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
@@ -235,12 +240,13 @@ def label_coverage(subject: Subject, period: Period) -> Section:
     return compared("Label coverage", period, measure, remark)
 
 
-def sections_for(kind: str) -> list[Callable[[Subject, Period], Section]]:
-    people = [] if kind == "author" else [top_authors, first_time_contributors, backporters, robots]
+def sections_for(subject: Subject) -> list[Callable[[Subject, Period], Section]]:
+    is_author = subject.kind == "author"
+    of_git = [merged_prs] if is_author else [merged_prs, delays, uneven_cherry_picks]
     return [
-        *(summary, by_release, by_kind, reach, merged_prs),
-        *([] if kind == "author" else [delays, uneven_cherry_picks]),
-        *people,
+        *(summary, by_release, by_kind, reach),
+        *(of_git if projects_with_git(subject) else ()),
+        *([] if is_author else [top_authors, first_time_contributors, backporters, robots]),
         *(top_components, top_sigs, named_cves, named_keps, named_gates),
         *(network_position, label_coverage),
     ]

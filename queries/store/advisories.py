@@ -33,6 +33,10 @@ class Claims:
     announced: set[Version] = field(default_factory=set)
     module_ranges: set[ModuleRange] = field(default_factory=set)
 
+    @property
+    def citation(self) -> str:
+        return f"{self.feed or 'advisory'}, {self.place}"
+
 
 @dataclass
 class Cve:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from relgraph.graph.model.lifecycles import ACTION, INTRODUCED, LISTED, STAGES
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Line, parse_line
-from relgraph.graph.rdf.vocabulary import RG, Iri, local_name, project_of, term
+from relgraph.graph.rdf.vocabulary import RG, Iri, local_name
 from relgraph.queries.store.changes import Change, load_changes
+from relgraph.queries.store.names import entities_of_kinds
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 
 MILESTONES = Query[tuple[Iri, Iri, Iri, str]]("milestones")
 _REFERENCES = Query[tuple[str, str, str, bool, str | None]]("references")
-_NAMES = Query[tuple[Iri, str]]("names_of_type")
 _COMPONENT_FLAGS = Query[tuple[Iri, str]]("component_flags")
 # Within a line, these come before what can follow from them.
 _EARLY = (LISTED, INTRODUCED, *STAGES, ACTION)
@@ -92,11 +92,8 @@ def load_editions(session: Session) -> dict[Edition, bool]:
 
 
 def names_of_type(session: Session, kind: str) -> set[str]:
-    def load() -> set[str]:
-        rows = session.run(_NAMES, type=[term(kind)])
-        return {name for node, name in rows if project_of(node) == KUBERNETES}
-
-    return session.cached((_NAMES, kind), load)
+    names = (entity.name for entity in entities_of_kinds(session, [kind], KUBERNETES))
+    return session.cached((names_of_type, kind), lambda: set(names))
 
 
 def component_flags(session: Session, flag: Iri) -> dict[Iri, str]:

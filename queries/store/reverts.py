@@ -46,14 +46,8 @@ class RevertLink(NamedTuple):
         return self._hedged("reverts" if self.is_revert else "brings back")
 
     def _hedged(self, verb: str) -> str:
-        doubt = (
-            ""
-            if self.confidence >= SURE
-            else "likely "
-            if self.confidence >= LIKELY
-            else "possibly "
-        )
-        return doubt + "partly " * self.partial + verb
+        doubt = "likely " if self.confidence >= LIKELY else "possibly "
+        return doubt * (self.confidence < SURE) + "partly " * self.partial + verb
 
     @property
     def first_entries(self) -> list[Entry]:

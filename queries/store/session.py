@@ -100,8 +100,7 @@ class Session:
     @cached_property
     def format(self) -> int:
         """The format that the graph was built in, which tells what facts it can have."""
-        rows = self.run_cached(_FORMAT)
-        return max((version for (version,) in rows), default=0)
+        return max((version for (version,) in self.run_cached(_FORMAT)), default=0)
 
     def require_format(self, needed: int, facts: str) -> None:
         if self.format < needed:

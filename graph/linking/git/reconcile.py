@@ -59,14 +59,7 @@ def unlisted_targets(joiner: Joiner, reverts: list[Revert]) -> Iterator[KeyedRev
             actors = [root.key for root in revert.by.roots()][:1]
             for by, target in product(actors, joiner.keys_of(revert.target.number)):
                 if target in joiner.joined.unlisted:
-                    yield KeyedRevert(
-                        by,
-                        target,
-                        revert.method,
-                        revert.confidence,
-                        revert.evidence,
-                        revert.partial,
-                    )
+                    yield KeyedRevert(by, target, *revert[2:5], revert.partial)
 
 
 def reconcile(

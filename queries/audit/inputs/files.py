@@ -9,6 +9,7 @@ from typing import NamedTuple
 from relgraph.graph.sources.inputs import Input
 from relgraph.graph.sources.unpacking import text_of
 from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError, reason
+from relgraph.graph.support.files import walk
 from relgraph.graph.support.text import clean
 from relgraph.queries.audit.inputs.contents import uses_in
 from relgraph.queries.audit.inputs.outputs import DEPRECATED_REQUESTS, is_scrape
@@ -69,13 +70,7 @@ def _expand(given: str) -> Iterator[Input | ClusterFile]:
 
 def _walk(folder: Path) -> Iterator[Input | ClusterFile]:
     errors: list[OSError] = []
-    seen = set()
-    for parent, folders, files in os.walk(folder, onerror=errors.append, followlinks=True):
-        real = Path(parent).resolve()
-        if real in seen:
-            folders.clear()
-            continue
-        seen.add(real)
+    for parent, folders, files in walk(folder, errors.append):
         for name in sorted(name for name in folders if name.startswith(".") and name != ".git"):
             yield ClusterFile(
                 clean(str(Path(parent, name))), [], "a hidden folder; name it to read it"

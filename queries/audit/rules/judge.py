@@ -11,7 +11,8 @@ from relgraph.queries.evidence.lifecycles.fields import judge_field
 from relgraph.queries.evidence.lifecycles.flags import judge_flag
 from relgraph.queries.evidence.lifecycles.gates import judge_gate
 from relgraph.queries.evidence.lifecycles.metrics import judge_metric, spellings
-from relgraph.queries.evidence.lifecycles.upgrade_context import FINE, Ruling, UpgradeContext
+from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
+from relgraph.queries.evidence.lifecycles.verdicts import FINE, Ruling
 from relgraph.queries.store.milestones import names_of_type
 from relgraph.queries.store.session import Session
 

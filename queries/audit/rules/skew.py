@@ -3,14 +3,8 @@
 import re
 
 from relgraph.graph.model.versions import Line, line_name
-from relgraph.queries.evidence.lifecycles.upgrade_context import (
-    BREAKS,
-    FINE,
-    REVIEW,
-    UNKNOWN,
-    Ruling,
-    UpgradeContext,
-)
+from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
+from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, FINE, REVIEW, UNKNOWN, Ruling
 
 _POLICY = "(version skew policy)"
 # From this line on, a kubelet may be three minor versions behind the API server, and not two.

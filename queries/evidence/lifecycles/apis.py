@@ -14,20 +14,13 @@ from relgraph.graph.model.lifecycles import (
     Thing,
 )
 from relgraph.graph.model.versions import line_name, parse_version
+from relgraph.queries.evidence.lifecycles import verdicts
 from relgraph.queries.evidence.lifecycles.upgrade_context import (
-    BREAKS,
-    DEPRECATED_USE,
-    FINE,
     NO_LIFECYCLE,
-    NOT_CHECKED,
-    REVIEW,
     Lifecycle,
-    Ruling,
     UpgradeContext,
-    deprecated,
-    ruling,
-    unknown,
 )
+from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, DEPRECATED_USE, REVIEW, Ruling
 from relgraph.queries.store.milestones import Step, names_of_type
 
 
@@ -83,7 +76,7 @@ class Apis:
         if not self._is_covered and (not self._groups or not self.is_custom(name)):
             self._context.lacking.add("the OpenAPI file")
         if self.is_custom(name):
-            return Ruling(NOT_CHECKED)
+            return verdicts.UNCHECKED
         found = self._built_in(api)
         if found.verdict in (BREAKS, REVIEW, DEPRECATED_USE):
             return found._replace(replacement=self._successor(api) or found.replacement)
@@ -98,30 +91,32 @@ class Apis:
         """Only the notes speak of these."""
         lifecycle = self._lifecycle(api._replace(kind=""))
         if removal := lifecycle.last(REMOVED):
-            return ruling(BREAKS, "This version of the configuration is removed", removal)
+            return verdicts.breaks("This version of the configuration is removed", removal)
         if deprecation := lifecycle.last(DEPRECATED) or lifecycle.next(REMOVED):
-            return ruling(DEPRECATED_USE, "Deprecated", deprecation, lifecycle.next(REMOVED))
-        return Ruling(NOT_CHECKED)
+            return verdicts.ruling(
+                DEPRECATED_USE, "Deprecated", deprecation, lifecycle.next(REMOVED)
+            )
+        return verdicts.UNCHECKED
 
     def _built_in(self, api: ApiName) -> Ruling:
         lifecycle, whole = self._lifecycle(api), self._lifecycle(api._replace(kind=""))
         stated, told = lifecycle.last(REMOVED, source=GUIDE), whole.last(REMOVED)
-        entry, target = lifecycle.entry(OPENAPI), self._context.target
+        listed, target = lifecycle.in_reference(OPENAPI), self._context.target
         if self._has_openapi and lifecycle.is_listed(OPENAPI):
             if stated:
-                return ruling(
-                    REVIEW, f"The sources disagree: the OpenAPI of {target} has it", stated
+                return verdicts.review(
+                    f"The sources disagree: the OpenAPI of {target} has it", stated
                 )
             return self._served(api, lifecycle)
-        if stated or (entry and entry.event == DROPPED):
-            return ruling(BREAKS, f"Not served in {target}", stated or entry, told)
+        if stated or (listed and listed.event == DROPPED):
+            return verdicts.breaks(f"Not served in {target}", stated or listed, told)
         if not self._is_covered:
             return (
-                ruling(REVIEW, "A note removes this version", told) if told else Ruling(NOT_CHECKED)
+                verdicts.review("A note removes this version", told) if told else verdicts.UNCHECKED
             )
         coming = lifecycle.next(INTRODUCED, source=OPENAPI if self._has_openapi else None)
         if coming and not lifecycle.last(INTRODUCED):
-            return ruling(REVIEW, f"No source has it before {line_name(coming.line)}", coming)
+            return verdicts.review(f"No source has it before {line_name(coming.line)}", coming)
         if lifecycle.every and not self._has_openapi:
             return self._served(api, lifecycle)
         return self._unlisted(api, told)
@@ -132,8 +127,8 @@ class Apis:
         successor = self._successor(api)
         told = lifecycle.last(DEPRECATED, source=NOTES) if coming or successor else None
         if not (said or told or (coming and successor)):
-            return Ruling(FINE)
-        found = deprecated(said, told, coming, removal=coming)
+            return verdicts.WORKS
+        found = verdicts.deprecated(said, told, coming, removal=coming)
         return found if said or told else found._replace(since=None)
 
     def _unlisted(self, api: ApiName, told: Step | None) -> Ruling:
@@ -154,18 +149,18 @@ class Apis:
                 last.line,
             )
         if siblings and api.kind in OUTLIVE_THEIR_VERSION:
-            return Ruling(FINE)
+            return verdicts.WORKS
         later = [one for one in self._kinds if (one.group, one.kind) == (api.group, api.kind)]
         if api.is_prerelease and (told or any(one.maturity > api.maturity for one in later)):
             if self._has_openapi:
-                return ruling(BREAKS, f"Not in the OpenAPI of {self._context.target}", told)
-            return ruling(
-                REVIEW, "No source lists it, and the guide leaves out alpha versions", told
+                return verdicts.breaks(f"Not in the OpenAPI of {self._context.target}", told)
+            return verdicts.review(
+                "No source lists it, and the guide leaves out alpha versions", told
             )
         if not self._context.lines(OPENAPI, API):
-            return Ruling(NOT_CHECKED)
+            return verdicts.UNCHECKED
         stable = (str(one) for one in self._kinds if not one.is_prerelease)
-        return unknown(str(api), "this API", stable)
+        return verdicts.unknown(str(api), "this API", stable)
 
     def _successor(self, api: ApiName) -> str | None:
         """The most mature version of the kind that the target serves."""
@@ -188,7 +183,7 @@ class Apis:
 
     def _serves(self, api: ApiName) -> bool:
         lifecycle = self._lifecycle(api)
-        if self._has_openapi or lifecycle.entry(OPENAPI):
+        if self._has_openapi or lifecycle.in_reference(OPENAPI):
             return lifecycle.is_listed(OPENAPI)
         has_come = lifecycle.last(INTRODUCED) or not lifecycle.next(INTRODUCED)
         return bool(lifecycle.every and has_come and not lifecycle.last(REMOVED, source=GUIDE))

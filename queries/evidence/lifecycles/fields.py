@@ -1,30 +1,22 @@
 """OpenAPI speaks for the fields of objects. Of any other field, a note can only hint."""
 
 from relgraph.graph.model.lifecycles import DEPRECATED, DROPPED, FIELD, OPENAPI, REMOVED, Thing
-from relgraph.queries.evidence.lifecycles.upgrade_context import (
-    BREAKS,
-    FINE,
-    REVIEW,
-    Ruling,
-    UpgradeContext,
-    changed,
-    deprecated,
-    latest,
-    ruling,
-)
+from relgraph.queries.evidence.lifecycles import verdicts
+from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext, latest
+from relgraph.queries.evidence.lifecycles.verdicts import Ruling
 
 
 def judge_field(context: UpgradeContext, field: Thing) -> Ruling:
     lifecycle = context.lifecycle(field)
     if dropped := lifecycle.last(DROPPED):
-        return ruling(BREAKS, "Removed: the server ignores it, or refuses the object", dropped)
+        return verdicts.breaks("Removed: the server ignores it, or refuses the object", dropped)
     # A key's name alone is too common for an old note to be about this one. A label's is not.
     if removal := latest(lifecycle.reached if "/" in field.name else lifecycle.new, [REMOVED]):
-        return ruling(REVIEW, "A note removes something of this name", removal)
+        return verdicts.review("A note removes something of this name", removal)
     said = lifecycle.last(DEPRECATED)
     if not said:
-        return changed(lifecycle) or Ruling(FINE)
+        return verdicts.changed(lifecycle) or verdicts.WORKS
     coming = lifecycle.next(DROPPED)
-    found = deprecated(said, removal=coming)
+    found = verdicts.deprecated(said, removal=coming)
     # The first file only shows that it was deprecated by then.
     return found._replace(since=None) if said.line == context.lines(OPENAPI, FIELD)[0] else found

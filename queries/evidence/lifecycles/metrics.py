@@ -12,22 +12,14 @@ from relgraph.graph.model.lifecycles import (
     RENAMED,
     Thing,
 )
+from relgraph.queries.evidence.lifecycles import verdicts
 from relgraph.queries.evidence.lifecycles.upgrade_context import (
-    BREAKS,
-    DEPRECATED_USE,
-    FINE,
     NO_LIFECYCLE,
-    NOT_CHECKED,
-    REVIEW,
     Lifecycle,
-    Ruling,
     UpgradeContext,
     latest,
-    not_yet_listed,
-    ruling,
-    still_listed,
-    unknown,
 )
+from relgraph.queries.evidence.lifecycles.verdicts import DEPRECATED_USE, REVIEW, Ruling
 from relgraph.queries.store.milestones import names_of_type
 
 
@@ -49,7 +41,7 @@ def judge_metric(context: UpgradeContext, series: str) -> Ruling:
     lifecycle = max(lifecycles, key=lambda one: one.is_listed(METRIC_PAGE), default=NO_LIFECYCLE)
     is_own = series.startswith(METRIC_PREFIXES)
     if not lifecycle.every and not is_own:
-        return Ruling(NOT_CHECKED)
+        return verdicts.UNCHECKED
     removal, deprecation = (
         lifecycle.last(REMOVED) or lifecycle.last(RENAMED),
         lifecycle.last(DEPRECATED),
@@ -57,37 +49,37 @@ def judge_metric(context: UpgradeContext, series: str) -> Ruling:
     if not context.has_edition(METRIC_PAGE, METRIC):
         context.lacking.add(f"the {METRIC_PAGE}")
         if removal:
-            return ruling(
-                REVIEW, "A note says that it is gone, and no reference confirms that", removal
+            return verdicts.review(
+                "A note says that it is gone, and no reference confirms that", removal
             )
         return (
-            ruling(DEPRECATED_USE, "Deprecated", deprecation)
+            verdicts.ruling(DEPRECATED_USE, "Deprecated", deprecation)
             if deprecation
-            else Ruling(NOT_CHECKED)
+            else verdicts.UNCHECKED
         )
     if lifecycle.is_listed(METRIC_PAGE):
         return _listed(context, lifecycle)
-    dropped, is_exact = lifecycle.entry(METRIC_PAGE), context.is_exact(METRIC_PAGE, METRIC)
+    dropped, is_exact = lifecycle.in_reference(METRIC_PAGE), context.is_exact(METRIC_PAGE, METRIC)
     if removal or (dropped and deprecation and is_exact):
         words = "Removed: a query of it finds nothing"
-        found = ruling(BREAKS, words, removal, dropped, None if removal else deprecation)
+        found = verdicts.breaks(words, removal, dropped, None if removal else deprecation)
         return found._replace(replacement=lifecycle.replacement)
     if dropped or deprecation:
         words = f"Not in the reference of {context.target}, though no note removes it"
-        return ruling(REVIEW, words, dropped, deprecation)
-    if early := not_yet_listed(lifecycle):
+        return verdicts.review(words, dropped, deprecation)
+    if early := verdicts.not_yet_listed(lifecycle):
         return early
     known = names_of_type(context.session, "Metric")
     if lifecycle.every or any(one.name in known for one in spellings(series)):
         return Ruling(REVIEW, f"Notes name it, but the reference of {context.target} does not.")
-    return unknown(spellings(series)[0].name, "this metric", known)
+    return verdicts.unknown(spellings(series)[0].name, "this metric", known)
 
 
 def _listed(context: UpgradeContext, lifecycle: Lifecycle) -> Ruling:
     if removal := latest(lifecycle.new, [REMOVED, RENAMED]):
-        return still_listed(context, removal)
+        return verdicts.still_listed(context, removal)
     shown, told = (lifecycle.last(DEPRECATED, source=one) for one in (METRIC_PAGE, NOTES))
     if shown or told:
         words = "Deprecated. A deprecated metric is hidden in a later version, and then removed"
-        return ruling(DEPRECATED_USE, words, shown, told)
-    return Ruling(FINE)
+        return verdicts.ruling(DEPRECATED_USE, words, shown, told)
+    return verdicts.WORKS

@@ -3,70 +3,16 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from relgraph.graph.model.lifecycles import (
-    ACTION,
-    DROPPED,
-    INTRODUCED,
-    LISTED,
-    NEW_DEFAULT,
-    NOTES,
-    Thing,
-)
+from relgraph.graph.model.lifecycles import DROPPED, INTRODUCED, LISTED, Thing
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Line, Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, thing_iri
-from relgraph.graph.support.text import excerpt, prose
 from relgraph.queries.evidence.containment import Evidence, Verdict
 from relgraph.queries.store.changes import Change, load_changes
 from relgraph.queries.store.matching import changes_about
 from relgraph.queries.store.milestones import Edition, Step, load_editions, load_steps
 from relgraph.queries.store.names import Entity
 from relgraph.queries.store.session import Session
-
-BREAKS, REVIEW, DEPRECATED_USE, UNKNOWN = VERDICTS = "breaks", "review", "deprecated", "unknown"
-_QUOTED = 200
-# These two give no row.
-FINE, NOT_CHECKED = "fine", "not checked"
-
-
-class Ruling(NamedTuple):
-    verdict: str
-    evidence: str = ""
-    since: Line | None = None
-    replacement: str | None = None
-    prs: tuple[int, ...] = ()
-
-
-def ruling(verdict: str, words: str, *grounds: Step | None, since: Line | None = None) -> Ruling:
-    """The first of the grounds gives the line. The PRs are those that state it, or else name it."""
-    steps = list({id(step): step for step in grounds if step}.values())
-    prs = [pr for step in steps if step.by for pr in step.prs]
-    return Ruling(
-        verdict,
-        " ".join([f"{words}.", *dict.fromkeys(map(_cited, steps))]),
-        since or (steps[0].line if steps else None),
-        next((step.replacement for step in steps if step.replacement), None),
-        tuple(dict.fromkeys(prs or (pr for step in steps for pr in step.prs))),
-    )
-
-
-def _cited(step: Step) -> str:
-    if step.by:
-        label = step.by.label if step.by.prs else "A note"
-        return f"{label} ({step.place}): “{_passage(prose(step.by.text), step.name)}”"
-    line = line_name(step.line)
-    if step.event == DROPPED:
-        return f"The {step.source} drops it in {line} ({step.place.rpartition(':')[0]})."
-    remark = f": {step.remark.rstrip('.')}" if step.remark else ""
-    return f"The {step.source} has it as {step.event} in {line} ({step.place}){remark}."
-
-
-def _passage(note: str, name: str) -> str:
-    """A long note's opening, and then the place where it names the thing."""
-    place = note.find(name)
-    if place + len(name) < _QUOTED:
-        return excerpt(note, _QUOTED)
-    return f"{excerpt(note, _QUOTED // 3)} {excerpt(note[place:], _QUOTED * 2 // 3)}"
 
 
 class Lifecycle(NamedTuple):
@@ -88,7 +34,7 @@ class Lifecycle(NamedTuple):
         ahead = [step for step in self.every if step not in self.reached]
         return latest(ahead[::-1], events, source)
 
-    def entry(self, source: str) -> Step | None:
+    def in_reference(self, source: str) -> Step | None:
         """What a reference last did with it, up to the target."""
         return self.last(LISTED, INTRODUCED, DROPPED, source=source)
 
@@ -97,7 +43,7 @@ class Lifecycle(NamedTuple):
         return next((step.replacement for step in self.reached[::-1] if step.replacement), None)
 
     def is_listed(self, source: str) -> bool:
-        return (step := self.entry(source)) is not None and step.event != DROPPED
+        return (step := self.in_reference(source)) is not None and step.event != DROPPED
 
 
 NO_LIFECYCLE = Lifecycle([], [], [], [])
@@ -160,47 +106,3 @@ class UpgradeContext:
 
     def is_exact(self, source: str, kind: str, program: str | None = None) -> bool:
         return self.editions.get(Edition(source, kind, program, self.end.line), False)
-
-
-def changed(lifecycle: Lifecycle) -> Ruling | None:
-    """For something that goes on working, what the upgrade does to it."""
-    told, shown = (
-        latest([step for step in lifecycle.new if (step.source == NOTES) == is_note], [NEW_DEFAULT])
-        for is_note in (True, False)
-    )
-    if told or shown:
-        now = f" to {shown.value}" if shown else ""
-        return ruling(REVIEW, f"Its default changes{now}", shown, told)
-    if action := latest(lifecycle.new, [ACTION]):
-        return ruling(REVIEW, "A note that requires action names it", action)
-    return None
-
-
-def unknown(name: str, what: str, known: Iterable[str]) -> Ruling:
-    import difflib
-
-    spellings = {one.lower(): one for one in known if one != name}
-    close = difflib.get_close_matches(name.lower()[:200], spellings, n=1, cutoff=0.85)
-    hint = f" Did you mean {spellings[close[0]]}?" if close else ""
-    return Ruling(UNKNOWN, f"No source knows {what}.{hint}")
-
-
-def deprecated(*grounds: Step | None, removal: Step | None) -> Ruling:
-    words = f"Deprecated, and removed in {line_name(removal.line)}" if removal else "Deprecated"
-    return ruling(DEPRECATED_USE, words, *grounds)
-
-
-def not_yet_listed(lifecycle: Lifecycle) -> Ruling | None:
-    coming = lifecycle.next(INTRODUCED)
-    return coming and ruling(
-        REVIEW, f"Not in the reference before {line_name(coming.line)}", coming
-    )
-
-
-def still_listed(context: UpgradeContext, removal: Step) -> Ruling:
-    words = f"The sources disagree: the reference of {context.target} still lists it"
-    return ruling(REVIEW, words, removal)
-
-
-def unconfirmed(removal: Step) -> Ruling:
-    return ruling(REVIEW, "A note removes it, and no reference is there to confirm that", removal)

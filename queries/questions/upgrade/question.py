@@ -2,19 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Unpack
 
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
-from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.model.versions import Version
 from relgraph.graph.support.text import counted
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves import AFFECTED
-from relgraph.queries.evidence.regressions import known_issues_of, regressions_of
 from relgraph.queries.evidence.target import KnownProblems, best_patch
-from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
 from relgraph.queries.questions.upgrade.advice import advice
 from relgraph.queries.questions.upgrade.rows import (
     DEFAULTS,
@@ -23,18 +20,8 @@ from relgraph.queries.questions.upgrade.rows import (
     Comparison,
     UpgradeRow,
 )
-from relgraph.queries.questions.upgrade.tables import (
-    HOP_COLUMNS,
-    CveChangeRow,
-    HopRow,
-    KnownIssueRow,
-    cve_changes,
-    cves_that_fit,
-    hops,
-    known_issue_rows,
-)
+from relgraph.queries.questions.upgrade.tables import cves_that_fit, mark_unfiltered, side_tables
 from relgraph.queries.store.advisories import load_cves
-from relgraph.queries.store.dependencies import DependencyRow, net_dependencies
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.filters import Filters, Unlisted, by_label, note_unlisted, select
 from relgraph.queries.store.known_issues import load_known_issues
@@ -103,9 +90,9 @@ def compare(
     fitting = problems._replace(
         cves=cves_that_fit(session, problems.cves, filters, timeline.project)
     )
-    tables = _tables(evidence, start, end, rows, fitting)
+    tables = side_tables(evidence, start, end, rows, fitting)
     if by_label(filters):
-        _mark_unfiltered(session, tables, filters)
+        mark_unfiltered(session, tables, filters)
     gained = [row for row in rows if row.effect == "gained"]
     actions = sum(row.action_required for row in gained)
     required = f" ({actions} with action required)" if timeline.releases else ""
@@ -136,71 +123,6 @@ def compare(
         lines += advice(evidence, target, end)
     status = ANSWERED if complete else CANNOT_TELL
     return Answer(rows, "\n".join(filter(None, lines)), status, tables, is_complete=complete)
-
-
-def _tables(
-    evidence: Evidence,
-    start: Version,
-    end: Version,
-    rows: list[UpgradeRow],
-    problems: KnownProblems,
-) -> dict[str, Table]:
-    timeline = evidence.timeline
-    running = {
-        one.fix.change
-        for one in regressions_of(evidence, problems.regressions, start)
-        if one.is_affected
-    }
-    brought = [
-        one
-        for one in regressions_of(evidence, problems.regressions, end)
-        if one.is_affected and one.fix.change not in running
-    ]
-    return {
-        "hops": Table(HopRow, hops(rows), "By minor version", HOP_COLUMNS, urgent=True),
-        "known-issues": Table(
-            KnownIssueRow,
-            known_issue_rows(
-                known_issues_of(evidence, problems.known_issues, end), timeline.project
-            ),
-            f"Known issues of {line_name(end.line)}",
-            ("status", "release", "fixed_in", "prs", "text"),
-            urgent=True,
-        ),
-        "regressions": Table(
-            RegressionRow,
-            regression_rows(evidence, brought, end),
-            "Regressions that it would bring",
-            tuple(SHOWN.split()),
-            urgent=True,
-        ),
-        "cves": Table(
-            CveChangeRow,
-            cve_changes(evidence, problems.cves, start, end),
-            "CVEs",
-            ("id", "before", "after", "severity", "text", "evidence"),
-            urgent=True,
-        ),
-        "dependencies": Table(
-            DependencyRow,
-            net_dependencies(evidence.session, timeline, start, end),
-            "Net dependency changes",
-        ),
-    }
-
-
-def _mark_unfiltered(session: Session, tables: dict[str, Table], filters: Filters) -> None:
-    is_filtered = bool(filters.get("component") or filters.get("sig"))
-    marks = dict.fromkeys(("known-issues", "dependencies"), "not filtered")
-    marks["cves"] = (
-        "by component and SIG, with those that have none" if is_filtered else "not filtered"
-    )
-    for name, mark in marks.items():
-        tables[name] = replace(tables[name], title=f"{tables[name].title} ({mark})")
-    session.note(
-        "Known issues and dependencies have no labels, so they are not filtered. CVEs are, by "
-        "component and SIG only; one whose sources give none stays."
-    )
 
 
 def _breaks(rows: list[UpgradeRow], tables: dict[str, Table]) -> str:

@@ -1,13 +1,17 @@
 """The side tables of an upgrade: its minor versions, CVEs and known issues."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
-from relgraph.graph.model.versions import Version
+from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import local_name
+from relgraph.queries.answers.answer import Table
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN, cve_status
-from relgraph.queries.evidence.regressions import KnownIssueStatus
+from relgraph.queries.evidence.regressions import KnownIssueStatus, known_issues_of, regressions_of
+from relgraph.queries.evidence.target import KnownProblems
+from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
 from relgraph.queries.questions.upgrade.rows import (
     ACTION,
     BY_KIND,
@@ -19,6 +23,7 @@ from relgraph.queries.questions.upgrade.rows import (
     hop_order,
 )
 from relgraph.queries.store.advisories import Cve
+from relgraph.queries.store.dependencies import DependencyRow, net_dependencies
 from relgraph.queries.store.filters import Filters, names_in
 from relgraph.queries.store.labels import KINDS
 from relgraph.queries.store.names import find
@@ -51,6 +56,8 @@ _COUNTED = {
     "bug_fixes": BY_KIND["bug"],
 }
 HOP_COLUMNS = ("hop", "gained", *_COUNTED, "other")
+ISSUE_COLUMNS = ("status", "release", "fixed_in", "prs", "text")
+CVE_COLUMNS = ("id", "before", "after", "severity", "text", "evidence")
 
 
 def hops(rows: list[UpgradeRow]) -> list[HopRow]:
@@ -146,3 +153,57 @@ def known_issue_rows(issues: list[KnownIssueStatus], project: str) -> list[Known
         )
         for one in issues
     ]
+
+
+def side_tables(
+    evidence: Evidence,
+    start: Version,
+    end: Version,
+    rows: list[UpgradeRow],
+    problems: KnownProblems,
+) -> dict[str, Table]:
+    timeline = evidence.timeline
+    running = {
+        one.fix.change
+        for one in regressions_of(evidence, problems.regressions, start)
+        if one.is_affected
+    }
+    brought = [
+        one
+        for one in regressions_of(evidence, problems.regressions, end)
+        if one.is_affected and one.fix.change not in running
+    ]
+    issues = known_issue_rows(
+        known_issues_of(evidence, problems.known_issues, end), timeline.project
+    )
+    regressions, cves = (
+        regression_rows(evidence, brought, end),
+        cve_changes(evidence, problems.cves, start, end),
+    )
+    dependencies = net_dependencies(evidence.session, timeline, start, end)
+    urgent = partial(Table, urgent=True)
+    return {
+        "hops": urgent(HopRow, hops(rows), "By minor version", HOP_COLUMNS),
+        "known-issues": urgent(
+            KnownIssueRow, issues, f"Known issues of {line_name(end.line)}", ISSUE_COLUMNS
+        ),
+        "regressions": urgent(
+            RegressionRow, regressions, "Regressions that it would bring", tuple(SHOWN.split())
+        ),
+        "cves": urgent(CveChangeRow, cves, "CVEs", CVE_COLUMNS),
+        "dependencies": Table(DependencyRow, dependencies, "Net dependency changes"),
+    }
+
+
+def mark_unfiltered(session: Session, tables: dict[str, Table], filters: Filters) -> None:
+    is_filtered = bool(filters.get("component") or filters.get("sig"))
+    marks = dict.fromkeys(("known-issues", "dependencies"), "not filtered")
+    marks["cves"] = (
+        "by component and SIG, with those that have none" if is_filtered else "not filtered"
+    )
+    for name, mark in marks.items():
+        tables[name] = replace(tables[name], title=f"{tables[name].title} ({mark})")
+    session.note(
+        "Known issues and dependencies have no labels, so they are not filtered. CVEs are, by "
+        "component and SIG only; one whose sources give none stays."
+    )
