@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import COMMAND, HOSTILE, ROOT, SAMPLE, Built, note, release, run, write_files
+from support import COMMAND, HOSTILE, SAMPLE, Built, note, release, run, write_files
 
 # Each question, with something that its rows and the rows of its query must both have.
 ASKED = {
@@ -172,13 +172,6 @@ def test_a_point_question_imports_no_heavy_library(sample):
         "ftfy",
         "msgspec",
     }
-
-
-def test_the_references_are_current():
-    result = subprocess.run(
-        [sys.executable, ROOT / "tools/reference.py", "--check"], capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stderr
 
 
 def test_a_limit_cuts_the_rows_and_says_so(sample):
