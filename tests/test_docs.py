@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import ROOT, SAMPLE, write_files
+from support import ROOT, SAMPLE, run, write_files
 
 from relgraph.cli import relgraph as cli
 from relgraph.graph.linking.corrections_file import load_corrections
