@@ -12,11 +12,12 @@ _DEALS_WITH = re.compile(
     re.I,
 )
 _DENIES_A_FIX = re.compile(
-    r"^\W?(?:[\w-]{1,30}: )?revert|\bnot (?:yet |been ){0,2}(?:fix|address|resolv|patch)|\bunfixed"
+    r"\bnot (?:yet |been ){0,2}(?:fix|address|resolv|patch)|\bunfixed"
     r"|\b(?:ignor|suppress|silenc)\w* (?:\w+ ){0,2}CVE|CVE.{0,80}(?:ignore "
     r"(?:file|list)|allow.?list|false positive)",
     re.I,
 )
+_AIMS_AT = re.compile(r"(?i)\bto (?:fix|address|resolve|mitigate) \W?CVE")
 _IN_PASSING = re.compile(
     r"(?i)\b(?:(?:incomplete|partial|insufficient|earlier|previous|original) (?:fix|patch"
     r"|mitigation)\w* (?:for|of|to)|see(?: also)?"
@@ -35,7 +36,12 @@ def cves_in(text: str) -> set[str]:
 
 def cves_addressed(text: str) -> set[str]:
     """The CVEs that a note claims to deal with, as against warning of one or reverting its fix."""
+    from relgraph.graph.lexicon.reverts import REVERT, revert_in  # Its patterns are slow to compile.
+
     if not cves_in(text) or _DENIES_A_FIX.search(text):
+        return set()
+    # "Reverted the fix of CVE-…" is no fix, and "Reverted X to fix CVE-…" is one.
+    if (revert := revert_in(text)) and revert.manner == REVERT and not _AIMS_AT.search(text):
         return set()
     sentences = re.split(r"(?<=[a-z)])\. +(?=[A-Z])", prose(text))
     opens_as_fix = sentences[0].lstrip("[*").startswith("CVE") or _DEALS_WITH.search(sentences[0])

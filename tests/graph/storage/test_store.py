@@ -185,3 +185,11 @@ def test_altered_data_is_refused(build):
     data.write_bytes(gzip.compress(gzip.decompress(data.read_bytes()).replace(b"old", b"new")))
     with pytest.raises(relgraph.RelgraphError, match="altered"):
         built.graph.to_rdflib()
+
+
+def test_a_reader_of_the_manifest_never_sees_it_change(build):
+    path = build(OLD).folder / "manifest.json"
+    before = path.read_bytes()
+    with path.open("rb") as reader:
+        relgraph.build(SAMPLE)
+        assert reader.read() == before != path.read_bytes()

@@ -179,3 +179,18 @@ def test_a_cve_has_its_own_title_and_a_mention_is_no_fix(build):
     assert rows["4"].text == "Incomplete fix for CVE-2030-1005 lets pumps escape"
     assert not any("sandbox" in rows[n].text or "escape" in rows[n].text for n in "1235")
     assert (rows["4"].prs, rows["5"].prs) == ([70001], [])
+
+
+@pytest.mark.parametrize(
+    ("later", "expected"),
+    [
+        (f"Rolled back the mitigation of {CVE}, as it stalls valves.", "unknown"),
+        (f"Reverted the mitigation of {CVE}, as it stalls valves.", "unknown"),
+        (f"The fix for {CVE} was reverted.", "unknown"),
+        (f"Reverted the new valve mode to fix {CVE}.", "fixed"),
+        (f"Added a test that valves are not vulnerable to {CVE}.", "fixed"),
+    ],
+)
+def test_a_later_note_can_revert_the_fix(build, later, expected):
+    notes = history("v1.29.0", ("v1.29.1", f"Fixed {CVE}.", 70000), ("v1.29.2", later, 70100))
+    assert statuses(build(notes).graph, ["v1.29.1", "v1.29.2"]) == f"fixed {expected}"

@@ -297,3 +297,15 @@ def test_a_lock_is_in_doubt_for_a_gate_just_switched_on_or_of_old(
 def test_a_source_that_another_contradicts_breaks_nothing(audit, build, files, text, end):
     rows = audit(text, end=end, graph=build(WORLD | files).graph)
     assert [row.verdict for row in rows if row.name != "--feature-gates"] == ["review"]
+
+
+@pytest.mark.parametrize(("has_list", "verdict"), [(True, "breaks"), (False, "review")])
+def test_a_notes_removal_of_a_gate_needs_the_binarys_list_to_confirm_it(
+    audit, build, has_list, verdict
+):
+    files = {"notes.md": release("v1.30.0", note("Removed the `OldPump` feature gate.", 70019))}
+    files["1.30/kube-proxy.md"] = flag_page(
+        "kube-proxy", ["--steady"], ["Steady ALPHA false"] * has_list
+    )
+    answer = audit("kubelet --feature-gates=OldPump=true", end="1.30", graph=build(files).graph)
+    assert only(answer, "gate")[0] == verdict
