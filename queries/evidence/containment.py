@@ -107,7 +107,7 @@ def weigh(findings: Iterable[Finding]) -> Verdict:
         return Verdict(Containment.YES, cast(Listed, found[Listed]).entry)
 
     def first(kind: type[F]) -> F | None:
-        return cast(F | None, found.get(kind))
+        return cast("F | None", found.get(kind))
 
     verdict = _of_notes(
         first(Listed) or first(Dropped), first(UnknownVersion), first(Unread), first(Relanded)

@@ -19,8 +19,8 @@ _DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | 
     "dependencies"
 )
 _MODULE_STEPS = Query[tuple[Iri, str | None, str | None]]("module_steps")
-_MODULE_VERSIONS = Query[tuple[str, Iri, str]]("module_versions")
-_BUMPS = Query[tuple[str, Iri]]("bumps")
+_MODULE_VERSIONS = Query[tuple[Iri, str]]("module_versions")
+_BUMPS = Query[tuple[Iri, str]]("bumps")
 
 
 class _Step(NamedTuple):
@@ -119,19 +119,19 @@ class Bumps:
     """Every version that a project's notes move a tool, image or module to."""
 
     def __init__(self, session: Session, timeline: Timeline) -> None:
-        self._timeline = timeline
-        self._moves: dict[str, list[tuple[Version, str]]] = defaultdict(list)
+        self._session, self._timeline = session, timeline
         self.highest, self.latest = map(lru_cache(2**12), (self._highest, self._latest))
-        self._highest_first = lru_cache(2**12)(self._ranked)
-        for bump, release in session.run(_BUMPS):
-            self._add(release, *bump.split(" "))
-        for module, release, number in session.run(_MODULE_VERSIONS, name=sorted(self._moves)):
-            self._add(release, module, number)
+        self._moves, self._highest_first = map(lru_cache(2**12), (self._load, self._ranked))
 
-    def _add(self, release: Iri, subject: str, number: str) -> None:
+    def _load(self, subject: str) -> list[tuple[Version, str]]:
+        rows = self._session.run(_BUMPS, subject=[subject])
+        rows += self._session.run(_MODULE_VERSIONS, name=[subject]) if rows else []
         # A commit hash has no order.
-        if project_of(release) == self._timeline.project and "." in number:
-            self._moves[subject].append((version_of(release), number))
+        return [
+            (version_of(release), number)
+            for release, number in rows
+            if project_of(release) == self._timeline.project and "." in number
+        ]
 
     def _highest(self, subject: str, version: Version) -> str | None:
         contained = (
@@ -142,16 +142,12 @@ class Bumps:
         return next(contained, None)
 
     def _ranked(self, subject: str) -> list[tuple[Version, str]]:
-        moves = sorted(self._moves.get(subject, ()), key=lambda move: move[1])
+        moves = sorted(self._moves(subject), key=lambda move: move[1])
         return sorted(moves, key=lambda move: loose_order(move[1]), reverse=True)
 
     def _latest(self, subject: str, version: Version) -> str | None:
         """Lower than the highest where a later release went back."""
-        contained = [
-            move
-            for move in self._moves.get(subject, ())
-            if self._timeline.contains(version, move[0])
-        ]
+        contained = [one for one in self._moves(subject) if self._timeline.contains(version, one[0])]
         return (
             max(sorted(contained), key=lambda move: (move[0], loose_order(move[1])))[1]
             if contained
