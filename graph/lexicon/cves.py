@@ -36,7 +36,10 @@ def cves_in(text: str) -> set[str]:
 
 def cves_addressed(text: str) -> set[str]:
     """The CVEs that a note claims to deal with, as against warning of one or reverting its fix."""
-    from relgraph.graph.lexicon.reverts import REVERT, revert_in  # Its patterns are slow to compile.
+    from relgraph.graph.lexicon.reverts import (  # Its patterns are slow to compile.
+        REVERT,
+        revert_in,
+    )
 
     if not cves_in(text) or _DENIES_A_FIX.search(text):
         return set()

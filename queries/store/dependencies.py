@@ -147,7 +147,9 @@ class Bumps:
 
     def _latest(self, subject: str, version: Version) -> str | None:
         """Lower than the highest where a later release went back."""
-        contained = [one for one in self._moves(subject) if self._timeline.contains(version, one[0])]
+        contained = [
+            one for one in self._moves(subject) if self._timeline.contains(version, one[0])
+        ]
         return (
             max(sorted(contained), key=lambda move: (move[0], loose_order(move[1])))[1]
             if contained
