@@ -2,8 +2,8 @@
 
 python benchmarks/audit.py GRAPH DATA [--misses] [--tables FOLDER]
 
-GRAPH is built from the changelogs and DATA/lifecycle. FOLDER has other flags-accepted.tsv and
-gates-accepted.tsv than DATA/reference, such as `benchmarks/ask_binaries.py` writes.
+GRAPH is built from the changelogs and DATA/lifecycle and DATA/gate-list. FOLDER has other tables
+than DATA/reference, which `benchmarks/ask_binaries.py` writes.
 """
 
 import csv
@@ -11,16 +11,18 @@ import gzip
 import re
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from speed import RELGRAPH, in_turns, seconds_of
+import yaml
+from speed import RELGRAPH, cost, in_turns
 
 import relgraph
 
-_MANIFESTS = 10_000
+_OBJECTS = 20_000
+_LOAD = "import sys, yaml; [0 for _ in yaml.load_all(open(sys.argv[1]), yaml.CSafeLoader)]"
 
 
 class Case(NamedTuple):
@@ -33,7 +35,9 @@ class Case(NamedTuple):
 
 
 def _table(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
+    return list(
+        csv.DictReader(path.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+    )
 
 
 def _before(version: str) -> str:
@@ -56,6 +60,19 @@ def gates(tables: Path) -> Iterator[Case]:
             works = row["state"] in ("settable", f"locked-{value}")
             text = f"kubelet --feature-gates={row['gate']}={value}\n"
             yield Case(_before(row["version"]), row["version"], row["gate"], text, works)
+
+
+def settings(tables: Path, kind: str) -> Iterator[Case]:
+    """Each plugin or API version that a binary is given, from the line before."""
+    for row in _table(tables / "settings-accepted.tsv"):
+        if row["kind"] == kind:
+            yield Case(
+                _before(row["version"]),
+                row["version"],
+                row["name"],
+                row["text"],
+                row["accepted"] == "y",
+            )
 
 
 def apis(data: Path) -> Iterator[Case]:
@@ -84,20 +101,38 @@ def metrics(data: Path) -> Iterator[Case]:
 
 def judged(graph: relgraph.Graph, cases: list[Case]) -> Iterator[tuple[Case, Any]]:
     """Each case with its row, if it gets one."""
+    for case, rows in all_judged(graph, cases):
+        yield case, next((row for row in rows if row.name == case.name), None)
+
+
+def all_judged(graph: relgraph.Graph, cases: list[Case]) -> Iterator[tuple[Case, list[Any]]]:
     for start, end in dict.fromkeys(case[:2] for case in cases):
         own = [case for case in cases if case[:2] == (start, end)]
         with tempfile.TemporaryDirectory() as folder:
             for index, case in enumerate(own):
                 Path(folder, str(index)).write_text(case.text)
-            rows = {(Path(row.file).name, row.name): row for row in graph.audit(start, end, folder)}
-        yield from ((case, rows.get((str(index), case.name))) for index, case in enumerate(own))
+            rows = defaultdict(list)
+            for row in graph.audit(start, end, folder):
+                rows[Path(row.file).name].append(row)
+        yield from ((case, rows[str(index)]) for index, case in enumerate(own))
+
+
+def _status(graph: relgraph.Graph, case: Case) -> int:
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(case.text)
+        file.flush()
+        return graph.audit(case.start, case.end, file.name).status
 
 
 def score(graph: relgraph.Graph, what: str, cases: list[Case], misses: bool) -> None:
     counts: Counter[tuple[bool, str]] = Counter()
+    passed = 0
     for case, row in judged(graph, cases):
         verdict = row.verdict if row else "no row"
         counts[case.works, verdict] += 1
+        if not case.works and verdict != "breaks" and _status(graph, case) == 0:
+            passed += 1
+            verdict += ", exit 0"
         if misses and (verdict in ("breaks", "review") if case.works else verdict != "breaks"):
             state = "works" if case.works else "fails"
             print(f"  {state} {verdict} {case.end} {case.text!r} {row and row.evidence}")
@@ -105,26 +140,29 @@ def score(graph: relgraph.Graph, what: str, cases: list[Case], misses: bool) -> 
         found = {verdict: n for (state, verdict), n in counts.most_common() if state == works}
         total = sum(found.values())
         shares = ", ".join(f"{n:,} {verdict} ({n / total:.1%})" for verdict, n in found.items())
-        print(f"{what}: {total:,} {label}: {shares}")
+        print(f"{what}: {total:,} {label}: {shares}" + f"; {passed} exit 0" * (not works))
 
 
 def speed(folder: Path, data: Path) -> None:
-    """The manifests are those of a rendered chart, over and over."""
+    """The objects are those of a rendered chart, over and over."""
     chart = next(data.glob("clusters/*/helm-rendered-*.yaml"))
-    documents = [one for one in chart.read_text().split("\n---\n") if "kind:" in one]
-    many = [documents[index % len(documents)] for index in range(_MANIFESTS)]
-    with tempfile.TemporaryDirectory() as name:
-        Path(name, "apart").mkdir()
-        for index, text in enumerate(many):
-            Path(name, "apart", f"{index}.yaml").write_text(text)
-        Path(name, "together.yaml").write_text("\n---\n".join(many))
-        audit = [*RELGRAPH, "audit", "--graph", folder, "1.28", "1.31"]
-        for path in (Path(name, "apart"), Path(name, "together.yaml")):
-            print(f"{_MANIFESTS:,} manifests {path.stem}: {seconds_of([*audit, path]):.1f} s")
-    contains = [*RELGRAPH, "contains", "--graph", folder, "v1.29.7", "125767"]
-    for path in (chart, *data.glob("clusters/**/kube-apiserver.manifest")):
-        one, other = in_turns([*audit, path], contains)
-        print(f"{path.name}: {one:.2f} s; contains {other:.2f} s; {one / other:.2f} times")
+    documents = [one for one in yaml.safe_load_all(chart.read_text()) if one]
+    texts = [yaml.dump(one) for one in documents]
+    many = [texts[index % len(texts)] for index in range(_OBJECTS)]
+    items = "".join("- " + one.rstrip().replace("\n", "\n  ") + "\n" for one in many)
+    forms = {
+        "documents": "---\n".join(many),
+        "a list": f"apiVersion: v1\nitems:\n{items}kind: List\n",
+    }
+    with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
+        for form, text in forms.items():
+            Path(file.name).write_text(text)
+            audit = [*RELGRAPH, "audit", "--graph", folder, "1.28", "1.31", file.name]
+            ours, theirs = in_turns(audit, [sys.executable, "-c", _LOAD, file.name], rounds=3)
+            print(
+                f"{_OBJECTS:,} objects as {form}, {len(text) / 1e6:.0f} MB: {ours:.1f} s, "
+                f"{ours / theirs:.2f} times libyaml's load; {cost(audit).megabytes:.0f} MB at most"
+            )
 
 
 def main(folder: Path, data: Path, options: list[str]) -> None:
@@ -133,6 +171,8 @@ def main(folder: Path, data: Path, options: list[str]) -> None:
     tables = Path(options[options.index("--tables") + 1]) if is_other else data / "reference"
     score(graph, "flags", list(flags(tables)), misses)
     score(graph, "gates", list(gates(tables)), misses)
+    for kind in ("admission plugins", "scheduler plugins", "--runtime-config") if is_other else ():
+        score(graph, kind, list(settings(tables, kind)), misses)
     if not is_other:
         score(graph, "APIs", list(apis(data)), misses)
         score(graph, "metrics", list(metrics(data)), misses)

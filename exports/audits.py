@@ -1,26 +1,18 @@
 """Writes an audit for a person, with each finding once, and as SARIF for a CI system."""
 
-import json
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 from relgraph.exports.answers import write_sheet
+from relgraph.exports.sarif import MEANINGS, as_sarif
 from relgraph.exports.tabular import cells, sheets
 from relgraph.exports.tabular.sheets import Sheet
+from relgraph.queries.answers.answer import Table
 from relgraph.queries.audit.rows import NOTHING, AuditRow, FileRow
-from relgraph.queries.store.session import SAMPLE_NOTICE
 
-_LEVELS = {"breaks": "error", "review": "warning", "deprecated": "note", "unknown": "warning"}
-MEANINGS = {
-    "breaks": "Removed, or locked to the other value.",
-    "review": "The sources disagree or only hint, or a default or a behaviour changes.",
-    "deprecated": "It works, and is on its way out.",
-    "unknown": "No source knows it. It may be a typing mistake.",
-}
+_MOST_PLACES = 20
 
 
 class Finding(NamedTuple):
@@ -32,7 +24,7 @@ class Finding(NamedTuple):
 
 def write_audit(sheet: Sheet, form: str, width: int | None = None) -> str:
     if form == "sarif":
-        return _as_sarif(sheet)
+        return as_sarif(sheet)
     # A side table is written as any other.
     if not sheet.main.group_by or form not in ("table", "html"):
         return write_sheet(sheet, form, width)
@@ -60,7 +52,8 @@ def _as_text(sheet: Sheet, width: int | None) -> str:
         count = sum(row.verdict == verdict for row in sheet.main.rows)
         parts.append(f"== {verdict} ({count:,})")
         parts += ["\n".join(_lines(finding, width)) + "\n" for finding in findings]
-    if others := [table for table in sheet.tables if table.row_type is FileRow and table.rows]:
+    if idle := _idle_files(sheet):
+        others = [Table(FileRow, idle, "Files with nothing to check", ("file", "reason"))]
         parts.append(
             sheets.as_text(replace(sheet, headline="", sample=False, tables=others), width)
         )
@@ -72,6 +65,10 @@ def _lines(finding: Finding, width: int | None) -> Iterator[str]:
     facts = (row.since and f"since {row.since}", cells.display("prs", row.prs))
     yield ", ".join(filter(None, (_title(row), *facts)))
     places = [f"{file}:{', '.join(map(str, lines))}" for file, lines in finding.places.items()]
+    if len(places) > _MOST_PLACES:
+        places[_MOST_PLACES:] = [
+            f"and {len(places) - _MOST_PLACES:,} more, which --format csv lists"
+        ]
     for text in filter(
         None, (*places, row.replacement and f"Use {row.replacement}.", row.evidence)
     ):
@@ -84,8 +81,14 @@ def _lines(finding: Finding, width: int | None) -> Iterator[str]:
         )
 
 
+def _idle_files(sheet: Sheet) -> list[FileRow]:
+    """Those that were not read are among the findings."""
+    tables = (table for table in sheet.tables if table.row_type is FileRow)
+    return [row for table in tables for row in table.rows if row.status == NOTHING]
+
+
 def page_context(sheet: Sheet) -> dict[str, Any]:
-    files = [row for table in sheet.tables if table.row_type is FileRow for row in table.rows]
+    files = _idle_files(sheet)
     return {"sheet": sheet, "groups": by_verdict(sheet), "meanings": MEANINGS, "files": files}
 
 
@@ -93,61 +96,3 @@ def _as_html(sheet: Sheet) -> str:
     from relgraph.exports.html.pages import render
 
     return render("audit.html", title="Upgrade audit", sample=sheet.sample, **page_context(sheet))
-
-
-def _as_sarif(sheet: Sheet) -> str:
-    rows: list[AuditRow] = list(sheet.main.rows)
-    rules = sorted({(row.kind, row.verdict) for row in rows})
-    files: list[FileRow] = page_context(sheet)["files"]
-    remarks = [SAMPLE_NOTICE] * sheet.sample + [sheet.headline, *sheet.notes]
-    notifications = [{"level": "note", "message": _message(text)} for text in remarks] + [
-        {
-            "level": "note" if one.status == NOTHING else "error",
-            "message": _message(f"{one.file}: {one.status}: {one.reason}"),
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(one.file)}}}],
-        }
-        for one in files
-    ]
-    run = {
-        "tool": {"driver": {"name": "relgraph", "rules": [_rule(*rule) for rule in rules]}},
-        "invocations": [
-            {"executionSuccessful": sheet.is_complete, "toolExecutionNotifications": notifications}
-        ],
-        "results": list(map(_result, rows)),
-    }
-    log = {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [run],
-    }
-    return json.dumps(log, indent=2, ensure_ascii=False) + "\n"
-
-
-def _message(text: str) -> dict[str, str]:
-    """In SARIF, square brackets make a link unless they are escaped."""
-    return {"text": text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")}
-
-
-def _uri(file: str) -> str:
-    return ("file://" if PurePosixPath(file).is_absolute() else "") + quote(file, errors="replace")
-
-
-def _rule(kind: str, verdict: str) -> dict[str, object]:
-    return {
-        "id": f"{kind}/{verdict}",
-        "shortDescription": {"text": f"{cells.heading(verdict)}: {kind}"},
-        "fullDescription": {"text": MEANINGS[verdict]},
-        "defaultConfiguration": {"level": _LEVELS[verdict]},
-    }
-
-
-def _result(row: AuditRow) -> dict[str, object]:
-    advice = f" Use {row.replacement}." if row.replacement else ""
-    place = {"artifactLocation": {"uri": _uri(row.file)}, "region": {"startLine": row.line}}
-    return {
-        "ruleId": f"{row.kind}/{row.verdict}",
-        "level": _LEVELS[row.verdict],
-        "message": _message(f"{_title(row)}: {row.evidence}{advice}"),
-        "locations": [{"physicalLocation": place}],
-        "properties": {"name": row.name, "since": row.since, "prs": row.prs},
-    }

@@ -11,9 +11,10 @@ import relgraph
 
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
-    """No test touches the user's graph or cache, or goes through a proxy."""
+    """No test touches the user's graph, cache or cluster, or goes through a proxy."""
     monkeypatch.setenv("RELGRAPH_GRAPH", str(tmp_path / "graph"))
     monkeypatch.setenv("RELGRAPH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "kubeconfig"))
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
         credentials = name in (

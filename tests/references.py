@@ -116,7 +116,7 @@ def _line(minor):
     spec = {"size": "", "colour": "Deprecated: use shade instead."}
     spec |= dict.fromkeys(until(29, "handle"), "")
     apis = {"apps/v1 Deployment": spec, "batch/v1 CronJob": {}, "apps/v1 ControllerRevision": {}}
-    apis |= {f"v1 {kind}": {} for kind in ("Pod", "Node", "ConfigMap")}
+    apis |= {f"v1 {kind}": {} for kind in ("Pod", "Node", "ConfigMap", "Secret")}
     apis |= {
         name: {}
         for name in (*until(30, "pump.k8s.io/v1beta1 Policy"), *since(30, "pump.k8s.io/v1 Policy"))
@@ -175,3 +175,14 @@ WORLD = {name: text for minor in (29, 30, 31) for name, text in _line(minor).ite
     "eol.yaml": ends(v1_29="2025-02-28"),
     "schedule.yaml": ends("schedules", v1_31="2999-01-01"),
 }
+
+
+def gate_list(**gates):
+    """A gate's stages are `Beta true 1.29`, with `locked` behind, and commas between them."""
+    text = "# Generated.\n\n"
+    for name, stages in gates.items():
+        text += f"- name: {name}\n  versionedSpecs:\n"
+        for stage, default, line, *locked in map(str.split, stages.split(",")):
+            text += f"  - default: {default}\n    lockToDefault: {str(bool(locked)).lower()}\n"
+            text += f'    preRelease: {stage}\n    version: "{line}"\n'
+    return text

@@ -9,6 +9,7 @@ from relgraph.api.question_methods import QuestionMethods
 from relgraph.exports.html.inline import Page
 from relgraph.exports.views.budget import DEFAULT_NODES
 from relgraph.graph.rdf.vocabulary import GRAPH, PREFIXES
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries import catalogue
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.sparql.results import Limits
@@ -74,26 +75,36 @@ class Graph(QuestionMethods):
         return catalogue.ask(self._session(), name, arguments)
 
     def audit(
-        self, from_version: str, to_version: str, *paths: PathLike | Iterable[PathLike]
+        self,
+        from_version: str,
+        to_version: str,
+        *paths: PathLike | Iterable[PathLike],
+        cluster: bool = False,
+        context: str | None = None,
     ) -> "Answer[AuditRow]":
-        """Find what an upgrade breaks in a cluster's files, and which change did it.
+        """Find what an upgrade breaks in a cluster or its files, and which change did it.
 
-        The status is 1 if anything breaks, else 2 if a file could not be read or the graph lacks
-        facts for the target, else 0.
+        The status is 1 if anything breaks, else 2 if that cannot be ruled out, else 0.
 
         Args:
             from_version: The version that runs now.
             to_version: The version to move to.
             paths: Files, folders or `-` for standard input, one by one or in a list.
+            cluster: Whether to read the live cluster too, with `kubectl`.
+            context: The context of the kubeconfig, for `cluster`. Default: the current one.
 
         >>> _ = Path("job.yaml").write_text("apiVersion: batch/v1beta1\\nkind: CronJob")
         >>> [(row.verdict, row.replacement) for row in graph.audit("1.28", "1.30", "job.yaml")]
         [('breaks', 'batch/v1 CronJob')]
         """
+        from relgraph.queries.audit.inputs.cluster import Cluster
         from relgraph.queries.audit.question import audit
 
+        if context is not None and not (cluster and context):
+            raise RelgraphError("context takes a name, and goes with cluster=True.")
+        live = Cluster(context) if cluster else None
         given = [path for one in paths for path in listed(one)]
-        return audit.ask(self._session(), from_version, to_version, given)
+        return audit.ask(self._session(), from_version, to_version, given, live)
 
     def sparql(
         self, query: str, *, timeout: float = Limits().seconds, allow_service: bool = False

@@ -16,8 +16,15 @@ from relgraph.exports.tabular.sheets import sheet_of
 @click.command()
 @click.argument("from_version", metavar="FROM")
 @click.argument("to_version", metavar="TO")
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--cluster", is_flag=True, help="Read the live cluster, with your kubectl.")
+@click.option("--context", metavar="NAME", help="With --cluster, this context of the kubeconfig.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(1, 3600),
+    default=60,
+    metavar="SECONDS",
+    help="With --cluster, the longest wait for one answer. Default: 60.",
 )
 @format_option(AUDIT_FORMATS)
 @output_option
@@ -27,25 +34,33 @@ def audit(
     from_version: str,
     to_version: str,
     paths: tuple[str, ...],
+    cluster: bool,
+    context: str | None,
+    timeout: float,
     form: str | None,
     output: Path | None,
     table: str | None,
 ) -> None:
-    """Find what an upgrade breaks in a cluster's files, and which change did it.
+    """Find what an upgrade breaks in a cluster or its files, and which change did it.
 
     FROM is the version that runs now, and TO the one to move to. A PATH is a file, a folder or -
     for standard input: manifests, unit files, kubeadm and kubelet configuration, alert rules,
-    dashboards, node lists or a scrape. No cluster is contacted.
+    dashboards, node lists or a scrape. Only --cluster contacts a cluster, and it only reads.
 
-    Exits with 1 if anything breaks, else 2 if a file could not be read or the graph lacks facts for
-    TO, else 0.
+    Exits with 1 if anything breaks, else 2 if it cannot rule that out: nothing was checked,
+    something went unread, or the sources cannot tell. Else 0.
     """
+    from relgraph.queries.audit.inputs.cluster import Cluster
     from relgraph.queries.audit.question import audit as question
 
     form = console.format_of(form, output, AUDIT_FORMATS) or "table"
     if table and form == "sarif":
         raise click.UsageError("SARIF holds the whole audit, so it takes no --table.")
-    answer = question.ask(open_session(), from_version, to_version, paths)
+    if context is not None and not (cluster and context):
+        raise click.UsageError("--context takes a name, and goes with --cluster.")
+    live = Cluster(context, timeout, console.progress) if cluster else None
+    answer = question.ask(open_session(), from_version, to_version, paths, live)
+    console.end_progress()
     sheet = sheet_of(question, answer, None, table)
     console.deliver(write_audit(sheet, form, console.width(output)), output)
     tell_about(sheet, form in ("json", "csv", "sarif") or bool(output))

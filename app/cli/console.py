@@ -25,11 +25,15 @@ _SUFFIX_FORMATS = {
 _spinner: "Status | None" = None
 
 
-def tell(message: str) -> None:
+def end_progress() -> None:
     global _spinner
     if _spinner:
         _spinner.stop()
         _spinner = None
+
+
+def tell(message: str) -> None:
+    end_progress()
     sys.stderr.write(clean(message) + "\n")
 
 

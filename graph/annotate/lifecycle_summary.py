@@ -5,20 +5,19 @@ from typing import NamedTuple
 from relgraph.graph.model.lifecycles import (
     ALPHA,
     DEPRECATED,
-    DROPPED,
     FIELD,
+    GATE_LIST,
     GATE_PAGE,
     GUIDE,
     INTRODUCED,
     KEP,
-    LISTED,
     LOCKED,
     NOTES,
-    OPENAPI,
     REMOVED,
     STAGES,
-    UNLOCKED,
     Milestone,
+    Phase,
+    final_phase,
 )
 from relgraph.graph.model.versions import Line
 
@@ -31,32 +30,29 @@ class LifecycleSummary(NamedTuple):
     replacement: str | None
 
 
-def summarise(milestones: list[Milestone]) -> LifecycleSummary:
+def summarise(milestones: list[Milestone], phases: list[Phase]) -> LifecycleSummary:
     """`milestones` are one thing's, oldest first."""
-    stated = [one for one in milestones if one.source in (GATE_PAGE, GUIDE)]
+    stated = [one for one in milestones if one.source in (GATE_PAGE, GATE_LIST, GUIDE)]
 
     def first(among: list[Milestone], *events: str) -> Line | None:
         return next((one.line for one in among if one.event in events), None)
 
     begun = next((one for one in milestones if one.source != NOTES), None)
     is_new = begun and begun.event == (ALPHA if begun.thing.kind == KEP else INTRODUCED)
-    freed = max((one.line for one in milestones if one.event == UNLOCKED), default=(0, 0))
     successors = [one.replacement for one in (*milestones, *stated) if one.replacement]
     return LifecycleSummary(
         first(stated, INTRODUCED, *STAGES) or (begun.line if begun and is_new else None),
         first(stated, DEPRECATED) or first(milestones, DEPRECATED),
-        first([one for one in milestones if one.line > freed], LOCKED),
-        first(stated, REMOVED) or _removed(milestones),
+        _final_line(phases, LOCKED),
+        _final_line(phases, REMOVED),
         successors[-1] if successors else None,
     )
 
 
-def _removed(milestones: list[Milestone]) -> Line | None:
+def _final_line(phases: list[Phase], state: str) -> Line | None:
     """A page omits things that still work, so its silence needs a note to confirm it."""
-    entries = [one for one in milestones if one.event in (LISTED, INTRODUCED, DROPPED)]
-    if entries and entries[-1].event != DROPPED:
-        return None
-    if entries and entries[-1].source == OPENAPI:
-        return entries[-1].line
-    told = [one for one in milestones if one.event == REMOVED and one.thing.kind != FIELD]
-    return told[-1].line if told else None
+    phase = final_phase(phases, state)
+    if not phase or phase.is_certain:
+        return phase.since or phase.line if phase else None
+    told = (one for one in phase.grounds if one.event == state and one.thing.kind != FIELD)
+    return next((one.line for one in told), None)

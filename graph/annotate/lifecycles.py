@@ -6,20 +6,29 @@ from collections.abc import Iterator
 
 from relgraph.graph.annotate.lifecycle_summary import summarise
 from relgraph.graph.annotate.note_milestones import NoteReader
+from relgraph.graph.annotate.phases.weighing import weigh
 from relgraph.graph.annotate.records import AboutChange, Lifecycles, Named, Step
 from relgraph.graph.annotate.reference_diffs import differences, one_for_each_line
 from relgraph.graph.lexicon.api_versions import KnownApis
+from relgraph.graph.lexicon.in_tree import VOLUMES
 from relgraph.graph.lexicon.kinds import KNOWN_ISSUE
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.model.lifecycles import (
     API,
     DROPPED,
     GATE,
+    GATE_LIST,
     GATE_PAGE,
+    INTERFACES,
     KEP,
     LISTED,
+    MIGRATED,
     NOTES,
     REMOVED,
+    STAGES,
+    VOLUME,
+    Edition,
+    Editions,
     EndOfLife,
     Kep,
     LifecycleRecord,
@@ -30,7 +39,7 @@ from relgraph.graph.model.lifecycles import (
 from relgraph.graph.model.records import Note
 from relgraph.graph.model.versions import Line, Version
 
-_OTHER_HINTS = re.compile(r"klog|v\d(?:alpha|beta)|enam|eplaced|->|→")
+_OTHER_HINTS = re.compile(r"klog|v\d(?:alpha|beta)|enam|eplaced|->|→|\.io/|lugin|rovider")
 _TELLS_OF_AN_END = re.compile(r"(?i)remov|no longer|dropp|delet|deprecat|renam|replac")
 
 
@@ -39,7 +48,8 @@ class Documented:
 
     def __init__(self, records: list[LifecycleRecord]) -> None:
         self.references = one_for_each_line([one for one in records if isinstance(one, Reference)])
-        stated = [one for one in records if isinstance(one, Milestone)]
+        stated = _of_newest_list([one for one in records if isinstance(one, Milestone)])
+        stated += list(_migrations(stated))
         self.milestones = sorted([*stated, *differences(self.references)], key=_order)
         self.references += _reach_of_gate_pages(stated)
         self.keps = sorted((one for one in records if isinstance(one, Kep)), key=lambda k: k.file)
@@ -53,9 +63,31 @@ def _order(milestone: Milestone) -> tuple[object, ...]:
     return milestone.line, milestone.file, milestone.place, str(milestone)
 
 
+def _of_newest_list(milestones: list[Milestone]) -> list[Milestone]:
+    """Every list of gates repeats a gate's past, and may correct it."""
+    listed = [one for one in milestones if one.source == GATE_LIST]
+    reach: dict[str, tuple[Line, int]] = {}
+    for one in listed:
+        line, count = reach.get(one.file, (one.line, 0))
+        reach[one.file] = max(line, one.line), count + 1
+    newest = {one.thing: one.file for one in sorted(listed, key=lambda m: (reach[m.file], m.file))}
+    return [one for one in milestones if one.source != GATE_LIST or one.file == newest[one.thing]]
+
+
+def _migrations(milestones: list[Milestone]) -> Iterator[Milestone]:
+    """A volume plugin hands over to its CSI driver in the line that switches its gate on."""
+    for name, volume in VOLUMES.items():
+        stages = (
+            one for one in milestones if one.thing.name == volume.gate and one.event in STAGES
+        )
+        if on := min((one for one in stages if one.value == "true"), key=_order, default=None):
+            remark = f"{volume.gate} is on by default"
+            yield on._replace(thing=Thing(VOLUME, name), event=MIGRATED, value=None, remark=remark)
+
+
 def _reach_of_gate_pages(milestones: list[Milestone]) -> list[Reference]:
     """The pages speak for every line up to the last in which one of them has something happen."""
-    staged = [one for one in milestones if one.source == GATE_PAGE]
+    staged = [one for one in milestones if one.source == GATE_PAGE and one.thing.kind == GATE]
     last = max(staged, key=_order, default=None)
     return [Reference(GATE_PAGE, GATE, None, last.line, last.file, {})] if last else []
 
@@ -80,20 +112,27 @@ def lifecycles_of(
         # "The PodSecurityPolicy admission plugin is removed" names the kind, and no version.
         for api in (api for subject in about.removes for api in apis.of_kind(subject.name)):
             naming[Thing(API, api), line].append(change)
-        for thing, event, successor in reader.facts(about, own, change.labels.action_required):
-            fact = Milestone(thing, event, line, NOTES, note.file, note.line, None, successor)
-            steps.append(Step(fact, change, []))
+        for fact in sorted(reader.facts(about, own, change.labels.action_required), key=str):
+            milestone = Milestone(*fact[:2], line, NOTES, note.file, note.line, *fact[2:])
+            steps.append(Step(milestone, change, []))
     steps += _with_changes(documented.milestones, naming)
+    doubted = {
+        one.milestone for one in steps if one.by and (one.by.missing_from or one.by in reverted)
+    }
+    editions = Editions((Edition(*one[:4]), one.is_exact) for one in documented.references)
+    phases = weigh((step.milestone for step in steps), editions, doubted)
     by_thing: dict[Thing, list[Milestone]] = defaultdict(list)
-    standing = (
-        one for one in steps if not (one.by and (one.by.missing_from or one.by in reverted))
+    for one in sorted({step.milestone for step in steps} - doubted, key=_order):
+        by_thing[one.thing].append(one)
+    summaries = {
+        thing: summarise(own, phases.get(thing, []))
+        for thing, own in by_thing.items()
+        # Several programs can share one node, as kubeadm's gates do with the binaries'.
+        if not (thing.component and thing.kind in (GATE, *INTERFACES))
+    }
+    return Lifecycles(
+        steps, phases, summaries, documented.references, documented.keps, documented.ends
     )
-    for one in sorted((step.milestone for step in standing), key=_order):
-        # kubeadm's notes also tell of the gates that it passes on.
-        if not (one.thing.kind == GATE and one.thing.component):
-            by_thing[one.thing].append(one)
-    summaries = {thing: summarise(own) for thing, own in by_thing.items()}
-    return Lifecycles(steps, summaries, documented.references, documented.keps, documented.ends)
 
 
 def _may_tell(about: AboutChange, named: dict[str, Named]) -> bool:

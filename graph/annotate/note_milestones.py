@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from relgraph.graph.annotate.records import AboutChange, Named
 from relgraph.graph.lexicon.api_versions import KnownApis, deprecations_in
@@ -12,29 +13,47 @@ from relgraph.graph.lexicon.binaries import (
     KLOG_FLAGS,
     KUBEADM,
     OTHER_PROGRAMS,
+    UNSERVED,
+    programs_in,
 )
-from relgraph.graph.lexicon.clauses import clauses
+from relgraph.graph.lexicon.clauses import CONDITIONAL, clauses
 from relgraph.graph.lexicon.deprecations import deprecates, lock_in, renamings_in
+from relgraph.graph.lexicon.labels import label_events
 from relgraph.graph.lexicon.mentions import flags_in, metrics_in
+from relgraph.graph.lexicon.plugins import plugin_events, removed_values
+from relgraph.graph.lexicon.removals import removal_phrases
 from relgraph.graph.lexicon.replacements import replacement_in
+from relgraph.graph.model.api_names import ApiName
 from relgraph.graph.model.lifecycles import (
     ACTION,
     API,
     DEPRECATED,
+    DISABLED,
     FIELD,
     FLAG,
     GATE,
+    HIDDEN,
+    MENTIONED,
     METRIC,
     NEW_DEFAULT,
     REMOVED,
     RENAMED,
+    VALUE,
     Thing,
 )
 from relgraph.graph.model.records import Subject
 from relgraph.graph.support.text import prose
 
-# A thing, what happens to it, and its replacement.
-Fact = tuple[Thing, str, str | None]
+
+class Fact(NamedTuple):
+    """A milestone without its line and its place."""
+
+    thing: Thing
+    event: str
+    value: str | None = None
+    replacement: str | None = None
+    remark: str | None = None
+
 
 _ENDINGS = (REMOVED, DEPRECATED)
 _ALL_KLOG_FLAGS = re.compile(r"(?i)^(?:all |legacy |the )*klog(?:.specific)? flags\b")
@@ -42,7 +61,22 @@ _ONE_VALUE = re.compile("=(?!true|false|<)")
 _ONE_PART = re.compile(
     r"(?:\b(?:via|through|using|in) (?:the )?|labels? .{0,60}(?:from|of|in|on) .{0,20})\Z"
 )
-_FIELD_NAME = re.compile(r"[\w.-]+\.io/[\w.-]+|(?:[\w.]*\.)?([a-zA-Z][a-z0-9]+(?:[A-Z][a-z0-9]*)+)")
+_OF_AN_END = re.compile(
+    r"(?i)(?<![\w-])(?:remov|dropp?|delet|no longer|lock|retir|gone|unsupported|not supported|no.op"
+    r"|no effect|disallow|eliminat|discontinu|withdraw|obsolet|fails? (?:to|at) start|not start)"
+)
+_NO_END_NOW = re.compile(
+    r"(?i)^\W*(?:[\w-]+: )?(?:fix|add|introduc|revert)"
+    r"|\b(?:will|would|to|may|might|should|can|not) "
+    r"(?:be )?(?:\w+ )?(?:remov|lock|dropp)|removal|future|\b(?:in|on|for) Windows"
+)
+_TURNED_OFF = re.compile(
+    r"(?i)^[^.]{0,40}metrics? (?:\S+ )?(?:ha(?:s|ve) been|are|is)(?: now)? (?:turned off|hidden)"
+)
+_INSTEAD = re.compile(r"(?i)\b(?:in favou?r|us(?:e|ing)|since|instead|replaced|because)\b")
+_FIELD_NAME = re.compile(
+    r"[\w.-]+\.io/[\w.-]+|[\w.-]+\.(?:kubernetes|k8s)\.io|(?:[\w.]*\.)?([a-zA-Z][a-z0-9]+(?:[A-Z][a-z0-9]*)+)"
+)
 
 
 class NoteReader:
@@ -71,14 +105,15 @@ class NoteReader:
             *((*_named(one), REMOVED) for one in about.removes if _is_whole(one, plain)),
             *((*_named(one), NEW_DEFAULT) for one in about.new_defaults),
             *((GATE, name, stage) for name, stage in named.gates.items() if stage),
-            *((GATE, *lock) for lock in lock_in(plain, named.gates)),
             *_deprecations(plain),
+            *((METRIC, name, HIDDEN) for name in named.metrics if _TURNED_OFF.search(plain)),
             *(
                 (API, name, DEPRECATED)
                 for name in (self._apis.deprecated_in(plain) if named.apis else ())
             ),
             *_of_klog(plain, about),
             *_of_versions(plain, about),
+            *_removed_apis(plain, about),
         ]
         found: set[Fact] = set()
         renamings = list(renamings_in(plain, named.gates))
@@ -90,18 +125,46 @@ class NoteReader:
                 replacement_in(plain, kind) if going == {name} and event in _ENDINGS else None
             )
             if name and name != successor and not (name in new_names and event in _ENDINGS):
-                found.update((one, event, successor) for one in self._own(about, kind, name))
+                remark = "in part" if event == REMOVED and "partially" in plain else None
+                own = self._own(about, kind, name)
+                found.update(Fact(one, event, None, successor, remark) for one in own)
         for kind, old, new in renamings:
-            found.update((one, RENAMED, new) for one in self._own(about, kind, old))
+            found.update(Fact(one, RENAMED, None, new) for one in self._own(about, kind, old))
+        for name, event, value in lock_in(plain, named.gates):
+            found.update(Fact(one, event, value) for one in self._own(about, GATE, name))
+        found.update(self._of_settings(about, plain, named))
+        unsaid = self.things(about, named) - {one.thing for one in found}
+        unsaid -= {
+            one for one in unsaid for fact in found if fact.thing.name.startswith(f"{one.name}=")
+        }
+        ending = _clauses_of_an_end(plain) if unsaid else ""
+        found.update(
+            Fact(one, MENTIONED)
+            for one in unsaid
+            if one.kind != API and re.search(rf"{re.escape(one.name)}(?![\w=-])", ending)
+        )
         if needs_action:
-            told = {thing for thing, _, _ in found}
-            unsaid = self.things(about, named) - told
-            found.update((one, ACTION, None) for one in unsaid if one.kind in (FLAG, GATE))
+            found.update(Fact(one, ACTION) for one in unsaid if one.kind in (FLAG, GATE))
         return found
+
+    def _of_settings(self, about: AboutChange, plain: str, named: Named) -> Iterator[Fact]:
+        """Plugins, providers, labels, taints, and single values of a flag or a key."""
+        # An installer that stops enabling a plugin does not remove it.
+        is_installers = programs_in(plain.partition(": ")[0][:40]) & (OTHER_PROGRAMS - {"kubectl"})
+        plugins = () if is_installers else plugin_events(plain)
+        for thing, event, successor in (*plugins, *label_events(plain)):
+            way_back = next(iter(named.gates), None) if event == DISABLED else None
+            yield Fact(thing, event, None, successor, way_back)
+        binaries = about.named_components.intersection(BINARIES)
+        for value in removed_values(plain):
+            flags = self._own(about, FLAG, value.partition("=")[0]) if "=" in value else None
+            owners = binaries if flags is None else {one.component or "" for one in flags}
+            yield from (Fact(Thing(VALUE, value, one), REMOVED) for one in owners)
 
     def _own(self, about: AboutChange, kind: str, name: str) -> list[Thing]:
         """Several programs have a flag of one name, so the note must be about the right one."""
-        components = about.named_components
+        components = _programs_near(about.summary, name) if kind == FLAG else set()
+        components = components or about.named_components
         others, binaries = components & OTHER_PROGRAMS, components.intersection(BINARIES)
         if kind == GATE:
             is_kubeadms = KUBEADM in others and re.match(r"(?i)\W*kubeadm", about.summary)
@@ -117,10 +180,33 @@ class NoteReader:
         return [Thing(kind, name, one) for one in (binaries & owners) or binaries or owners]
 
 
+def _programs_near(summary: str, flag: str) -> set[str]:
+    """Those that open the note, or stand in a clause with the flag."""
+    parts = clauses(prose(summary))
+    opening = parts[0].partition(": ")[0] if parts and ": " in parts[0][:60] else ""
+    near = programs_in(" ".join([opening, *(one for one in parts if flag.lstrip("-") in one)]))
+    return near | programs_in(parts[0]) & OTHER_PROGRAMS if near else near
+
+
+def _clauses_of_an_end(plain: str) -> str:
+    """Those that tell of an end now, and not of what a program does in some case."""
+    if _NO_END_NOW.match(plain):
+        return ""
+    ends = ((one, _OF_AN_END.search(one)) for one in clauses(plain))
+    return " ".join(
+        one[: end.end()] + _INSTEAD.split(one[end.end() :])[0]
+        for one, end in ends
+        if end and not _NO_END_NOW.search(one) and not CONDITIONAL.search(one[: end.start()])
+    )
+
+
 def _named(subject: Subject) -> tuple[str, str]:
     """An empty name for what no cluster file could spell."""
     if subject.category == FIELD and (found := _FIELD_NAME.fullmatch(subject.name)):
-        return FIELD, found[1][0].lower() + found[1][1:] if found[1] else found[0]
+        if found[1]:
+            return FIELD, found[1][0].lower() + found[1][1:]
+        # A bare domain stands for all the annotations under it.
+        return FIELD, found[0] if "/" in found[0] else f"{found[0]}/"
     is_named = subject.category in (FLAG, GATE, METRIC) and not subject.is_described
     return subject.category, subject.name if is_named else ""
 
@@ -159,3 +245,21 @@ def _of_versions(plain: str, about: AboutChange) -> Iterator[tuple[str, str, str
     for api, event in deprecations_in(plain):
         if api.group or is_configuration:
             yield API, str(api._replace(group=api.group or groups[0])), event
+
+
+def _removed_apis(plain: str, about: AboutChange) -> Iterator[tuple[str, str, str]]:
+    """A version with its kind behind it, or with its group elsewhere in the note."""
+    unserved = [group for group in UNSERVED if re.search(rf"(?<![\w.]){re.escape(group)}/", plain)]
+    phrases = " ".join(phrase for _, phrase in removal_phrases(plain)) if about.removes else ""
+    for subject in (one for one in about.removes if one.category == API):
+        api = ApiName.of(subject.name)
+        named = (
+            rf"(?<! in )(?<! from ){re.escape(subject.name)}(?: API version of)? ([A-Z][a-z]\w+)"
+        )
+        kind = re.search(named, phrases)
+        if not api.is_prerelease:
+            continue
+        if not api.group and len(unserved) == 1 and " versions" in phrases:
+            yield API, str(api._replace(group=unserved[0])), REMOVED
+        elif kind and "." in api.group:
+            yield API, str(api._replace(kind="" if api.group in UNSERVED else kind[1])), REMOVED

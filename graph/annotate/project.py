@@ -122,7 +122,7 @@ def _annotate(
             said.apis,
             changes if project.name == KUBERNETES else {},
             named,
-            {link.target for link in linked.reverts},
+            {link.target for link in linked.reverts} - {link.target for link in linked.relands},
         ),
     )
 

@@ -12,7 +12,7 @@ from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.linking.changes import Change
 from relgraph.graph.linking.project import Linked
 from relgraph.graph.linking.units import Unit
-from relgraph.graph.model.lifecycles import EndOfLife, Kep, Milestone, Reference, Thing
+from relgraph.graph.model.lifecycles import EndOfLife, Kep, Milestone, Phase, Reference, Thing
 from relgraph.graph.model.records import Advisory, KnownIssue, Note, Subject
 from relgraph.graph.model.versions import ModuleRange, Version
 
@@ -108,6 +108,7 @@ class Step(NamedTuple):
 
 class Lifecycles(NamedTuple):
     steps: list[Step]
+    phases: dict[Thing, list[Phase]]
     summaries: dict[Thing, LifecycleSummary]
     references: list[Reference]
     keps: list[Kep]

@@ -13,6 +13,7 @@ from relgraph.graph.model.lifecycles import (
     INTRODUCED,
     LISTED,
     NEW_DEFAULT,
+    UNDEPRECATED,
     Item,
     Milestone,
     Reference,
@@ -57,6 +58,8 @@ def _changes(before: Reference | None, edition: Reference) -> Iterator[Milestone
                 replacement=item.replacement,
                 remark=item.deprecation or None,
             )
+        if old and old.deprecation is not None and item.deprecation is None and thing.kind == FLAG:
+            yield fact._replace(event=UNDEPRECATED)
         if before and old and before.is_exact and edition.is_exact and _differs(thing, old, item):
             yield fact._replace(event=NEW_DEFAULT, value=item.value, remark=f"it was {old.value}")
 

@@ -22,7 +22,8 @@ _STATEMENTS = [
     (event, re.compile(pattern, re.I))
     for event, (active, passive) in _WORDINGS.items()
     for pattern in (
-        rf"(?:^|: )(?:{active}){_FILLER} {_EARLY}{_FILLER}(?:[.,]|$| for (?!\S*[A-Z]))",
+        rf"(?:^|: )(?:{active}){_FILLER} {_EARLY}{_FILLER}"
+        r"(?:[.,]|$| \(| (?:that|which|as|since|because|in favou?r)\b| for (?!\S*[A-Z]))",
         rf"(?<! in )(?<! from )(?<! of ){_EARLY}{_FILLER}{_IS}{passive}",
     )
 ]

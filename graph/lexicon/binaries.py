@@ -29,3 +29,10 @@ def binary_in(name: str) -> str | None:
 def binary_called(name: str) -> str | None:
     """The binary of just this name, short or whole: `scheduler`, `controllerManager`."""
     return _BY_NAME.get(slug(re.sub(r"(?<=controller)M", "-m", name)))
+
+
+def programs_in(text: str) -> set[str]:
+    """The binaries and the other programs that a note's words name."""
+    words = slug(text).replace("api-server", "kube-apiserver")
+    others = {name for name in (*OTHER_PROGRAMS, "cloud-controller-manager") if name in words}
+    return others | {_BY_NAME[name] for name in _NAMED.findall(words)}

@@ -16,6 +16,17 @@ _PART_OF_IT = re.compile(
     r"(?i)\b(?:values?|labels?|modes?|options? (?:of|for)|setting|using|use of|behaviou?r|via)\b"
 )
 _LOCKS = re.compile(r"(?i)\b(un)?lock(?:ed|s)?\b")
+_ON, _OFF = (
+    "true|enabled|(?:(?:switched|turned) )?on",
+    "false|disabled|(?:(?:switched|turned) )?off",
+)
+_LOCKED_TO = re.compile(
+    rf"(?i)\block\w* (?:\S+ ){{0,4}}?to \W?(?:(?P<true>{_ON})|(?P<false>{_OFF}))\b"
+)
+_BARRED = re.compile(
+    rf"(?i)\bcan(?:not| no longer) be (?:set to )?(?:(?P<false>{_ON})|(?P<true>{_OFF}))\b"
+    r"(?! (?:if|when|unless|with|without|on|for|at|in|together)\b)"
+)
 _NOT_NOW = re.compile(
     r"(?i)\b(?:will|to) be (?:\w+ )?lock|\bnot (?:yet )?lock|\bsince\b|\bremoved\b(?! in)"
 )
@@ -28,19 +39,26 @@ _RENAMED = re.compile(
 )
 
 
+def deprecated_words(clause: str) -> str | None:
+    found = _DEPRECATES.search(clause)
+    return (found["object"] or found["subject"]) if found else None
+
+
 def deprecates(clause: str) -> str | None:
     """The words for what a clause deprecates as a whole."""
-    found = _DEPRECATES.search(clause)
-    words = found and (found["object"] or found["subject"])
+    words = deprecated_words(clause)
     return words if words and not _PART_OF_IT.search(re.sub(r"--[\w-]+", "", words)) else None
 
 
-def lock_in(plain: str, gates: Collection[str]) -> Iterator[tuple[str, str]]:
-    for clause in clauses(plain) if gates and "ock" in plain else ():
-        found = _LOCKS.search(clause)
-        if found and not _NOT_NOW.search(clause.partition(" will be removed")[0]):
+def lock_in(plain: str, gates: Collection[str]) -> Iterator[tuple[str, str, str | None]]:
+    """A gate, whether it is locked or unlocked, and the value that the note locks it to."""
+    for clause in clauses(plain) if gates and re.search("ock|no longer|cannot", plain) else ():
+        found, barred = _LOCKS.search(clause), _BARRED.search(clause)
+        if (found or barred) and not _NOT_NOW.search(clause.partition(" will be removed")[0]):
             meant = gates if len(gates) == 1 else [name for name in gates if name in clause]
-            yield from ((name, UNLOCKED if found[1] else LOCKED) for name in meant)
+            to = barred or _LOCKED_TO.search(clause)
+            event = UNLOCKED if found and found[1] else LOCKED
+            yield from ((name, event, to.lastgroup if to else None) for name in meant)
 
 
 def renamings_in(plain: str, gates: Collection[str]) -> Iterator[tuple[str, str, str]]:

@@ -21,7 +21,8 @@ _CALLED_A_GATE = re.compile(
 _GRADUATES = re.compile(
     rf"(?<![\w./-])({_LIST})(?: alpha| beta)? features?(?: "
     rf"(?:is|has|have|are|was|been|now)){{0,3}} "
-    r"(?:graduate|promoted|moved|to (?:GA|[Bb]eta|stable)|GA\b|[Bb]eta\b|enabled|disabled|on\b)"
+    r"(?:graduate|promoted|moved|to (?:GA|[Bb]eta|stable)|GA\b|[Bb]eta\b|enabled|disabled|on\b"
+    r"|deprecated|locked|can no longer)"
     rf"|\b(?:[Ff]eature|[Ee]nabling|[Gg]ated (?:by|behind)) ({_LIST})(?= "
     r"(?:feature|is|to|has)\b|[.)])"
 )

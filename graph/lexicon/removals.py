@@ -1,16 +1,18 @@
 """Recognises a note that takes an interface away now: not one that plans to, or removes a bug."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
+from relgraph.graph.lexicon.binaries import METRIC_PREFIXES
 from relgraph.graph.lexicon.clauses import CONDITIONAL, OPENING, clauses
 from relgraph.graph.lexicon.subjects import category_of, subjects_in
 from relgraph.graph.model.records import Subject
 from relgraph.graph.support.text import has_any
 
-_HINTS = ("remov", "drop", "delet", "no longer", "replaced", "gone")
+_HINTS = ("remov", "drop", "delet", "no longer", "replaced", "gone", "retire")
 _ACTIVE = re.compile(
-    rf"(?:{OPENING}(?:remov(?:e|es|ed|al of)|drop(?:s|ped)?)|(?:^|: )(?:removing|delete[sd]?(?= "
+    rf"(?:{OPENING}(?:remov(?:e|es|ed|al of)|drop(?:s|ped)?|retire[sd])"
+    r"|(?:^|: )(?:removing|delete[sd]?(?= "
     rf".{{0,40}}(?:deprecated|flag|gate|metric)))|\b(?:has|have) (?:removed"
     r"|dropped)):? (?P<what>.+)",
     re.I,
@@ -20,7 +22,7 @@ _PASSIVE = re.compile(
     r"(?:now"
     r"|finally|completely|fully|entirely|partially|also|officially|permanently|deprecated and"
     r"|therefore)){0,3}"
-    r" (?:removed|dropped(?! (?:during|when|if|unless))|deleted|gone)\b(?! (?:when|if|once"
+    r" (?:removed|dropped(?! (?:during|when|if|unless))|deleted|gone|retired)\b(?! (?:when|if|once"
     r"|after the"
     r"|automatically|during)\b)",
     re.I,
@@ -28,7 +30,9 @@ _PASSIVE = re.compile(
 _NO_LONGER = re.compile(
     r"(?P<what>.+?) (?:(?:is|are) no longer (?:served|supported|available|accepted|exposed"
     r"|published|emitted|reported|recognized|included|shipped|provided)"
-    r"|can no longer be (?:specified|used|enabled|populated)|(?<!which )no longer exists?)\b"
+    r"|will no longer be (?:served|supported|accepted)(?!.{0,80}(?:\d\.\d|future|next|later))"
+    r"|can no longer be (?:specified|used|populated|passed|(?:enabled|set)(?! to))"
+    r"|(?<!which )no longer exists?)\b"
     r"|.*?\bno longer (?:be supporting|supports?|serves?|accepts?|exposes?) (?P<object>.+)",
     re.I,
 )
@@ -62,22 +66,41 @@ _GIVES_UP = re.compile(
 _BARE_NAME = re.compile(
     r"(?:the )?[A-Z]?[a-z]{1,30}(?:\.?[A-Z][a-z0-9]{0,30}){1,12}(?:\.? ?\Z| ?[,(]| and )"
 )
+# What follows the verb: "… are removed: a, b".
+_LIST_AFTER = re.compile(r"(?i)\b(?:removed|dropped|no longer)\b[^:]{0,150}: (.+)")
+_ON_ONE_PLATFORM = re.compile(r"(?i)\b(?:in|on|for) (?:Windows|Linux)\b(?! (?:and|or) )")
 _RUNTIME_OBJECT = re.compile(
     r"(?i)\b(?:pods?|nodes?|objects?|finalizers?|resources?|endpoints?|volumes?|members?)\W*$"
 )
 
 
 def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
-    if not has_any(plain.lower(), _HINTS) or re.match(r"(?i)revert\w* [\"“]", plain):
-        return []
-    parts = clauses(plain)
     found: list[Subject] = []
+    for _, phrase in removal_phrases(plain):
+        if _is_interface(phrase, gates):
+            # A feature that one platform loses keeps its gate.
+            is_partial = _ON_ONE_PLATFORM.search(phrase) and category_of(phrase) is None
+            found += subjects_in(phrase, () if is_partial else gates)
+    named = [subject for subject in found if " " not in subject.name]
+    return list(dict.fromkeys(named or found))
+
+
+def removal_phrases(plain: str) -> Iterator[tuple[str, str]]:
+    """Each clause that says that something is gone, with the words for what."""
+    if not has_any(plain.lower(), _HINTS) or re.match(r"(?i)revert\w* [\"“]", plain):
+        return
+    parts = clauses(plain)
     for index, clause in enumerate(parts):
         phrase = _removed(clause)
         if phrase is None:
             continue
+        after = _LIST_AFTER.search(clause)
+        if after and re.search(
+            r"(?i)^(?!.*following).*\b(?:flags|gates|metrics|plugins)\W*$", phrase
+        ):
+            phrase = f"{phrase}: {_END_OF_OBJECT.split(after[1])[0]}"
         # "This flag has been removed" and "These metrics are removed: …" name it next door.
-        if (
+        elif (
             re.match(r"(?i)\W*(?:it|they|this|these|its|the (?:feature.gate|flag)s? ?$)", phrase)
             and index
         ):
@@ -85,16 +108,15 @@ def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
         elif re.search(r"(?i)\bfollowing\b|:$", phrase):
             listed = [clause.partition(": ")[2], *parts[index + 1 : index + 30]]
             phrase = ", ".join([phrase, *(_END_OF_OBJECT.split(item)[0] for item in listed)])
-        if "metric" in plain and re.fullmatch(r"(?:- )?\w+_\w+ ?", phrase):
+        is_metric = "metric" in plain or phrase.startswith((*METRIC_PREFIXES, "etcd_"))
+        if is_metric and re.fullmatch(r"(?:- )?\w+_\w+ ?", phrase):
             phrase += " metric"
-        if _is_interface(phrase, gates):
-            found += subjects_in(phrase, gates)
-    named = [subject for subject in found if " " not in subject.name]
-    return list(dict.fromkeys(named or found))
+        yield clause, phrase
 
 
 def _removed(clause: str) -> str | None:
     """The words for what a clause says is gone."""
+    clause = re.sub(r"(?i)^after (?:the|a|its) deprecation[^,]{0,40}, ?(?:now )?", "", clause)
     if (found := _ACTIVE.search(clause)) and not CONDITIONAL.search(clause[: found.start()]):
         if _ONLY_PLANNED.search(clause):
             return None
@@ -102,7 +124,8 @@ def _removed(clause: str) -> str | None:
         is_unset = re.search(r"(?i)\bfrom (?:\w+ ){0,3}manifests?\b", found["what"])
         return None if is_unset else _END_OF_OBJECT.split(found["what"])[0]
     found = _PASSIVE.match(clause) or _NO_LONGER.match(clause) or _REPLACED.match(clause)
-    if not found:
+    # A feature that can no longer be enabled is locked, and its gate may still be named.
+    if not found or (found[0].endswith("enabled") and category_of(clause) in (None, "gate")):
         return None
     before = (
         clause[: found.start(found.lastgroup or 0)]

@@ -13,7 +13,7 @@ _NAMES = {
     METRIC: r"[a-z][a-z0-9]{0,30}(?:_[a-z0-9]{1,30}){2,14}",
     GATE: r"[A-Z][a-z0-9]{0,20}(?:[A-Z][a-z0-9]{0,20}){1,20}",
     FIELD: r"[a-zA-Z][\w.]{0,80}(?=[\"'`]? (?:field )?instead)",
-    API: r"[a-z][a-z0-9.]{0,60}/v\d\w{0,8} [A-Z]\w{0,60}",
+    API: r"[a-z][a-z0-9.]{0,60}/v\d\w{0,8} [A-Z](?!PI)\w{0,60}",
 }
 _SUCCESSOR = {kind: re.compile(rf"{_LEADS_TO}({name})") for kind, name in _NAMES.items()}
 _TO_THE_FILE = re.compile(r"(?i)\bset via the config file")

@@ -10,7 +10,7 @@ from relgraph.graph.model.records import Subject
 _MOST = 40
 # The nouns for each category. The first that a phrase has decides.
 _NOUNS = {
-    "gate": r"feature[ -]?(?:gate|flag)s?|gates?",
+    "gate": r"feature[ -]?(?:gate|flag)s?(?: option)?|gates?",
     "flag": r"flags?|(?:command.line )?(?:option|argument)s?",
     "metric": r"metrics?|gauges?|histograms?",
     "field": r"fields?|annotations?|labels?|parameters?|propert(?:y|ies)|settings?|conditions?"
@@ -30,8 +30,14 @@ _CAMEL = re.compile(
 # One item of a list, and not "the flag behind the OldWay feature gate".
 _LISTED_GATE = re.compile(
     r"(?:^|\band |, )(?:(?i:the|its|their|related|associated|corresponding|deprecated) ){0,2}"
-    r"(?:([A-Z]\w{1,80}) (?:feature[ -]?)?gate\b|(?i:feature[ -]?gate) ([A-Z]\w{1,80}))"
+    r"(?:([A-Z]\w{1,80}) (?:feature[ -]?)?gate\b|(?i:feature[ -]?gate) ['\"]?([A-Z]\w{1,80}))"
     r"(?=\W*\Z|,| and )"
+)
+# "Removed flags deleting-pods-qps and register-retry-count", with no dashes in front.
+_DASHLESS = r"(?<![\w./-])(?!kube-)[a-z]{2,30}(?:-[a-z]{2,30}){2,12}(?![\w/-]|\.\w)"
+_DASHLESS_FLAGS = re.compile(
+    rf"\bflags? ((?:{_DASHLESS}(?:,? and |, )?){{1,20}})"
+    rf"|((?:{_DASHLESS}(?:,? and |, | )){{1,20}})flags?\b"
 )
 _IDENTIFIER = re.compile(
     r"(?<![\w./-])(?!v?\d|e\.g|i\.e)\.?[A-Za-z][\w-]{0,60}(?:[./_][A-Za-z][\w-]{0,60}){1,12}"
@@ -72,9 +78,11 @@ def subjects_in(phrase: str, gates: Collection[str]) -> list[Subject]:
             and not re.search(rf"{name} [a-z]+ing\b", phrase)
         )
     ]
+    runs = " ".join(map("".join, _DASHLESS_FLAGS.findall(phrase))) if category == "flag" else ""
+    spelt = flags_in(phrase) or {f"--{name}" for name in re.findall(_DASHLESS, runs)}
     flags = [
         Subject("flag", name)
-        for name in sorted(flags_in(phrase) - ({"--feature-gates"} if named_gates else set()))
+        for name in sorted(spelt - ({"--feature-gates"} if named_gates else set()))
     ]
     if found := [
         *flags,

@@ -3,7 +3,19 @@
 from datetime import date
 
 from relgraph.graph.annotate.records import Step
-from relgraph.graph.model.lifecycles import API, FIELD, FLAG, GATE, KEP, METRIC, Kep, Thing
+from relgraph.graph.model.lifecycles import (
+    API,
+    FIELD,
+    FLAG,
+    GATE,
+    INTERFACES,
+    KEP,
+    METRIC,
+    Kep,
+    Milestone,
+    Phase,
+    Thing,
+)
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.vocabulary import Iri, iri, thing_iri
@@ -14,8 +26,10 @@ _CLASSES = {API: "Api", GATE: "FeatureGate", METRIC: "Metric"}
 
 def write_lifecycles(entries: EntryWriter) -> None:
     writer, lifecycles = entries.writer, entries.annotated.lifecycles
-    for step in lifecycles.steps:
-        _write_step(entries, step)
+    written = {step.milestone: _write_step(entries, step) for step in lifecycles.steps}
+    for thing, phases in lifecycles.phases.items():
+        for phase in phases:
+            _write_phase(entries, thing, phase, written)
     for thing, summary in lifecycles.summaries.items():
         writer.add(
             _thing(entries, thing),
@@ -63,6 +77,11 @@ def _thing(entries: EntryWriter, thing: Thing) -> Iri:
         return writer.named("Kep", thing.name)
     if thing.kind in _CLASSES:
         return writer.named(_CLASSES[thing.kind], thing.name, project)
+    if thing.kind in INTERFACES:
+        node = thing_iri(project, thing)
+        return writer.once(
+            node, "Interface", name=thing.name, category=thing.kind, project=entries.home
+        )
     api = thing.name.rpartition(" ")[0] if thing.kind == FIELD else ""
     return writer.once(
         thing_iri(project, thing),
@@ -76,7 +95,7 @@ def _thing(entries: EntryWriter, thing: Thing) -> Iri:
     )
 
 
-def _write_step(entries: EntryWriter, step: Step) -> None:
+def _write_step(entries: EntryWriter, step: Step) -> Iri:
     one, thing = step.milestone, _thing(entries, step.milestone.thing)
     by = step.by and entries.change_iri(step.by)
     node = entries.writer.once(
@@ -95,6 +114,26 @@ def _write_step(entries: EntryWriter, step: Step) -> None:
         sourceLine=one.place,
     )
     entries.writer.add(thing, milestone=node)
+    return node
+
+
+def _write_phase(
+    entries: EntryWriter, thing: Thing, phase: Phase, milestones: dict[Milestone, Iri]
+) -> None:
+    node = entries.writer.add(
+        iri("phase", entries.project, line_name(phase.line), digest(*thing, phase.setting)),
+        "Phase",
+        inLine=line_name(phase.line),
+        state=phase.state,
+        certain=phase.is_certain,
+        setting=phase.setting,
+        program=thing.component,
+        evidence=phase.reason or None,
+        restsOn=[milestones[one] for one in phase.grounds],
+        since=_name(phase.since),
+        replacement=phase.replacement,
+    )
+    entries.writer.add(_thing(entries, thing), phase=node)
 
 
 def _write_kep(entries: EntryWriter, kep: Kep) -> None:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from relgraph.graph.model.lifecycles import GATE, KEP, Thing
+from relgraph.graph.model.lifecycles import GATE, INTERFACES, KEP, Thing
 from relgraph.graph.model.projects import repository_in
 
 RG = "urn:relgraph:vocab:"
@@ -16,7 +16,7 @@ PREFIXES = {"rg": RG, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 GITHUB = "https://github.com/"
 GRAPH = "urn:relgraph:graph"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 ONTOLOGY = Path(__file__).with_name("ontology.ttl")
 SHAPES = Path(__file__).with_name("shapes.ttl")
@@ -46,6 +46,8 @@ def release_iri(project: str, version: object) -> Iri:
 def thing_iri(project: str, thing: Thing) -> Iri:
     if thing.kind == KEP:
         return iri(KEP, thing.name)
+    if thing.kind in INTERFACES:
+        return iri("interface", project, thing.kind, thing.name)
     # The notes' own node for a gate knows no component.
     component = thing.component if thing.kind != GATE else None
     return iri(thing.kind, *filter(None, (project, component, thing.name)))

@@ -15,7 +15,7 @@ from relgraph.graph.lexicon.modules import repository_of
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import loose_order, parse_version
 from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary, as_warning
-from relgraph.graph.sources.fetch_references import fetch_keps, fetch_openapi, fetch_website
+from relgraph.graph.sources.fetch_references import fetch_from_tags, fetch_keps, fetch_website
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import locked
@@ -71,7 +71,7 @@ def _references(downloader: Downloader, addresses: Addresses, minors: list[int])
     parts: dict[str, Callable[[Downloader, str], None]] = {
         "website": fetch_website,
         "keps": fetch_keps,
-        "openapi": partial(fetch_openapi, minors=minors),
+        "openapi": partial(fetch_from_tags, minors=minors),
     }
     left_out = []
     for name, fetch_part in parts.items():

@@ -2,13 +2,15 @@
 
 import contextlib
 import re
+from collections.abc import Iterator
 
 from relgraph.graph.lexicon.binaries import BINARIES
 from relgraph.graph.sources.downloads import Downloader, DownloadError, as_warning
 from relgraph.graph.sources.git.sparse import DEFAULT, SparseClone
 from relgraph.graph.support.errors import RelgraphError
 
-_FIRST_OPENAPI, _FIRST_PAGES = 19, 16
+_FIRST_OPENAPI, _FIRST_PAGES, _FIRST_GATE_LIST, _GATE_LIST_MOVED = 19, 16, 32, 33
+_GATE_LIST = "versioned_feature_list.yaml"
 _REFERENCE = "content/en/docs/reference"
 _FOLDERS = (
     f"{_REFERENCE}/command-line-tools-reference",
@@ -27,20 +29,29 @@ _OF_A_LINE = re.compile(
 _KEP = re.compile(r"keps/(?:\w[\w.-]*/){1,2}(?!0000)\d+-[\w.-]+/kep\.yaml")
 
 
-def fetch_openapi(downloader: Downloader, base: str, minors: list[int]) -> None:
+def fetch_from_tags(downloader: Downloader, base: str, minors: list[int]) -> None:
     """A tag never changes, so a file that is there is not asked for again."""
     files = {
-        f"lifecycle/1.{minor}/swagger.json": f"{base}/v1.{minor}.0/api/openapi-spec/swagger.json"
+        f"lifecycle/1.{minor}/{path.rpartition('/')[2]}": f"{base}/v1.{minor}.0/{path}"
         for minor in sorted(minors, reverse=True)
-        if minor >= _FIRST_OPENAPI
+        for path in _paths_at_tag(minor)
     }
     missing = {name: url for name, url in files.items() if not (downloader.folder / name).exists()}
     downloader.summary.unchanged += len(files) - len(missing)
     # The newest line has notes before it has its tag.
-    if missing and (newest := next(iter(files))) in missing:
+    for name in [name for name in missing if name.startswith(f"lifecycle/1.{max(minors)}/")]:
         with contextlib.suppress(DownloadError):
-            downloader.get(missing.pop(newest), newest)
+            downloader.get(missing.pop(name), name)
     downloader.get_optional(missing)
+
+
+def _paths_at_tag(minor: int) -> Iterator[str]:
+    if minor >= _FIRST_OPENAPI:
+        yield "api/openapi-spec/swagger.json"
+    if minor >= _GATE_LIST_MOVED:
+        yield f"test/compatibility_lifecycle/reference/{_GATE_LIST}"
+    elif minor >= _FIRST_GATE_LIST:
+        yield f"test/featuregates_linter/test_data/{_GATE_LIST}"
 
 
 def fetch_website(downloader: Downloader, url: str) -> None:

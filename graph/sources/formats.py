@@ -8,6 +8,7 @@ from relgraph.graph.readers import dialects
 from relgraph.graph.sources import osv, release_dates
 from relgraph.graph.sources.lifecycle import (
     flag_pages,
+    gate_list,
     gate_pages,
     guide,
     keps,
@@ -26,7 +27,7 @@ class Format(Protocol):
 
 
 # Each of these is an edition for one line, which its path may be all that tells.
-_BY_LINE: tuple[Format, ...] = (openapi, flag_pages, metric_pages)
+_BY_LINE: tuple[Format, ...] = (openapi, flag_pages, metric_pages, gate_list)
 _FORMATS: tuple[Format, ...] = (*_BY_LINE, osv, release_dates, gate_pages, guide, keps, support)
 
 

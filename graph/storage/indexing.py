@@ -54,7 +54,7 @@ def _write_tables(path: Path, source: Path) -> None:
         connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         tables, texts = lookups.LookupWriter(connection), word_index.DocumentCollector()
         for node in read_nodes(
-            lines, left_out=("diagnostic", "milestone", "dependency", "release")
+            lines, left_out=("diagnostic", "milestone", "phase", "dependency", "release")
         ):
             tables.add(node)
             texts.add(node)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 Migration = Callable[[bytes], bytes]
 
 # For each older format, what turns its N-Triples into those of the next.
-# Format 2 only adds terms to format 1, so that needs no step.
+# Formats 2 and 3 only add terms, so they need no step.
 MIGRATIONS: dict[int, Migration] = {}
 
 

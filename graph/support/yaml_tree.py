@@ -1,5 +1,6 @@
 """Reads YAML or JSON as plain text values with their lines. It builds no objects from tags."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -62,20 +63,40 @@ class _Open:
     key: Node | None = None
 
 
-def read_yaml(text: str, name: str, most_aliased: int = MAX_ALIASED) -> Iterator[Node]:
-    """Each document in turn. `name` is for errors."""
+def read_yaml(
+    text: str, name: str, most_aliased: int = MAX_ALIASED, *, splits_lists: bool = False
+) -> Iterator[Node]:
+    """Each document in turn. `name` is for errors.
+
+    With `splits_lists`, the objects among a document's `items` come as documents of their own, so
+    that a dump of a whole cluster is never in memory at once.
+    """
     import yaml
 
     # JSON may spell an emoji as two halves, and follow one object with the next. YAML may not.
-    text = re.sub(r"(?<=\})([ \t]*\n\s*)(?<=\n)(?=\{)", r"\1--- ", _SURROGATE.sub("?", text))
+    text = _SURROGATE.sub("?", text) if "\\u" in text else text
+    text = re.sub(r"\}([ \t]*\n\s*)(?<=\n)(?=\{)", r"}\1--- ", text) if "\n{" in text else text
     try:
-        yield from _Builder(name, most_aliased).documents(yaml.parse(text, yaml.CSafeLoader))
+        yield from _Builder(name, most_aliased).documents(
+            yaml.parse(text, yaml.CSafeLoader), splits_lists
+        )
     except yaml.MarkedYAMLError as error:
         place = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = " ".join(filter(None, (error.problem, error.context)))
         raise YamlError(f"{name}{place}: this is not valid YAML or JSON: {cause}.") from error
     except yaml.YAMLError as error:
         raise YamlError(f"{name}: it has a character that YAML does not allow.") from error
+
+
+def node_of(value: object, depth: int = 0) -> Node:
+    """What `json.loads` gave, all on line 1."""
+    if depth > MAX_DEPTH:
+        raise RelgraphError(f"it is nested past the limit of {MAX_DEPTH} levels.")
+    if isinstance(value, dict):
+        return Node({key: node_of(one, depth + 1) for key, one in value.items()}, 1)
+    if isinstance(value, list):
+        return Node([node_of(one, depth + 1) for one in value], 1)
+    return Node(value if isinstance(value, str) else json.dumps(value), 1, 1, 1)
 
 
 class _Builder:
@@ -88,7 +109,7 @@ class _Builder:
         self._anchors: dict[str, tuple[Node, int, int]] = {}
         self._open: list[_Open] = []
 
-    def documents(self, events: Iterator[Any]) -> Iterator[Node]:
+    def documents(self, events: Iterator[Any], splits_lists: bool) -> Iterator[Node]:
         import yaml
 
         for event in events:
@@ -103,6 +124,9 @@ class _Builder:
                 continue
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 node, height = self._close()
+                if splits_lists and len(self._open) == 2 and self._is_item(node):
+                    yield node
+                    continue
             elif kind is yaml.AliasEvent:
                 node, height = self._alias(event.anchor, line)
             else:
@@ -112,6 +136,11 @@ class _Builder:
                 self._attach(node, height)
             else:
                 yield node
+
+    def _is_item(self, node: Node) -> bool:
+        key = self._open[0].key
+        is_listed = key and key.value == "items" and isinstance(self._open[1].node.value, list)
+        return bool(is_listed and "kind" in node.fields and "apiVersion" in node.fields)
 
     def _scalar(self, event: Any, line: int) -> Node:
         style, size = event.style, 1 + len(event.value) // _CHARACTERS_OF_A_VALUE
@@ -133,9 +162,7 @@ class _Builder:
 
     def _alias(self, anchor: str, line: int) -> tuple[Node, int]:
         if anchor not in self._anchors:
-            raise YamlError(
-                f"{self._name}:{line}: the alias *{anchor[:40]} names no finished value."
-            )
+            raise YamlError(f"{self._name}:{line}: an alias names no finished value.")
         node, size, height = self._anchors[anchor]
         self._size += size
         self._aliased += size

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from relgraph.graph.model.lifecycles import API, FLAG, GATE, METRIC
+from relgraph.graph.model.lifecycles import API, FLAG, GATE, METRIC, PLUGIN, PROVIDER, VOLUME
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.support.errors import RelgraphError
@@ -11,14 +11,26 @@ from relgraph.graph.support.gc_pause import gc_paused
 from relgraph.graph.support.text import clean, counted, excerpt
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
+from relgraph.queries.audit.inputs.cluster import Cluster, read_cluster
 from relgraph.queries.audit.inputs.files import ClusterFile, Given, Pasted, read_files
-from relgraph.queries.audit.inputs.uses import REQUEST, VERSION, Use
-from relgraph.queries.audit.rows import NOTHING, AuditRow, FileRow, file_rows, findings
-from relgraph.queries.audit.rules.judge import Judge, watched_keys
+from relgraph.queries.audit.inputs.uses import CHECKED, UNREAD, VERSION, Use
+from relgraph.queries.audit.rows import (
+    NOTHING,
+    AuditRow,
+    FileRow,
+    file_rows,
+    in_order,
+    row_of,
+    unread_row,
+    unread_rows,
+)
+from relgraph.queries.audit.rules.skew import hops
+from relgraph.queries.audit.rules.uses import Rules, watched_keys
+from relgraph.queries.evidence.lifecycles.judge import Judge
 from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
-from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, NOT_CHECKED, VERDICTS
+from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, NOT_CHECKED, VERDICTS, Ruling
 from relgraph.queries.store.end_of_life import note_support
-from relgraph.queries.store.milestones import MILESTONES
+from relgraph.queries.store.lifecycles import PHASES
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.timeline import timeline_of
 from relgraph.queries.store.typed_versions import one_version, require_version
@@ -26,10 +38,12 @@ from relgraph.queries.store.typed_versions import one_version, require_version
 _SOMETHING_BREAKS, _MOST_NAMED = 1, 8
 _NOUNS = {
     API: "object",
-    REQUEST: "deprecated API call",
     FLAG: "flag",
     GATE: "gate",
     METRIC: "metric",
+    PLUGIN: "plugin",
+    VOLUME: "in-tree volume",
+    PROVIDER: "cloud provider",
     VERSION: "version",
 }
 
@@ -39,38 +53,95 @@ _NOUNS = {
     "name component since file line replacement prs evidence",
     group_by="verdict",
     tables=("files",),
-    explain=(MILESTONES,),
+    explain=(PHASES,),
 )
 def audit(
-    session: Session, from_version: str, to_version: str, given: Iterable[Given]
+    session: Session,
+    from_version: str,
+    to_version: str,
+    given: Iterable[Given],
+    cluster: Cluster | None = None,
 ) -> Answer[AuditRow]:
     """Find what an upgrade breaks in a cluster's files, and which change did it."""
     start, end = _versions(session, from_version, to_version)
-    context = UpgradeContext(session, start, end)
+    judge, watched = Judge(UpgradeContext(session, start, end)), watched_keys(session)
     with gc_paused():
-        files = list(read_files(given, watched_keys(session)))
-    if not files:
-        raise RelgraphError("Give a file, a folder or - for standard input.")
-    uses = [use for file in files for use in dict.fromkeys(file.uses)]
-    judge = Judge(context, uses)
-    rows, odd = findings(files, judge, context), list(file_rows(files))
-    unread = {row.file for row in odd if row.status != NOTHING}
+        files = list(read_files(given, watched))
+        of_cluster = read_cluster(cluster, watched, judge.apis.groups) if cluster else []
+        if not (files or cluster):
+            raise RelgraphError("Give a file, a folder, - for standard input, or --cluster.")
+        places = [counted(len(files), "file")] * bool(files) + ["the cluster"] * bool(cluster)
+        files += of_cluster
+        tally = _Tally(judge, files)
+    odd, lacking = list(file_rows(files)), _lacking(judge.context)
+    unread = sorted({row.file for row in odd if row.status != NOTHING})
+    rows = tally.rows + list(unread_rows(files))
+    breaks = any(row.verdict == BREAKS for row in rows)
+    # A script that reads only the rows must not take their absence for an all-clear.
+    if not (breaks or unread or tally.doubts) and (lacking or not tally.checked):
+        words = lacking or "Nothing was checked: no input has anything that a source speaks of"
+        rows.append(unread_row(files[0].name, 1, words))
+    idle = [row.file for row in odd if row.status == NOTHING]
     lines = [
-        f"{start} → {end}: {_verdicts(rows)}.",
-        _checked(session, judge, uses, files),
-        _lacking(context),
-        f"Could not read all of {_some(sorted(unread))}." if unread else "",
+        f"{start} → {end}: {_verdicts(rows := in_order(rows))}.",
+        tally.in_words(" and ".join(places)),
+        lacking,
+        f"Could not read all of {_some(unread)}." if unread else "",
+        f"Cannot tell whether these go on working: {_some(tally.doubts)}." if tally.doubts else "",
+        f"Nothing to check in {_some(idle)}." if idle else "",
     ]
-    if idle := [row.file for row in odd if row.status == NOTHING]:
-        lines.append(f"Nothing to check in {_some(idle)}.")
-    _note_notes(session, start, end)
+    _note_notes(judge.context)
     note_support(session, KUBERNETES, end)
-    is_complete = not (unread or lines[2])
-    status = ANSWERED if is_complete else CANNOT_TELL
-    if any(row.verdict == BREAKS for row in rows):
-        status = _SOMETHING_BREAKS
+    is_complete = bool(tally.checked) and not (unread or lacking)
+    status = (
+        _SOMETHING_BREAKS
+        if breaks
+        else ANSWERED
+        if is_complete and not tally.doubts
+        else CANNOT_TELL
+    )
     tables = {"files": Table(FileRow, odd, "Files that were not checked in full")}
     return Answer(rows, "\n".join(filter(None, lines)), status, tables, is_complete=is_complete)
+
+
+class _Tally:
+    """The findings, and what was checked without one."""
+
+    def __init__(self, judge: Judge, files: list[ClusterFile]) -> None:
+        self._judge, rules = judge, Rules(judge, files)
+        self.rows: list[AuditRow] = []
+        self.doubts: list[str] = []
+        self.checked: Counter[str] = Counter()
+        self._left: dict[str, list[str]] = {}
+        for file in files:
+            for use, ruling in rules.findings(file):
+                self._add(file.name, use, ruling)
+        versions = ((file, use) for file in files for use in file.uses if use.kind == VERSION)
+        if (first := next(versions, None)) and (way := hops(judge.context)):
+            use = Use(VERSION, way[0], first[1].line, "kube-apiserver")
+            self.rows.append(row_of(first[0].name, use, way[1]))
+        self.doubts = list(dict.fromkeys(self.doubts))
+
+    def _add(self, file: str, use: Use, ruling: Ruling) -> None:
+        noun = use.name if use.kind == CHECKED else _NOUNS.get(use.kind)
+        if ruling.verdict in VERDICTS:
+            self.rows.append(row_of(file, use, ruling))
+            self.doubts += [use.name] * (ruling.may_break and ruling.verdict != BREAKS)
+            self.checked[noun or use.kind] += 1
+        elif noun and ruling.verdict != NOT_CHECKED:
+            self.checked[noun] += 1
+        elif noun:
+            is_custom = use.kind == API and self._judge.apis.is_custom(use.name)
+            self._left.setdefault("custom resource" if is_custom else noun, []).append(use.name)
+
+    def in_words(self, places: str) -> str:
+        for noun, names in self._left.items():
+            self._judge.context.session.note(
+                f"No source covers these {noun}s: {_some(sorted(set(names)))}."
+            )
+        done = ", ".join(counted(count, noun) for noun, count in self.checked.most_common())
+        rest = ", ".join(counted(len(names), noun) for noun, names in self._left.items())
+        return f"Checked {done or 'nothing'} in {places}." + f" Not checked: {rest}." * bool(rest)
 
 
 def _versions(session: Session, *written: str) -> tuple[Version, Version]:
@@ -92,31 +163,14 @@ def _verdicts(rows: list[AuditRow]) -> str:
     return (
         f"{breaks:,} {'breaks' if breaks == 1 else 'break'}, {review:,} to review, "
         f"{deprecated:,} deprecated, {unknown:,} unknown"
+        + f", {counts[UNREAD]:,} unread"
+        * bool(counts[UNREAD])
     )
 
 
 def _some(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(excerpt(clean(name), 200) for name in names[:_MOST_NAMED]) + more
-
-
-def _checked(session: Session, judge: Judge, uses: list[Use], files: list[ClusterFile]) -> str:
-    checked: Counter[str] = Counter()
-    left: dict[str, list[str]] = {}
-    for use in (one for one in uses if one.kind in _NOUNS):
-        if judge.rule(use).verdict != NOT_CHECKED:
-            checked[_NOUNS[use.kind]] += 1
-        else:
-            is_custom = use.kind == API and judge.apis.is_custom(use.name)
-            left.setdefault("custom resource" if is_custom else _NOUNS[use.kind], []).append(
-                use.name
-            )
-    for noun, names in left.items():
-        session.note(f"No source covers these {noun}s: {_some(sorted(set(names)))}.")
-    done = ", ".join(counted(checked[noun], noun) for noun in _NOUNS.values() if checked[noun])
-    words = f"Checked {done or 'nothing'} in {counted(len(files), 'file')}."
-    rest = ", ".join(counted(len(names), noun) for noun, names in left.items())
-    return f"{words} Not checked: {rest}." if rest else words
 
 
 def _lacking(context: UpgradeContext) -> str:
@@ -127,10 +181,9 @@ def _lacking(context: UpgradeContext) -> str:
     return f"For {context.target}, the graph lacks {what}. {advice}" if what else ""
 
 
-def _note_notes(session: Session, start: Version, end: Version) -> None:
-    timeline = timeline_of(session, KUBERNETES)
-    lines = [(1, minor) for minor in range(start.minor + 1, end.minor + 1)]
-    if missing := [line_name(line) for line in lines if line not in timeline.lines]:
+def _note_notes(context: UpgradeContext) -> None:
+    session = context.session
+    if missing := list(map(line_name, context.hops_without_notes)):
         session.note(
             f"The graph has no notes for {_some(missing)}. What went there has no PR, and a flag "
             "that went is only marked for review."

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from relgraph.graph.model.lifecycles import ACTION, INTRODUCED, LISTED, STAGES
+from relgraph.graph.model.lifecycles import ACTION, INTRODUCED, LISTED, STAGES, Edition, Editions
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Line, parse_line
 from relgraph.graph.rdf.vocabulary import RG, Iri, local_name
@@ -35,17 +35,11 @@ class Step(NamedTuple):
     # The change whose note states it; for another source, those of the line that name the thing.
     by: Change | None
     named_by: list[Change]
+    iri: Iri
 
     @property
     def prs(self) -> list[int]:
         return [change.prs[0] for change in ([self.by] if self.by else self.named_by) if change.prs]
-
-
-class Edition(NamedTuple):
-    source: str
-    kind: str
-    program: str | None
-    line: Line
 
 
 def load_steps(session: Session, things: Iterable[Iri]) -> dict[Iri, list[Step]]:
@@ -56,14 +50,14 @@ def load_steps(session: Session, things: Iterable[Iri]) -> dict[Iri, list[Step]]
     nodes = (Iri(one) for facts in stated.values() for one in (*facts["by"], *facts["namedBy"]))
     changes: dict[str, Change] = {change.iri: change for change in load_changes(session, nodes)}
     steps: dict[Iri, list[Step]] = {}
-    for (thing, _), facts in sorted(stated.items()):
-        steps.setdefault(thing, []).append(_step(thing, facts, changes))
+    for (thing, node), facts in sorted(stated.items()):
+        steps.setdefault(thing, []).append(_step(thing, node, facts, changes))
     for own in steps.values():
         own.sort(key=lambda step: (step.line, step.event not in _EARLY, step.event, step.source))
     return steps
 
 
-def _step(thing: Iri, facts: dict[str, list[str]], changes: dict[str, Change]) -> Step:
+def _step(thing: Iri, node: Iri, facts: dict[str, list[str]], changes: dict[str, Change]) -> Step:
     def optional(relation: str) -> str | None:
         return min(facts[relation], default=None)
 
@@ -78,17 +72,16 @@ def _step(thing: Iri, facts: dict[str, list[str]], changes: dict[str, Change]) -
         optional("replacement"),
         optional("remark"),
         changes.get(optional("by") or ""),
-        [changes[node] for node in sorted(facts["namedBy"])],
+        [changes[one] for one in sorted(facts["namedBy"])],
+        node,
     )
 
 
-def load_editions(session: Session) -> dict[Edition, bool]:
-    """Each with whether it is exact."""
-    rows = session.run_cached(_REFERENCES)
-    return {
-        Edition(source, kind, program, parse_line(line)): bool(exact)
-        for source, kind, line, exact, program in rows
-    }
+def load_editions(session: Session) -> Editions:
+    return Editions(
+        (Edition(source, kind, program, parse_line(line)), bool(exact))
+        for source, kind, line, exact, program in session.run_cached(_REFERENCES)
+    )
 
 
 def names_of_type(session: Session, kind: str) -> set[str]:

@@ -294,7 +294,7 @@ def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
 def _words(kind: str, facts: dict[str, str]) -> str | None:
     if "module" in facts:
         return unquote(facts["module"].split(":", 3)[3])
-    if "event" in facts and "inLine" in facts:
-        return f"{facts['event']} in {facts['inLine']}"
+    if "inLine" in facts and (what := facts.get("event") or facts.get("state")):
+        return f"{what} in {facts['inLine']}"
     names = ("description",) if kind == "KnownIssue" else ("text", "summary", "message")
     return next(filter(None, map(facts.get, names)), None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from relgraph.graph.lexicon.binaries import BINARIES, KLOG_FLAGS, binary_in
 from relgraph.graph.lexicon.replacements import replacement_in
-from relgraph.graph.model.lifecycles import FLAG, FLAG_PAGE, GATE, Item, Reference, Thing
+from relgraph.graph.model.lifecycles import FLAG, FLAG_PAGE, GATE, PLUGIN, Item, Reference, Thing
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.records import Batch, Record
 from relgraph.graph.sources.lifecycle.pages import front_matter, line_of, plain, sections
@@ -16,6 +16,9 @@ from relgraph.graph.support.text import excerpt
 _ROW = re.compile(r'<td colspan="2">\s{0,9}(?:-\w, )?(--[a-zA-Z][\w.-]{0,100})')
 _GATE = re.compile(r"(\w{2,100})=true\|false \((ALPHA|BETA) - default=(true|false)\)")
 _DEPRECATED = re.compile(r"(?i)(?:^|[(.\[] ?)(?:deprecated\b|this flag is deprecated).*")
+_PLUGINS = re.compile(r"list of admission plugins: ([\w, ]+)")
+# The newest version that a binary can emulate is its own.
+_OWN_LINE = re.compile(r"kube=1\.\d+\.\.1\.(\d{1,3})")
 _ALL_GATES = ("AllAlpha", "AllBeta")
 
 
@@ -33,12 +36,19 @@ def read(source: Source) -> Batch:
     line = line_of(source, "a flag reference")
     # Only the kubelet's page was ever kept by hand.
     is_exact = binary != "kubelet" or head.at("auto_generated").text == "true"
-    flags, gates = {}, {}
+    # The website lags behind a release.
+    if stated := _OWN_LINE.search(source.text):
+        is_exact = is_exact and line == (1, int(stated[1]))
+    flags, gates, plugins = {}, {}, {}
     for row, place, rest in sections(source.text, _ROW.finditer(source.text)):
         usage, _, description = rest.partition("</td>")
         flags[Thing(FLAG, row[1].replace("_", "-"), binary)] = _flag(place, usage, description)
         if row[1] == "--feature-gates":
             gates = dict(_gates(place, rest))
+        elif row[1] == "--enable-admission-plugins" and (names := _PLUGINS.search(plain(rest))):
+            plugins = {
+                Thing(PLUGIN, one, binary): Item(place) for one in re.findall(r"\w+", names[1])
+            }
     # Spelt with `_`, the logging flags are those of the page's generator, and not of the binary.
     if any(
         name.replace("_", "-") in KLOG_FLAGS for name in _ROW.findall(source.text) if "_" in name
@@ -47,6 +57,8 @@ def read(source: Source) -> Batch:
     records: list[Record] = [Reference(FLAG_PAGE, FLAG, binary, line, source.name, flags, is_exact)]
     if gates and is_exact:
         records.append(Reference(FLAG_PAGE, GATE, None, line, source.name, gates))
+    if plugins:
+        records.append(Reference(FLAG_PAGE, PLUGIN, binary, line, source.name, plugins, is_exact))
     return Batch(KUBERNETES, records)
 
 
@@ -54,6 +66,8 @@ def _flag(place: int, usage: str, description: str) -> Item:
     default = plain(usage).partition("Default:")[2].strip(' `"[]') or None
     said = _DEPRECATED.search(plain(description[:4000].partition("</tbody>")[0]))
     words = said[0].lstrip("(.[ ").removesuffix(")") if said else None
+    # Such a plan slips, and the page is not corrected.
+    words = words and re.sub(r"(?<=will be removed) in v?1\.\d+(?: or later)?", "", words)
     return Item(
         place,
         default,

@@ -22,6 +22,7 @@ from relgraph.graph.support.text import excerpt, prose
 _VERSION = re.compile(rf"\*\*([a-z][a-z0-9.]{{0,80}}/{API_VERSION})\*\*")
 _GONE = re.compile(r"(?:no longer(?: be)? served|stop being served) (?:as of|in) v?1\.(\d{1,2})")
 _KIND = re.compile(r"\b(?!The\b|API\b)[A-Z][A-Za-z]{2,60}\b")
+_OR_ELSE = re.compile(rf"\bor the {_VERSION.pattern}[^*]{{0,40}}since v1\.(\d{{1,2}})\b")
 _SINCE = re.compile(r"\bv1\.(\d{1,2})\b")
 
 
@@ -61,6 +62,10 @@ def _section(body: str, file: str, place: int) -> Iterator[Record]:
         if successor and (since := _SINCE.search(own[0] if own else said.partition("\n")[0])):
             new = Thing(API, f"{successor[1]} {kind}")
             yield Milestone(new, INTRODUCED, (1, int(since[1])), GUIDE, file, place)
+        for other, minor in _OR_ELSE.findall(said):
+            yield Milestone(
+                Thing(API, f"{other} {kind}"), INTRODUCED, (1, int(minor)), GUIDE, file, place
+            )
 
 
 def _in_words(advice: str) -> str | None:

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from relgraph.graph.lexicon.binaries import BINARIES, binary_called, binary_in
-from relgraph.graph.model.lifecycles import GATE
+from relgraph.graph.lexicon.binaries import BINARIES, KUBEADM, binary_called, binary_in
+from relgraph.graph.model.lifecycles import FLAG, GATE
 from relgraph.queries.audit.inputs.shell import Script, Word, variables_in
 from relgraph.queries.audit.inputs.uses import UNREAD, Use, flag_uses
 
 # These start the program that follows them, after any options and numbers.
 _WRAPPER = re.compile(
     r"exec|sudo|nohup|env|time|timeout|nice|ionice|taskset|nsenter|dumb-init|tini|go-runner"
-    r"|kube-log-runner|hyperkube|(?:ba|a|da)?sh|if|then|else|while|until|do|[$#%!({]"
+    r"|kube-log-runner|hyperkube|(?:ba|a|da)?sh|if|then|else|while|until|do|RUN|CMD|ENTRYPOINT|[$#%!({>]|\S+[$#]|\w+:"
 )
 _OPTION = re.compile(r"-.*|\d\S*|\w+=.*", re.S)
 _ENGINES = ("docker", "podman", "nerdctl")
@@ -19,6 +19,14 @@ _IMAGE = re.compile(rf"(?:^|/)({'|'.join(BINARIES)})(?:-(?:amd|arm)\d*)?(?:[:@][
 _FLAG = re.compile(r"--([A-Za-z][\w.-]*)(?:[= ](.*))?", re.S)
 # How EKS's and k3s' own commands pass flags on.
 _PASSED_ON = re.compile(r"--(kube[a-z-]{1,30}?)-(?:extra-args|arg)(?:=(.*))?", re.S)
+# What `ps`, `pgrep` and `systemctl status` print just before a command: a time or a process id.
+_BEFORE_A_PROCESS = re.compile(r"[^\w\s]{0,4}\d[\d:.-]*")
+# These take a binary's name, and flags of their own.
+_TAKES_A_NAME = re.compile(
+    r"systemctl|journalctl|service|docker|podman|nerdctl|crictl|ctr|kubectl|kubeadm|helm|apt(?:-\w+)?"
+    r"|yum|dnf|zypper|snap|apk|dpkg|rpm|mkdir|rm|cp|mv|ln|ls|ch(?:mod|own|con)|install|curl|wget|tar"
+    r"|mount|umount|pkill|pgrep|killall|which|go|make|git|aws|gsutil|sha\d+sum|useradd|test|\[+"
+)
 _NAMELESS = ("stdin", "pasted")
 _OF_A_SERVICE = re.compile(r"(?i)(?:kube|daemon)_\w+")
 _OF_ANYTHING = re.compile(r"(?i)(?:extra_)?(?:args|opts|options|flags)")
@@ -41,9 +49,26 @@ def started_by(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
             return binary, words[index + 1 :]
         if program in _ENGINES and "run" in programs[index : index + 3]:
             return _in_container(words[index + 1 :])
-        if not _WRAPPER.fullmatch(program):
-            break
+        if not _WRAPPER.fullmatch(program) and not _WRAPPER.fullmatch(word.text):
+            return None if _TAKES_A_NAME.fullmatch(program) else _further_on(words, programs)
     return None
+
+
+def _further_on(words: Sequence[Word], programs: list[str]) -> tuple[str, Sequence[Word]] | None:
+    """In a list of processes, or after a wrapper that is not known."""
+    for index in range(1, len(words) - 1):
+        is_called = "bin/" in words[index].text or not words[index - 1].text.startswith("-")
+        is_listed = _BEFORE_A_PROCESS.fullmatch(words[index - 1].text)
+        has_flags = words[index + 1].text.startswith("--")
+        if programs[index] in BINARIES and (is_listed or (is_called and has_flags)):
+            return programs[index], words[index + 1 :]
+    return None
+
+
+def _of_kubeadm(words: list[Word]) -> list[Use]:
+    """Its other flags differ from one subcommand to the next, and no reference lists them."""
+    is_kubeadm = any(word.text.rpartition("/")[2] == KUBEADM for word in words[:3])
+    return [use for use in flags_of(KUBEADM, words) if use.kind == GATE] if is_kubeadm else []
 
 
 def _in_container(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
@@ -62,7 +87,7 @@ def flags_of(binary: str, words: Sequence[Word]) -> Iterator[Use]:
         if flag := _FLAG.fullmatch(word.text.strip()):
             value = following if flag[2] is None else word._replace(text=flag[2])
             for use in flag_uses(flag[1], value.text, word.line, binary):
-                yield use._replace(line=value.line) if use.kind == GATE else use
+                yield use if use.kind == FLAG else use._replace(line=value.line)
 
 
 def _passed_on(words: list[Word]) -> Iterator[Use]:
@@ -81,7 +106,7 @@ def in_script(text: str, path: str) -> list[Use]:
     takers: dict[str, str | None] = {}
     for words in script.commands:
         binary, arguments = started_by(words) or (None, words)
-        uses += flags_of(binary, arguments) if binary else _passed_on(words)
+        uses += flags_of(binary, arguments) if binary else [*_passed_on(words), *_of_kubeadm(words)]
         takers |= {name: binary or takers.get(name) for name in variables_in(words)}
     for name, words in reversed(script.variables):
         takers |= dict.fromkeys(variables_in(words) if takers.get(name) else (), takers.get(name))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from relgraph.graph.lexicon.binaries import KUBEADM, binary_called
-from relgraph.graph.model.lifecycles import FIELD
+from relgraph.graph.lexicon.binaries import KUBEADM, binary_called, binary_in
+from relgraph.graph.model.lifecycles import API, FIELD, PLUGIN
 from relgraph.graph.support.yaml_tree import Node
-from relgraph.queries.audit.inputs.uses import Use, flag_uses, gate_use
+from relgraph.queries.audit.inputs.uses import UNREAD, Use, flag_uses, gate_use
 
 _PROGRAMS = {
     "KubeletConfiguration": "kubelet",
@@ -18,8 +18,63 @@ _OF_KUBEADM = re.compile(r"(?:Init|Join|Cluster|Master|Node|Upgrade|Reset)Config
 
 
 def in_configuration(document: Node, kind: str) -> Iterator[Use]:
-    program = KUBEADM if _OF_KUBEADM.fullmatch(kind) else _PROGRAMS.get(kind)
-    return _within(document, program, "") if program else iter(())
+    if program := KUBEADM if _OF_KUBEADM.fullmatch(kind) else _PROGRAMS.get(kind):
+        yield from _within(document, program, "")
+    if kind == "KubeSchedulerConfiguration":
+        yield from _scheduler_plugins(document)
+    elif "users" in document.fields and kind in ("Config", ""):
+        yield from _logins(document)
+    elif kind == "Cluster":
+        yield from _of_a_distribution(document)
+
+
+def has_own_reader(kind: str) -> bool:
+    return bool(_OF_KUBEADM.fullmatch(kind))
+
+
+def _scheduler_plugins(document: Node) -> Iterator[Use]:
+    """The scheduler does not mind an unknown plugin among those that are disabled."""
+    for profile in document.at("profiles").items:
+        points = profile.at("plugins").fields.values()
+        enabled = (one for point in points for one in point.at("enabled").items)
+        for name in (one.at("name") for one in (*enabled, *profile.at("pluginConfig").items)):
+            if name.text.isalnum():
+                yield Use(PLUGIN, name.text, name.line, "kube-scheduler")
+
+
+def _logins(kubeconfig: Node) -> Iterator[Use]:
+    for user in (one.at("user") for one in kubeconfig.at("users").items):
+        version, provider = user.at("exec", "apiVersion"), user.at("auth-provider", "name")
+        if re.fullmatch(r"client\.authentication\.k8s\.io/v\w{1,10}", version.text):
+            yield Use(API, f"{version.text} ExecCredential", version.line)
+        if provider.text in ("azure", "gcp", "openstack"):
+            yield Use(PLUGIN, provider.text, provider.line, "kubectl")
+
+
+def _of_a_distribution(cluster: Node) -> Iterator[Use]:
+    group = cluster.at("apiVersion").text.partition("/")[0]
+    if group == "kind.x-k8s.io":
+        for name, state in cluster.at("featureGates").fields.items():
+            yield gate_use(name, state.text, state.line, "kube-apiserver")
+        for name, state in cluster.at("runtimeConfig").fields.items():
+            setting = f"{name}={state.text}"
+            yield from flag_uses("runtime-config", setting, state.line, "kube-apiserver")[1:]
+    elif group.startswith("kops"):
+        words = "kOps' own names for flags. Audit the cluster that it makes, with --cluster"
+        yield Use(UNREAD, words, cluster.line)
+
+
+def in_extra_arguments(key: str, value: Node, parent: str) -> Iterator[Use]:
+    """How installers take flags: `kubelet-arg`, `kubelet_custom_flags`, `apiServer.extraArgs`."""
+    is_plain = key.replace("_", "").lower() == "extraargs"
+    if is_plain and parent in ("proxy", "scheduler"):
+        return
+    if (
+        binary := binary_called(parent)
+        if is_plain
+        else binary_in(re.sub("(?=[A-Z][a-z])", "-", key))
+    ):
+        yield from _arguments(value, binary)
 
 
 def _within(node: Node, program: str, parent: str) -> Iterator[Use]:
@@ -33,7 +88,7 @@ def _within(node: Node, program: str, parent: str) -> Iterator[Use]:
         elif key.endswith("xtraArgs"):
             yield from _arguments(value, binary) if (binary := binary_called(owner)) else ()
         else:
-            yield Use(FIELD, key, value.line, program)
+            yield Use(FIELD, key, value.line, program, value.text)
             yield from _within(value, program, key)
 
 
@@ -41,8 +96,11 @@ def _arguments(node: Node, binary: str) -> Iterator[Use]:
     """A map up to v1beta3, and a list from v1beta4 on."""
     named = [(name, value.line, value) for name, value in node.fields.items()]
     named += [(one.at("name").text, one.at("name").line, one.at("value")) for one in node.items]
+    written = [one for one in node.items if one.text[:1] not in "${"]
+    named += [(one.text, one.line, Node("", one.line, one.line)) for one in written]
     for name, line, value in named:
         if name:
-            flag, *gates = flag_uses(name, value.text, value.first, binary)
+            text = value.text or ",".join(one.text for one in value.items)
+            flag, *values = flag_uses(name, text, value.first or line, binary)
             yield flag._replace(line=line)
-            yield from gates
+            yield from values

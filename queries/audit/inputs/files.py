@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,13 +14,25 @@ from relgraph.graph.support.files import walk
 from relgraph.graph.support.text import clean
 from relgraph.queries.audit.inputs.contents import uses_in
 from relgraph.queries.audit.inputs.outputs import DEPRECATED_REQUESTS, is_scrape
-from relgraph.queries.audit.inputs.uses import Use
+from relgraph.queries.audit.inputs.uses import NEEDS_HELM, NEEDS_KUSTOMIZE, Use
 
 # In a folder, these only quote manifests and commands, or are no text at all.
 _NOT_OF_A_CLUSTER = re.compile(
-    r"(?i)\.(?:md|rst|adoc|html?|go|py|js|ts|java|rb|(?:lib|j)sonnet|libsonnet|cue|tf"
-    r"|png|jpe?g|gif|svg|ico|pdf|zip|tgz|tar|jar|exe|pyc)$"
+    r"(?i)\.(?:md|rst|adoc|html?|go|py|js|ts|java|rb|png|jpe?g|gif|svg|ico|pdf|zip|tar|jar|exe|pyc)$"
 )
+# Programs that make manifests, with the command that prints those.
+_GENERATORS = {
+    "jsonnet": "jsonnet FILE",
+    "libsonnet": "jsonnet FILE",
+    "cue": "cue export",
+    "tf": "",
+}
+_MAKES_OBJECTS = re.compile(
+    r"apiVersion|\"(?:kubernetes_|helm_release|kubectl_manifest)|kubelet|k8s"
+)
+# What tools keep for themselves.
+_CACHES = (".git", ".hg", ".svn", ".venv", ".tox", ".terraform", ".cache", ".mypy_cache", ".idea")
+_KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "kustomization")
 _MUST_BE_TEXT = re.compile(
     r"(?i)\.(?:ya?ml|json|manifest|service|conf|env|sh|txt|metrics)(?:\.gz)?$"
 )
@@ -41,6 +54,7 @@ class ClusterFile(NamedTuple):
     # Why it could not be read, or why there is nothing in it to check.
     remark: str | None = None
     is_unread: bool = False
+    lines: int = 1
 
 
 def read_files(given: Iterable[Given], watched: frozenset[str]) -> Iterator[ClusterFile]:
@@ -71,17 +85,22 @@ def _expand(given: str) -> Iterator[Input | ClusterFile]:
 def _walk(folder: Path) -> Iterator[Input | ClusterFile]:
     errors: list[OSError] = []
     for parent, folders, files in walk(folder, errors.append):
-        for name in sorted(name for name in folders if name.startswith(".") and name != ".git"):
-            yield ClusterFile(
-                clean(str(Path(parent, name))), [], "a hidden folder; name it to read it"
-            )
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        is_chart = "Chart.yaml" in files
+        # A chart's templates and its subcharts are told of once, with the chart.
+        left_out = (*_CACHES, "templates", "charts") if is_chart else _CACHES
+        folders[:] = sorted(name for name in folders if name not in left_out)
         yield from (Input(Path(parent, name), None, found=True) for name in sorted(files))
     yield from (ClusterFile(clean(str(one.filename)), [], reason(one), True) for one in errors)
 
 
 def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFile:
     is_found = isinstance(item, Input) and item.found
+    folder, _, base = name.rpartition("/")
+    if base == "Chart.yaml" or base.lower() in _KUSTOMIZATIONS:
+        advice = NEEDS_HELM if base == "Chart.yaml" else NEEDS_KUSTOMIZE
+        return ClusterFile(name, [], advice.format(shlex.quote(folder or ".")), True)
+    if re.search(r"-v?\d+\.\d+\.\d+\S*\.tgz$", base):
+        return ClusterFile(name, [], NEEDS_HELM.format(shlex.quote(name)), True)
     if is_found and _NOT_OF_A_CLUSTER.search(name):
         return ClusterFile(name, [], "by its name, it is no file of a cluster")
     try:
@@ -92,13 +111,18 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
             # An empty pipe is most often a command that failed.
             return ClusterFile(name, [], "it is empty", not is_found)
         text = text_of(content, name)
+        del content
+        if (command := _GENERATORS.get(base.rpartition(".")[2])) is not None:
+            way = f"{command} | relgraph audit FROM TO -" if command else "audit with --cluster"
+            words = f"a program that makes manifests, and has to be run first: {way}"
+            return ClusterFile(name, [], words, bool(_MAKES_OBJECTS.search(text)))
         uses = uses_in(text, name, watched)
     except RelgraphError as error:
         is_other = isinstance(error, NotReleaseNotesError) and not _MUST_BE_TEXT.search(name)
         cause = re.sub(r"^(\d+):", r"line \1:", str(error).removeprefix(f"{name}:").strip())
         return ClusterFile(name, [], cause.rstrip("."), not (is_found and is_other))
     if uses:
-        return ClusterFile(name, uses)
+        return ClusterFile(name, uses, lines=text.count("\n") + 1)
     if is_scrape(text):
         return ClusterFile(name, [], f"a scrape with no {DEPRECATED_REQUESTS}")
     return ClusterFile(name, [], "it has nothing in a form that an audit reads")

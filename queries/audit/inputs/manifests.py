@@ -4,19 +4,37 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from relgraph.graph.model.lifecycles import API, FIELD, METRIC
+from relgraph.graph.lexicon.binaries import binary_in
+from relgraph.graph.model.lifecycles import API, FIELD, FLAG, METRIC
 from relgraph.graph.support.yaml_tree import Node
+from relgraph.queries.audit.inputs import live, scheduling
 from relgraph.queries.audit.inputs.commands import binary_of_image, flags_of, in_script, started_by
-from relgraph.queries.audit.inputs.configuration import in_configuration
+from relgraph.queries.audit.inputs.configuration import (
+    has_own_reader,
+    in_configuration,
+    in_extra_arguments,
+)
+from relgraph.queries.audit.inputs.encoded import decoded, in_helm_release, is_helm_release
 from relgraph.queries.audit.inputs.promql import metrics_in_query
 from relgraph.queries.audit.inputs.shell import Word, is_script_option, variables_in
-from relgraph.queries.audit.inputs.uses import UNREAD, VERSION, Use
+from relgraph.queries.audit.inputs.uses import CHECKED, NEEDS_KUSTOMIZE, UNREAD, Use
 
-# `kubectl get` shows the server's version of an object. These hold the one that was applied.
-_APPLIED = ("kubectl.kubernetes.io/last-applied-configuration", "kapp.k14s.io/original")
-_VERSIONS = {"clientVersion": "kubectl", "serverVersion": "kube-apiserver"}
-# Their keys are the user's own, or are what the server wrote.
-_NO_FIELDS = ("status", "managedFields", "data", "stringData", "openAPIV3Schema")
+# What the server wrote, or a schema's descriptions.
+_SKIPPED = frozenset(("status", "managedFields", "openAPIV3Schema", *live.APPLIED))
+# Their keys are the user's own.
+_NO_FIELDS = ("data", "stringData")
+_ARGUMENTS = ("rgs", "arg", "lags", "opts")
+_OF_A_CLUSTER = re.compile(
+    r"""apiVersion["']? ?:|kube[a-z-]{3,20}["']?\s+(?:\\\s+)?(?:--|\$)|KUBE\w{0,60}\+?=|kubeadm """
+    r"|--kube[a-z-]{3,30}-(?:extra-args|arg)\b"
+)
+
+
+def is_of_a_cluster(text: str) -> bool:
+    """Whether a text seems to hold a manifest, or a binary's flags."""
+    return ("apiVersion" in text or "kube" in text or "KUBE" in text) and bool(
+        _OF_A_CLUSTER.search(text)
+    )
 
 
 class Manifests:
@@ -26,83 +44,141 @@ class Manifests:
         """Only keys in `watched` are fields worth a look. `read_inner` reads a file in a string."""
         self._text, self._watched, self._read_inner = text, watched, read_inner
         self._lines: list[str] = []
+        self._is_dashboard = self._has_own_reader = False
         self.uses: list[Use] = []
         # The metrics that the file's own rules make.
         self.recorded: set[str] = set()
 
     def read(self, document: Node, api_version: str = "", kind: str = "") -> None:
         """The items of a typed list, such as a NodeList, have its version and kind."""
-        stated = document.at("apiVersion")
+        stated = document.fields.get("apiVersion") or document.at("api_version")
         api_version, kind = stated.text or api_version, document.at("kind").text or kind
-        items = document.at("items")
-        is_list = kind.endswith("List") and "items" in document.fields
-        if is_list or document.items:
-            for item in items.items or document.items:
+        if kind.endswith("List") and "items" in document.fields:
+            for item in document.at("items").items:
                 self.read(item, api_version, kind.removesuffix("List"))
-            return
-        api = f"{api_version} {kind}" if api_version and kind else None
-        if api:
-            self.uses.append(Use(API, api, stated.line or document.line))
-        elif "metadata" in document.fields and (
-            api_version or (kind and not kind.endswith("Configuration"))
-        ):
-            self.uses.append(
-                Use(UNREAD, "an object that lacks `apiVersion` or `kind`", document.line)
-            )
-        is_live = self._applied(document, api)
-        self._versions(document, kind)
-        self.uses += in_configuration(document, kind)
-        is_dashboard = not document.fields.keys().isdisjoint(("panels", "rows", "dashboard"))
-        self._walk(document, None if is_live or not api else f"{api} ", is_dashboard)
-        for name, content in document.at("data").fields.items() if kind == "ConfigMap" else ():
-            self._inner(content, self._read_inner(content.text, name))
+        elif document.items:
+            for item in document.items:
+                self.read(item)
+        elif document.text:
+            self._loose_text(document)
+        elif unread := _why_unread(document, api_version, kind):
+            self.uses.append(Use(UNREAD, unread, stated.line or document.line))
+            self._contents(document, None, kind)
+        else:
+            api = f"{api_version} {kind}" if api_version and kind else None
+            self._object(document, api, kind, stated.line or document.line)
 
-    def _applied(self, document: Node, api: str | None) -> bool:
-        """Its fields stand for the object's, among which are the server's defaults."""
+    def _object(self, document: Node, api: str | None, kind: str, line: int) -> None:
+        written = live.writers(document, kind) if api else None
+        applied = self._applied(document, {use.name for use in written or ()})
+        if written is not None:
+            self.uses += written or [Use(CHECKED, "object", line)]
+        elif api and not (applied and live.is_live(document)):
+            self.uses.append(Use(API, api, line))
+        self.uses += live.versions(document, kind)
+        if is_helm_release(document, kind):
+            self.uses += in_helm_release(document, kind, self._read_inner)
+        elif not live.is_history(document, kind):
+            # Its fields are the server's defaults too, unless what was applied stands for them.
+            has_fields = api and not applied and written != []
+            start = len(self.uses)
+            self._contents(document, f"{api} " if has_fields else None, kind)
+            if written == [] and kind == "ConfigMap":
+                # kubeadm converts its own stored configuration.
+                self.uses[start:] = [one for one in self.uses[start:] if one.kind != API]
+
+    def _contents(self, document: Node, path: str | None, kind: str) -> None:
+        self.uses += [*in_configuration(document, kind), *scheduling.in_storage(document, kind)]
+        outer = self._is_dashboard, self._has_own_reader
+        self._is_dashboard = not document.fields.keys().isdisjoint(("panels", "rows", "dashboard"))
+        self._has_own_reader = has_own_reader(kind)
+        files = document.at("data").fields if kind in ("ConfigMap", "Secret") else {}
+        rest = {key: one for key, one in document.fields.items() if not (files and key == "data")}
+        self._walk(Node(rest, document.line), path, "")
+        self._is_dashboard, self._has_own_reader = outer
+        for name, content in files.items():
+            text = content.text if kind == "ConfigMap" else decoded(content.text, name)
+            if kind == "ConfigMap" or is_of_a_cluster(text):
+                self._inner(content, self._read_inner(text, name))
+        for key in (key for key in document.fields if " --" in key):
+            self._inner(Node("", 0, document.at(key).line), self._read_inner(key, "text"))
+
+    def _applied(self, document: Node, known: set[str]) -> bool:
         annotations = document.at("metadata", "annotations").fields
-        found = [(key, annotations[key]) for key in _APPLIED if key in annotations]
+        found = [(key, annotations[key]) for key in live.APPLIED if key in annotations]
         for key, content in found:
             uses = self._read_inner(content.text, "applied.json")
-            own = (
-                one for one in uses if one.kind == FIELD or (one.kind == API and one.name != api)
-            )
-            self._inner(
-                content, (one._replace(context=f"applied so, as {key} shows") for one in own)
-            )
+            own = (u for u in uses if u.kind in (FIELD, API, UNREAD) and u.name not in known)
+            context = f"applied so by {live.APPLIED[key]}, as {key} shows"
+            self._inner(content, (one._replace(context=context) for one in own))
         return bool(found)
 
-    def _versions(self, document: Node, kind: str) -> None:
-        kubelet = document.at("status", "nodeInfo", "kubeletVersion")
-        if kubelet.text:
-            name = document.at("metadata", "name").text or kind
-            self.uses.append(Use(VERSION, name, kubelet.line, "kubelet", kubelet.text))
-        for key, program in _VERSIONS.items():
-            if (version := document.at(key, "gitVersion")).text:
-                self.uses.append(Use(VERSION, program, version.line, program, version.text))
+    def _loose_text(self, text: Node) -> None:
+        """YAML takes pasted output for one long value, and folds its lines."""
+        self._lines = self._lines or self._text.split("\n")
+        lines = self._lines[text.first - 1 : text.last] if text.last > text.first else [text.text]
+        uses = self._read_inner("\n".join(lines), "pasted.sh")
+        self.uses += [use._replace(line=text.first + use.line - 1) for use in uses]
 
-    def _walk(self, node: Node, path: str | None, is_dashboard: bool) -> None:
+    def _walk(self, node: Node, path: str | None, parent: str) -> None:
         """`path` is the API and the keys so far, or None where no field counts."""
-        value = node.value
-        if isinstance(value, list):
-            for item in value:
-                self._walk(item, path, is_dashboard)
-        if not isinstance(value, dict):
-            return
-        if "command" in value or "args" in value:
+        fields = node.fields
+        if "command" in fields or "args" in fields:
             self._container(node)
-        for key, child in value.items():
+        for key, child in fields.items():
             if path and key in self._watched:
                 self.uses.append(Use(FIELD, key if "/" in key else path + key, child.line))
-            if not isinstance(child.value, str):
-                inner = f"{path}{key}." if path and key not in _NO_FIELDS else None
-                self._walk(child, inner, is_dashboard)
-            elif key == "record":
-                self.recorded.add(child.value)
-            elif key == "json" and '"expr"' in child.value:
-                self._inner(child, self._read_inner(child.value, "dashboard.json"))
-            elif key == "expr" or (is_dashboard and key in ("query", "definition")):
-                found = metrics_in_query(child.value)
-                self._inner(child, (Use(METRIC, name, 1 + breaks) for name, breaks in found))
+            elif path and "/" in key and (prefix := key[: key.index("/") + 1]) in self._watched:
+                # A note can remove all the annotations under one prefix.
+                self.uses.append(Use(FIELD, prefix, child.line))
+            if isinstance(value := child.value, str):
+                if key == "record":
+                    self.recorded.add(value)
+                elif key in scheduling.KEYS:
+                    self.uses += scheduling.in_pod(key, child)
+                elif key == "expr" or (self._is_dashboard and key in ("query", "definition")):
+                    found = metrics_in_query(value)
+                    self._inner(child, (Use(METRIC, name, 1 + breaks) for name, breaks in found))
+                elif len(value) > 12 and key not in _SKIPPED and key != "command":
+                    self._text_in(child, key, node)
+            elif key not in _SKIPPED:
+                self._below(
+                    key, child, f"{path}{key}." if path and key not in _NO_FIELDS else None, parent
+                )
+
+    def _below(self, key: str, node: Node, path: str | None, parent: str) -> None:
+        if key in scheduling.KEYS:
+            self.uses += scheduling.in_pod(key, node)
+        elif key.endswith(_ARGUMENTS) and key != "args" and not self._has_own_reader:
+            self.uses += in_extra_arguments(key, node, parent)
+        for one in node.items or [node]:
+            if isinstance(one.value, dict):
+                if "kind" in one.value and _is_object(one):
+                    self.read(one)
+                else:
+                    self._walk(one, path, key)
+            elif key in ("command", "args"):
+                continue
+            elif one.text:
+                self._text_in(one, key, node)
+            elif one is not node:
+                self._below(key, one, path, parent)
+        if key == "runcmd":
+            for words in (one.items for one in node.items if one.items):
+                self._container(Node({"command": Node(words, node.line)}, node.line))
+
+    def _text_in(self, node: Node, key: str, around: Node) -> None:
+        """A file, a script or a manifest in a value, as in cloud-init and playbooks."""
+        text = node.text
+        if key == "content" and "64" in around.at("encoding").text:
+            text = decoded(text, key)
+        if key == "json" and '"expr"' in text:
+            self._inner(node, self._read_inner(text, "dashboard.json"))
+        elif "--" in text and key != "content" and (binary := _owner_of(key, text)):
+            self._inner(node, in_script(f"{binary} {text}", ""))
+        elif is_of_a_cluster(text) or (key == "content" and "--" in text):
+            name = around.at("path").text or around.at("dest").text or key
+            self._inner(node, self._read_inner(text, name))
 
     def _container(self, container: Node) -> None:
         command = container.at("command")
@@ -115,9 +191,10 @@ class Manifests:
         if binary:
             self.uses += flags_of(binary, arguments)
         used = variables_in(words)
-        for script in (one for one in (*scripts, command) if "kube" in one.text):
-            self._inner(script, uses := in_script(script.text, ""))
-            binary = next((use.component for use in uses), binary)
+        scripts += [one for one in parts if "\n" in one.text.strip() and one not in scripts]
+        for script in (one for one in (*scripts, command) if is_of_a_cluster(one.text)):
+            self._inner(script, uses := self._read_inner(script.text, "script.sh"))
+            binary = next((use.component for use in uses if use.kind == FLAG), binary)
             used.update(re.findall(r"\s\$[{(]?(\w+)", script.text))
         for variable in container.at("env").items if binary else ():
             if variable.at("name").text in used:
@@ -139,3 +216,35 @@ class Manifests:
         self._lines = self._lines or self._text.split("\n")
         near = enumerate(self._lines[first - 1 : min(last, first + 200)], first)
         return next((number for number, line in near if name.partition(" ")[0] in line), first)
+
+
+def _why_unread(document: Node, api_version: str, kind: str) -> str | None:
+    if kind == "Status" and document.at("status").text == "Failure":
+        return "an error of the API server, where its answer should be"
+    if api_version.startswith("kustomize.config.k8s.io/"):
+        return NEEDS_KUSTOMIZE.format("FOLDER")
+    if any(mark in api_version + kind for mark in "${"):
+        return "an object whose `apiVersion` or `kind` is a variable. Render it first"
+    is_object = api_version or (kind and not kind.endswith("Configuration"))
+    if "metadata" in document.fields and is_object and not (api_version and kind):
+        return "an object that lacks `apiVersion` or `kind`"
+    return None
+
+
+def _is_object(node: Node) -> bool:
+    """As against a reference to one, which has the same two keys."""
+    version = node.at("apiVersion").text or node.at("api_version").text
+    has_body = not node.fields.keys().isdisjoint(
+        ("metadata", "spec", "items", "definition", "state")
+    )
+    return bool(
+        version
+        and node.at("kind").text
+        and (has_body or re.search(r"config\.k8s|kubeadm\.", version))
+    )
+
+
+def _owner_of(key: str, text: str) -> str | None:
+    """The binary of a variable such as `kubelet_extra_args: --v=2`."""
+    is_flags = text.lstrip().startswith("--") and key.lower().endswith(_ARGUMENTS)
+    return binary_in(re.sub("(?=[A-Z][a-z])", "-", key)) if is_flags else None

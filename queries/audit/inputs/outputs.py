@@ -1,42 +1,93 @@
 """Reads what a cluster printed as plain text: a scrape, a table of nodes, its version."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from relgraph.graph.model.api_names import ApiName
-from relgraph.queries.audit.inputs.uses import REQUEST, VERSION, Use
+from relgraph.queries.audit.inputs.uses import (
+    CHECKED,
+    CONTROL_PLANE,
+    GATE_STATE,
+    REQUEST,
+    UNREAD,
+    VERSION,
+    Use,
+)
 
 DEPRECATED_REQUESTS = "apiserver_requested_deprecated_apis"
-_SCRAPE = re.compile(rf"(?m)^(?:# (?:HELP|TYPE) [a-z]\w+_\w+ |{DEPRECATED_REQUESTS}\{{)")
-_NODE = re.compile(r"(?i)\s*(\S+)\s+(?:Ready|NotReady|Unknown)\S*\s+(?:\S+\s+){1,2}(v1\.\d+\.\S+)")
-_PRINTED_VERSION = re.compile(
-    r'(?i)\s*(Client|Server) Version: (?:.*GitVersion:")?(v1\.\d+\.[^\s"]+)'
+_SCRAPE = re.compile(
+    r"(?m)^(?:# (?:HELP|TYPE) [a-z]\w+_\w+ "
+    rf"|(?:{DEPRECATED_REQUESTS}|kubernetes_feature_enabled)\{{)"
 )
+_SAMPLE = re.compile(r"(?m)^([a-z][\w:]*+)(?:\{(.*)\})? ([-+\d.e]+|NaN|[+-]Inf)(?: .*)?$")
+_NODE = re.compile(
+    r"(?im)^[ \t]*+(\S++)[ \t]++(?:Ready|NotReady|Unknown)\S*+[ \t]++"
+    r"((?:\S++[ \t]++){1,2})(v1\.\d+\.\S+)"
+)
+_PRINTED_VERSION = re.compile(
+    r'(?im)^[ \t]*+(Client|Server) Version: (?:.*GitVersion:")?(v1\.\d+\.[^\s"]+)'
+)
+_FAILURE = (
+    r"Error from server|The connection to the server|Unable to connect to the server"
+    r"|E\d{4} \d\d:\d\d|Error: (?:[A-Z ]{5,30}FAILED|Kubernetes cluster unreachable)"
+)
+_FAILURES = {
+    True: re.compile(rf"(?m)^(?:{_FAILURE}).*"),
+    False: re.compile(rf"(?m)^(?:{_FAILURE}|[Ee]rror: |\S*sh: .*command not found).*"),
+}
 
 
 def is_scrape(text: str) -> bool:
     return bool(_SCRAPE.search(text))
 
 
-def in_scrape(text: str) -> Iterator[Use]:
-    """Its other metrics show what the server exports, not what anyone relies on."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith(DEPRECATED_REQUESTS + "{") and not line.rstrip().endswith("} 0"):
-            labels = dict(re.findall(r'\b(\w+)="([^"]*)"', line))
+def with_lines(found: Iterable[re.Match[str]]) -> Iterator[tuple[re.Match[str], int]]:
+    line, position = 1, 0
+    for one in found:
+        line, position = line + one.string.count("\n", position, one.start()), one.start()
+        yield one, line
+
+
+def in_scrape(text: str) -> tuple[list[Use], str]:
+    """With the text that is no part of it. Its other metrics do not show what anyone relies on."""
+    uses, is_of_a_server = [], False
+    build = re.search(r'(?m)^kubernetes_build_info\{.*git_version="(v1\.\d{1,3})', text)
+    for sample, line in with_lines(_SAMPLE.finditer(text)):
+        is_of_a_server = is_of_a_server or sample[1] == "apiserver_request_total"
+        if sample[1] not in (DEPRECATED_REQUESTS, "kubernetes_feature_enabled"):
+            continue
+        labels, is_on = dict(re.findall(r'\b(\w+)="([^"]*)"', sample[2] or "")), sample[3] != "0"
+        if sample[1] != DEPRECATED_REQUESTS:
+            name, state = labels.get("name", ""), str(is_on).lower()
+            uses.append(Use(GATE_STATE, name, line, None, state, role=build[1] if build else None))
+        elif is_on:
             api = ApiName(*(labels.get(key, "") for key in ("group", "version", "resource")))
             context = "clients have called it"
-            yield Use(REQUEST, str(api), number, None, labels.get("removed_release"), context)
+            uses.append(Use(REQUEST, str(api), line, None, labels.get("removed_release"), context))
+    return uses + [Use(CHECKED, "scrape", 1)] * is_of_a_server, _SAMPLE.sub("", text)
 
 
 def in_table(text: str) -> Iterator[Use]:
     """`kubectl get nodes` and `kubectl version`."""
-    for number, line in (
-        enumerate(text.split("\n"), 1)
-        if " v1." in text or ':"v1.' in text or "\tv1." in text
-        else ()
+    for node, line in with_lines(
+        _NODE.finditer(text) if "Ready" in text or "Unknown" in text else ()
     ):
-        if node := _NODE.match(line):
-            yield Use(VERSION, node[1], number, "kubelet", node[2])
-        elif printed := _PRINTED_VERSION.match(line):
-            program = "kubectl" if printed[1].lower() == "client" else "kube-apiserver"
-            yield Use(VERSION, program, number, program, printed[2])
+        role = CONTROL_PLANE if re.search("control-plane|master", node[2]) else None
+        yield Use(VERSION, node[1], line, "kubelet", node[3], role=role)
+    for printed, line in with_lines(
+        _PRINTED_VERSION.finditer(text) if " Version: " in text else ()
+    ):
+        program = "kubectl" if printed[1].lower() == "client" else "kube-apiserver"
+        yield Use(VERSION, program, line, program, printed[2])
+
+
+def failures_in(text: str, is_yaml: bool) -> tuple[list[Use], str]:
+    """What kubectl or Helm printed in place of an answer, and the text without it."""
+    if (
+        not any(mark in text for mark in ("rror", "connect", "not found", "\nE0", "\nE1"))
+        and text[0] != "E"
+    ):
+        return [], text
+    pattern, words = _FAILURES[is_yaml], "an error message, where a command's output should be"
+    uses = [Use(UNREAD, words, line) for _, line in with_lines(pattern.finditer(text))]
+    return uses, pattern.sub("", text) if uses else text

@@ -5,7 +5,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_COMMENT = re.compile(r"(?m)(?:^[ \t]*[#;]|(?<=[ \t])#(?= )).*")
+_COMMENT = re.compile(r"(?m)(?:^[ \t]*[#;]|(?<=[ \t])#(?=[ A-Za-z]|$)).*")
+# In a unit, only commands and variables follow the shell's rules for quotes.
+_PROSE_OF_A_UNIT = re.compile(r"(?m)^[ \t]*(?:Description|Documentation)[ \t]*=.*")
+# An apostrophe inside a word, alone on its line, would swallow the lines up to the next one.
+_APOSTROPHE = re.compile(r"(?m)^([^'\n]*[A-Za-z])'(?=(?:s|t|re|ve|ll|d|m)\b[^'\n]*$)")
 _CONTINUED = re.compile(r"\\[ \t]*\n(?:[ \t]*[#;].*\n)*")
 _SUBSTITUTION = re.compile(r"\$\((?!\w+\))[^()\n]{0,2000}\)|`[^`\n]{0,2000}`")
 # systemd's key before a command, and commands that only look for flags or edit them.
@@ -18,6 +22,7 @@ _VARIABLE = re.compile(
 )
 _ENDS = {mark: re.compile(rf"(?<!\\){re.escape(mark)}|\Z") for mark in "\"')\n"}
 _WORD = re.compile(r"""\n|(?:[^\s"'\\]++|\\.|"(?:[^"\\]++|\\.)*+"|'[^']*+'|["'\\])++""", re.S)
+_A_COMMAND_WITHIN = re.compile(r"kube[a-z-]{3,20}[ \t]+--")
 _QUOTE = re.compile(r"""\\?["']""")
 _SEPARATORS = ("\n", "&&", "||", "|", "&", ";")
 
@@ -43,7 +48,8 @@ class Script:
 
     def __init__(self, text: str) -> None:
         self._breaks = [found.start() for found in re.finditer("\n", text)]
-        text = _NO_COMMAND.sub(_blank, _COMMENT.sub(_blank, _CONTINUED.sub(_blank, text)))
+        text = _COMMENT.sub(_blank, _CONTINUED.sub(_blank, _PROSE_OF_A_UNIT.sub(_blank, text)))
+        text = _NO_COMMAND.sub(_blank, _APOSTROPHE.sub(r"\1_", text))
         self._text = _SUBSTITUTION.sub(lambda found: "$".ljust(len(found[0]), "_"), text)
         # Only those whose value is flags.
         self.variables = self._take_variables()
@@ -55,6 +61,9 @@ class Script:
             text = found[0]
             if is_outermost and words and is_script_option(words[-1].text) and text[0] in "\"'":
                 yield from self._commands(found.start() + 1, found.end() - 1, False)
+            elif is_outermost and "\n" in text.strip() and _A_COMMAND_WITHIN.search(text):
+                # Quotes that span lines hold a script, or were never meant as quotes.
+                yield from self._lines_within(found.start(), found.end())
             elif text not in _SEPARATORS:
                 line = bisect_left(self._breaks, found.start()) + 1
                 words.append(Word(_QUOTE.sub("", text.removesuffix(";")), line))
@@ -62,6 +71,13 @@ class Script:
                 yield words
                 words = []
         yield words
+
+    def _lines_within(self, start: int, end: int) -> Iterator[list[Word]]:
+        for line in re.compile(r".+").finditer(self._text, start, end):
+            yield [
+                Word(_QUOTE.sub("", word), bisect_left(self._breaks, line.start()) + 1)
+                for word in line[0].split()
+            ]
 
     def _take_variables(self) -> list[Variable]:
         variables, kept, position = [], [], 0

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from relgraph.graph.model.lifecycles import ACTION, DROPPED, INTRODUCED, NEW_DEFAULT, NOTES
+from relgraph.graph.model.lifecycles import DROPPED
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.support.text import excerpt, prose
-from relgraph.queries.evidence.lifecycles.upgrade_context import Lifecycle, UpgradeContext, latest
 from relgraph.queries.store.milestones import Step
 
 BREAKS, REVIEW, DEPRECATED_USE, UNKNOWN = VERDICTS = "breaks", "review", "deprecated", "unknown"
@@ -22,6 +21,10 @@ class Ruling(NamedTuple):
     since: Line | None = None
     replacement: str | None = None
     prs: tuple[int, ...] = ()
+    # It is not known to break, but the sources cannot rule that out. No all-clear is given then.
+    may_break: bool = False
+    # The state of the phase in which it stops working.
+    state: str = ""
 
 
 WORKS, UNCHECKED = Ruling(FINE), Ruling(NOT_CHECKED)
@@ -29,7 +32,7 @@ WORKS, UNCHECKED = Ruling(FINE), Ruling(NOT_CHECKED)
 
 def ruling(verdict: str, words: str, *grounds: Step | None, since: Line | None = None) -> Ruling:
     """The first of the grounds gives the line. The PRs are those that state it, or else name it."""
-    steps = list({id(step): step for step in grounds if step}.values())
+    steps = list({step.iri: step for step in grounds if step}.values())
     prs = [pr for step in steps if step.by for pr in step.prs]
     return Ruling(
         verdict,
@@ -40,7 +43,11 @@ def ruling(verdict: str, words: str, *grounds: Step | None, since: Line | None =
     )
 
 
-breaks, review = partial(ruling, BREAKS), partial(ruling, REVIEW)
+review = partial(ruling, REVIEW)
+
+
+def doubt(words: str, *grounds: Step | None) -> Ruling:
+    return review(words, *grounds)._replace(may_break=True)
 
 
 def _cited(step: Step) -> str:
@@ -62,43 +69,10 @@ def _passage(note: str, name: str) -> str:
     return f"{excerpt(note, _QUOTED // 3)} {excerpt(note[place:], _QUOTED * 2 // 3)}"
 
 
-def changed(lifecycle: Lifecycle) -> Ruling | None:
-    """For something that goes on working, what the upgrade does to it."""
-    told, shown = (
-        latest([step for step in lifecycle.new if (step.source == NOTES) == is_note], [NEW_DEFAULT])
-        for is_note in (True, False)
-    )
-    if told or shown:
-        now = f" to {shown.value}" if shown else ""
-        return review(f"Its default changes{now}", shown, told)
-    if action := latest(lifecycle.new, [ACTION]):
-        return review("A note that requires action names it", action)
-    return None
-
-
 def unknown(name: str, what: str, known: Iterable[str]) -> Ruling:
     import difflib
 
     spellings = {one.lower(): one for one in known if one != name}
     close = difflib.get_close_matches(name.lower()[:200], spellings, n=1, cutoff=0.85)
     hint = f" Did you mean {spellings[close[0]]}?" if close else ""
-    return Ruling(UNKNOWN, f"No source knows {what}.{hint}")
-
-
-def deprecated(*grounds: Step | None, removal: Step | None) -> Ruling:
-    words = f"Deprecated, and removed in {line_name(removal.line)}" if removal else "Deprecated"
-    return ruling(DEPRECATED_USE, words, *grounds)
-
-
-def not_yet_listed(lifecycle: Lifecycle) -> Ruling | None:
-    coming = lifecycle.next(INTRODUCED)
-    return coming and review(f"Not in the reference before {line_name(coming.line)}", coming)
-
-
-def still_listed(context: UpgradeContext, removal: Step) -> Ruling:
-    words = f"The sources disagree: the reference of {context.target} still lists it"
-    return review(words, removal)
-
-
-def unconfirmed(removal: Step) -> Ruling:
-    return review("A note removes it, and no reference is there to confirm that", removal)
+    return Ruling(UNKNOWN, f"No source knows {what}.{hint}", may_break=True)

@@ -13,6 +13,7 @@ from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves import AFFECTED
 from relgraph.queries.evidence.target import KnownProblems, best_patch
 from relgraph.queries.questions.upgrade.advice import advice
+from relgraph.queries.questions.upgrade.breaks import breaks_table, no_longer_served
 from relgraph.queries.questions.upgrade.rows import (
     DEFAULTS,
     REMOVALS,
@@ -38,7 +39,7 @@ _MOST_QUOTED = 5
     UpgradeRow,
     "prs release back_in affects text",
     group_by="group",
-    tables=("hops", "cves", "dependencies", "known-issues", "regressions"),
+    tables=("hops", "breaks", "cves", "dependencies", "known-issues", "regressions"),
     explain=(LISTED,),
 )
 def upgrade(
@@ -91,6 +92,8 @@ def compare(
         cves=cves_that_fit(session, problems.cves, filters, timeline.project)
     )
     tables = side_tables(evidence, start, end, rows, fitting)
+    breaks = breaks_table(evidence, start, end, filters, rows)
+    tables = {"hops": tables["hops"], "breaks": breaks} | tables
     if by_label(filters):
         mark_unfiltered(session, tables, filters)
     gained = [row for row in rows if row.effect == "gained"]
@@ -100,6 +103,7 @@ def compare(
         f"{start} → {end}{selection.aside}: {len(gained):,} gained{required}, "
         f"{sum(row.certain for row in rows):,} lost.",
         _breaks(rows, tables),
+        no_longer_served(tables["breaks"].rows),
     ]
     if actions and has_table:
         lines.append(f"To do: {counted(actions, 'required action')}, at the top of the table.")

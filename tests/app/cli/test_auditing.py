@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import requests
-from support import serving
+from support import serving, write_files
 
 COMMAND = "kubelet --steady \\\n  --valve\n"
 ODD = 'apiVersion: "=1+1<img src=x onerror=alert(1)>\\e[31m"\nkind: "[a](1)"\n'
@@ -44,19 +44,39 @@ def test_a_person_sees_each_finding_once_with_all_its_places(world):
     )
 
 
-def test_sarif_has_the_lines_and_the_files_that_were_not_read(world):
-    Path("my unit").write_text(COMMAND)
-    assert audit(world, "my unit", "absent", "-o", "out.sarif").returncode == 1
-    (run,) = json.loads(Path("out.sarif").read_text())["runs"]
-    (result,) = run["results"]
-    assert (result["level"], result["ruleId"]) == ("error", run["tool"]["driver"]["rules"][0]["id"])
-    assert result["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "my%20unit"},
+def sarif(world, *paths, **options):
+    (run,) = json.loads(audit(world, *paths, "--format", "sarif", **options).stdout)["runs"]
+    return run
+
+
+def test_sarif_has_what_code_scanning_needs(world, tmp_path):
+    (unit,) = write_files(tmp_path, {"repository/units/my unit": COMMAND})
+    (tmp_path / "repository/.git").mkdir()
+    run = sarif(world, unit, "absent")
+    found, unread = run["results"]
+    driver, (invocation,) = run["tool"]["driver"], run["invocations"]
+    rule = driver["rules"][found["ruleIndex"]]
+    assert (found["level"], found["ruleId"]) == ("error", rule["id"])
+    assert driver["version"] and rule["help"]["text"] and rule["fullDescription"]["text"]
+    assert found["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "units/my%20unit"},
         "region": {"startLine": 2},
     }
-    (invocation,) = run["invocations"]
+    assert unread["ruleId"] == "file/unread" and "no such file" in unread["message"]["text"]
     assert not invocation["executionSuccessful"]
-    assert "no such file" in invocation["toolExecutionNotifications"][-1]["message"]["text"]
+    unit.write_text(f"\n{COMMAND}{COMMAND}")
+    moved, second = sarif(world, "my unit", cwd=unit.parent)["results"]
+    assert (
+        found["partialFingerprints"]
+        == moved["partialFingerprints"]
+        != second["partialFingerprints"]
+    )
+
+
+@pytest.mark.parametrize("form", ["json", "csv", "markdown", "table", "html", "sarif"])
+def test_an_error_from_kubectl_is_a_row_in_every_format(world, form):
+    result = audit(world, "-", "--format", form, stdin="Error from server (Forbidden): no\n")
+    assert result.returncode == 2 and "Not read: an error message" in result.stdout
 
 
 @pytest.mark.parametrize(

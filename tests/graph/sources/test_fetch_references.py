@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 from histories import git, serve_git
-from references import WORLD, WORLD_NOTES, ends
-from support import run, write_files
+from references import WORLD, WORLD_NOTES, ends, gate_list
+from support import note, release, run, write_files
 
 import relgraph
 
@@ -91,3 +91,20 @@ def test_a_repository_that_fails_is_a_warning_and_keeps_its_files(fetch, httpser
     result = fetch(f"--website-url={httpserver.url_for('/absent')}")
     assert result.returncode == 0 and "Warning: git cannot fetch" in result.stderr
     assert len(list((tmp_path / "cache").rglob("kubelet.md"))) == 3
+
+
+def test_each_lines_list_of_gates_comes_from_its_own_tag(fetch, httpserver):
+    folders = {32: "featuregates_linter/test_data", 33: "compatibility_lifecycle/reference"}
+    for minor, folder in folders.items():
+        gates = {"Kept": "Alpha false 1.30"} | ({"Brief": "Alpha false 1.30"} if minor < 33 else {})
+        replies = {
+            f"/log/CHANGELOG-1.{minor}.md": release(
+                f"v1.{minor}.0", note("A fix.", 70000 + minor * 10)
+            ),
+            f"/openapi/v1.{minor}.0/test/{folder}/versioned_feature_list.yaml": gate_list(**gates),
+        }
+        for path, text in replies.items():
+            httpserver.expect_request(path).respond_with_data(text)
+    fetch()
+    relgraph.build()
+    assert "removed in 1.33" in relgraph.open().history("Brief").headline

@@ -45,7 +45,7 @@ def test_the_same_input_gives_the_same_bytes_in_any_order_and_process(tmp_path):
         run("build", *sources, "--graph", folder, env=os.environ | {"PYTHONHASHSEED": str(seed)})
         stored.append({path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()})
     assert stored[0] == stored[1] == stored[2]
-    assert json.loads(stored[0]["manifest.json"])["format"] == 2
+    assert json.loads(stored[0]["manifest.json"])["format"] == 3
 
 
 def test_a_build_killed_at_any_point_leaves_a_whole_graph(build, sample):

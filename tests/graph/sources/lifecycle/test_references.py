@@ -18,7 +18,7 @@ OUTLINE = """SELECT ?came ?deprecated ?locked ?removed ?replacement {{
         ("rg:name 'batch/v1beta1 CronJob'", (None, None, None, "1.25", "batch/v1 CronJob")),
         ("rg:name 'pump.k8s.io/v1 Policy'", ("1.30", None, None, None, None)),
         ("rg:name 'Locking'", ("1.20", None, "1.30", None, None)),
-        ("rg:name 'Fading'", ("1.20", None, None, "1.31", None)),
+        ("rg:name 'Fading'", ("1.20", None, "1.30", "1.31", None)),
         ("rg:name '--valve' ; rg:program 'kubelet'", (None, None, None, "1.30", "--tap")),
         ("rg:name '--valve' ; rg:program 'kube-proxy'", (None,) * 5),
         ("rg:name 'kubelet_aging_total'", (None, "1.29", None, None, None)),

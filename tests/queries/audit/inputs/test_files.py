@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+from base64 import b64encode
 
 import pytest
 from hypothesis import given, settings
@@ -55,6 +56,29 @@ FORMS = {
     "dashboard": ("a.json", '{"panels": [], "templating": {"list": [\n{"query": "label_values(kubelet_valves_total{a=\\"$b\\"}, kubelet_old_total)"}]}}', METRIC),
     "dashboard in a map": ("a.yaml", f'{MAP}  d.json: |-\n    {{"panels": [\n      {{"expr": "{{__name__=\\"kubelet_valves_total\\"}}"}}]}}\n', METRIC),
     "node list": ("a.json", '{"kind": "NodeList", "apiVersion": "v1", "items": [{"metadata": {"name": "n1"},\n"status": {"nodeInfo": {"kubeletVersion": "v1.26.1+k3s1"}}, "x": "HERE"}]}', "n1"),
+    "an apostrophe in a unit": ("a.service", "[Unit]\nDescription=A node's agent\n[Service]\nExecStart=/bin/kubelet --valve\nExecStop=/bin/sh -c 'echo x'\n", FLAG),
+    "an apostrophe in a comment": ("a.sh", "true #it's so\nkubelet --valve\necho 'x'\n", FLAG),
+    "an apostrophe in a message": ("a.sh", "echo don't\nkubelet --valve\necho 'x'\n", FLAG),
+    "a stray quote": ("a.sh", "echo 5' tall\nkubelet --valve\necho 'x'\n", FLAG),
+    "an indented here document": ("a.sh", "f() {\n\tcat <<-'E' | kubectl apply -f -\n\t\tapiVersion: batch/v1beta1\n\t\tkind: CronJob\n\tE\n}\n", API),
+    "a here document's file": ("a.sh", "cat >/etc/default/kubelet <<E\nARGS=--valve\nE\n", FLAG),
+    "json in a script": ("a.sh", f"echo '{APPLIED}' | kubectl apply -f -\n", API),
+    "cloud-init": ("user-data", "#cloud-config\nwrite_files:\n- path: /etc/default/kubelet\n  content: |\n    ARGS=--valve\n", FLAG),
+    "cloud-init's commands": ("a.yaml", "runcmd:\n- [ls, -l]\n- bootstrap.sh --kubelet-extra-args '--valve=1'\n", FLAG),
+    "cloud-init in base64": ("a.yaml", f"write_files:\n- encoding: b64\n  content: {b64encode(OLD.encode()).decode()} # HERE\n", API),
+    "a secret's file": ("a.yaml", f"apiVersion: v1\nkind: Secret\ndata:\n  a: {b64encode(OLD.encode()).decode()} # HERE\n", API),
+    "a playbook's object": ("a.yml", "- tasks:\n  - k8s:\n      definition:\n        apiVersion: batch/v1beta1\n        kind: CronJob\n        metadata: {name: '{{ n }}'}\n", API),
+    "a playbook's command": ("a.yml", "- tasks:\n  - shell: /usr/bin/kubelet --valve={{ v }}\n", FLAG),
+    "an installer's variable": ("a.yml", "kubelet_custom_flags:\n- --steady\n- --valve=1\n", FLAG),
+    "a distribution's arguments": ("config.yaml", "kubelet-arg:\n- valve=1\n", FLAG),
+    "a template": ("a.yaml.j2", f"{OLD}metadata:\n  name: {{{{ name }}}}\n", API),
+    "a template in a map": ("a.yaml", f"{MAP}  a: |\n    apiVersion: batch/v1beta1\n    kind: CronJob\n    x: {{{{ y }}}}\n", API),
+    "a unit's template": ("kubelet.service.j2", "ExecStart={{ bin }}/kubelet \\\n{% if a %}\n --valve={{ a | b }} \\\n{% endif %}\n --steady\n", FLAG),
+    "a process after a manifest": ("a.txt", f"{POD}---\nme@n1:~$ ps -ef | grep kubelet\nroot 81 1 0 09:14 ? 00:01:02 /usr/bin/kubelet --valve\n", FLAG),
+    "a manifest after words": ("a.txt", "Here is the job: it's old\n\n    apiVersion: batch/v1beta1\n    kind: CronJob\n\nAnd the unit\nkubelet --steady\n", API),
+    "a manifest after a scrape": ("a.txt", f"# TYPE a_b gauge\na_b 1\n{OLD}", API),
+    "a service's status": ("a.txt", "   Active: active (running)\n   CGroup: /system.slice/kubelet.service\n           └─812 /usr/bin/kubelet --valve\n", FLAG),
+    "a writer": ("a.yaml", "apiVersion: batch/v1\nkind: CronJob\nmetadata:\n  managedFields:\n  - {manager: kubelet, apiVersion: batch/v2alpha1}\n  - {manager: ci, apiVersion: batch/v1beta1}\n", API),
     "node table": ("a", "NAME STATUS ROLES AGE VERSION IP\nn0 Ready <none> 1d v1.29.0 x\nn1   Ready,SchedulingDisabled   a,b   9d   v1.26.1   x\n", "n1"),
 }  # fmt: skip
 SAVED = {
@@ -99,7 +123,7 @@ def test_each_form(audit, form, saved):
     ],
 )
 def test_what_is_another_programs_is_left_alone(audit, text):
-    answer = audit({"file": text})
+    answer = audit({"file": text, "other.yaml": POD})
     assert (answer.rows, answer.status) == ([], 0)
 
 
@@ -117,9 +141,16 @@ UNREADABLE = {
     "kind: &a [*a]": "names no finished value",
     "kind: x\n" + " " * 34_000_000: "limit of 32 MiB",
     "\0": "binary file",
+    f"Error from server (Forbidden): no\n{POD}": "an error message",
+    "kind: Status\napiVersion: v1\nstatus: Failure\n": "an error of the API server",
+    "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n": "kubectl kustomize",
+    "{% if a %}\napiVersion: batch/v1beta1\n{% else %}\napiVersion: batch/v1\n{% endif %}\nkind: Job\nx: {{ a }} {\n  b: [": "has to be rendered",
+    "apiVersion: ${VERSION}\nkind: CronJob\n": "is a variable",
+    "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\n": "--cluster",
+    "apiVersion: v1\nkind: Secret\ntype: helm.sh/release.v1\ndata: {release: AAAA}\n": "a Helm release that is damaged",
     "": "it is empty",
-    f"{MAP}  inner.yaml: 'kind: ['\n": "line 4: the file within it",
-    f"{POD}    command: [kubelet, --feature-gates=$(GATES)]": "feature gates in the variable $(GATES)",
+    f"{MAP}  inner.yaml: 'kind: ['\n": "line 4: this is not valid YAML",
+    f"{POD}    command: [kubelet, --feature-gates=$(GATES)]": "comes from the variable GATES",
     "apiversion: v1\nkind: Pod\nmetadata: {}": "lacks `apiVersion` or `kind`",
     "kind: x\na: &a "
     + "[" * 150
@@ -137,6 +168,7 @@ def test_a_file_that_cannot_be_read_is_named_and_the_others_are_checked(audit, t
     (row,) = answer.tables["files"].rows
     assert row.file.endswith("bad.yaml") and UNREADABLE[text] in row.reason
     assert answer.status == 2 and "bad.yaml" in answer.headline
+    assert [(one.verdict, one.file) for one in answer] == [("unread", row.file)]
     assert audit({"bad.yaml": text, "good.yaml": OLD}).status == 1
 
 
@@ -163,9 +195,8 @@ def test_a_folder_accounts_for_every_file(audit, tmp_path):
         "values.yaml": "a: 1",
         "empty.yaml": "",
         "logo": b"\0",
-        ".hidden/a": OLD,
     }
-    answer = audit(idle | {"vendor/.a.yaml": POD}, as_folder=True)
+    answer = audit(idle | {".deploy/.a.yaml": POD, ".git/a": OLD}, as_folder=True)
     named = {row.file.split("/")[-1] for row in answer.tables["files"].rows}
     assert named == {name.split("/")[0] for name in idle}
     assert answer.status == 0 and "Checked 1 object" in answer.headline
@@ -182,7 +213,59 @@ def test_any_text_is_checked_or_named(world, tmp_path_factory, text):
     paths = write_files(tmp_path_factory.getbasetemp(), {"any": text})
     answer = world.graph.audit("1.30", "1.31", paths)
     assert all(1 <= row.line <= text.count("\n") + 1 for row in answer)
-    assert (
-        answer.tables["files"].rows
-        or answer.headline.split("\n")[1] != "Checked nothing in 1 file."
-    )
+    assert bool(answer.rows) >= bool(answer.status) >= ("Checked nothing" in answer.headline)
+
+
+def test_a_damaged_document_does_not_hide_the_others(audit):
+    answer = audit({"a.yaml": f"kind: [\n---\n{OLD}"})
+    assert [(row.verdict, row.line) for row in answer] == [("breaks", 3), ("unread", 2)]
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"shop/Chart.yaml": "name: shop", "shop/templates/a.yaml": "{{ x }}"}, "helm template"),
+        ({"shop/kustomization.yaml": "resources: [a.yaml]"}, "kubectl kustomize"),
+        ({"shop/a.jsonnet": "{ apiVersion: 'v1' }"}, "jsonnet FILE"),
+        ({"shop/a.sh": r"printf 'apiVersion: v1\nkind: Pod'"}, "cannot be told from the text"),
+    ],
+)
+def test_what_needs_rendering_is_one_row_with_its_command(audit, files, command):
+    answer = audit(files | {"pod.yaml": POD}, as_folder=True)
+    (row,) = answer
+    assert (answer.status, row.verdict) == (2, "unread") and command in row.evidence
+
+
+def helm_release(status, manifest):
+    release = {"name": "shop", "manifest": manifest, "config": {"password": "CANARY"}}
+    packed = b64encode(b64encode(gzip.compress(json.dumps(release).encode()))).decode()
+    labels = f"metadata: {{labels: {{owner: helm, status: {status}}}}}"
+    return f"apiVersion: v1\nkind: Secret\ntype: helm.sh/release.v1\n{labels}\ndata: {{release: {packed}}}\n"
+
+
+@pytest.mark.parametrize(("status", "expected"), [("deployed", 1), ("superseded", 0)])
+def test_only_the_deployed_revision_of_a_release_counts(audit, status, expected):
+    answer = audit({"a.yaml": helm_release(status, OLD)})
+    assert answer.status == expected == sum("Helm release shop" in row.evidence for row in answer)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        helm_release("deployed", "kind: *CANARY"),
+        "kind: *CANARY",
+        "kind: !CANARY!x [CANARY",
+        "kubelet --steady=CANARY --valve=CANARY --stedy CANARY",
+        "kubelet --feature-gates=CANARY,${A:-CANARY}=true,Steady=CANARY,x/CANARY=true",
+        "kubelet --cloud-provider=CANARY",
+        "kube-apiserver --runtime-config=CANARY=1 --enable-admission-plugins=CANARY --emulated-version=CANARY",
+        "kind: ClusterConfiguration\napiServer:\n  extraArgs:\n  - name: a=CANARY\n  - name: //b:CANARY@c\n",
+        "kind: KubeletConfiguration\nfeatureGates: {'a=CANARY': true}\n",
+        "apiVersion: v1\nkind: Node\nstatus: {nodeInfo: {kubeletVersion: CANARY}}\n",
+        "n1 Ready worker 1d v1.20.1-CANARY\nClient Version: v1.20.1-CANARY\n",
+        "error: the token CANARY was refused\n",
+    ],
+)
+def test_no_value_is_printed(audit, text):
+    answer = audit({"file": text})
+    assert answer.rows and "CANARY" not in repr(answer)

@@ -29,10 +29,10 @@ def only(answer, kind):
         ("kubelet --port 1", None),
         ("kube-proxy --valve", ("review", "1.30", [], None)),
         ("kubelet --hidden", ("review", "1.30", [], None)),
-        ("kubelet --still-listed", ("review", "1.30", [70011], None)),
-        ("kube-proxy --pump_rate=7", ("review", "1.31", [], None)),
-        # A page that is kept by hand is no evidence of a new default.
-        ("kubelet --pump-rate=7", None),
+        # A page that is kept by hand lags behind.
+        ("kubelet --still-listed", ("breaks", "1.30", [70011], None)),
+        # A new default does nothing to those who set the flag.
+        ("kube-proxy --pump_rate=7", None),
         ("kubelet --old-style", ("deprecated", None, [], "the configuration file")),
         ("kubelet --stedy", ("unknown", None, [], None)),
     ],
@@ -52,15 +52,15 @@ def test_a_removal_counts_from_its_release_until_it_is_reverted(audit):
     [
         ("Steady=true", "1.31", None),
         ("AllBeta=false", "1.31", None),
-        ("RipeFruit=false", "1.30", ("review", "1.30", [70018], None)),
+        ("RipeFruit=false", "1.30", None),
         ("Locking=false", "1.29", None),
         ("Locking=False", "1.30", ("breaks", "1.30", [], None)),
         ("Locking=true", "1.30", None),
         ("Locking=$ON", "1.30", ("review", "1.30", [], None)),
         ("Loose=false", "1.30", ("review", "1.30", [], None)),
         ("Fading=false", "1.30", ("breaks", "1.30", [], None)),
-        ("Fading=true", "1.30", ("review", "1.30", [], None)),
-        ("OldPump=true", "1.29", ("deprecated", "1.28", [70019], None)),
+        ("Fading=true", "1.30", ("deprecated", None, [], None)),
+        ("OldPump=true", "1.29", ("deprecated", None, [70019], None)),
         ("Fading=true", "1.31", ("breaks", "1.31", [], None)),
         # Its page ends one version late.
         ("OldPump=true", "1.30", ("breaks", "1.30", [70019], None)),
@@ -153,7 +153,7 @@ def test_fields(audit, text, expected):
         ("kubelet_valves_total", ("breaks", "1.30", [70014], None)),
         ("kubelet_old_total", ("breaks", "1.30", [], None)),
         ("kubelet_silent_total", ("review", "1.30", [], None)),
-        ("kubelet_aging_total", ("deprecated", "1.29", [], None)),
+        ("kubelet_aging_total", ("review", "1.30", [], None)),
         ("kubelet_stedy_seconds", ("unknown", None, [], None)),
         ("node_load_average", None),
     ],
@@ -187,17 +187,21 @@ def test_a_mistyped_name_gets_the_nearest(audit):
     ("text", "end", "status", "words"),
     [
         ("kubelet --steady", "1.31", 0, "Checked 1 flag in 1 file."),
-        ("kubelet --hidden", "1.31", 0, "0 break, 1 to review"),
+        ("kubelet --hidden", "1.31", 2, "Cannot tell whether these go on working: --hidden."),
+        ("kubelet --stedy", "1.31", 2, "1 unknown"),
+        ("kubelet --old-style", "1.31", 0, "1 deprecated"),
+        ("node-a Ready worker 3d v1.29.0", "1.31", 0, "1 to review"),
         ("kubelet --valve", "1.31", 1, "1 breaks"),
         ("kube-scheduler --steady", "1.31", 2, "lacks the flag reference of kube-scheduler"),
         ("kubelet --steady", "1.32", 2, "no references for 1.32"),
         ("apiVersion: batch/v1beta1\nkind: CronJob", "1.32", 1, "Incomplete answer"),
-        ("apiVersion: acme.example/v1\nkind: Pump", "1.31", 0, "Not checked: 1 custom resource."),
+        ("apiVersion: acme.example/v1\nkind: Pump", "1.31", 2, "Not checked: 1 custom resource."),
     ],
 )
 def test_status_and_headline(audit, text, end, status, words):
     answer = audit(text, end=end)
     assert answer.status == status and words in answer.headline
+    assert answer.rows or not status
 
 
 @pytest.mark.parametrize(
@@ -205,10 +209,10 @@ def test_status_and_headline(audit, text, end, status, words):
     [WORLD_NOTES, {k: v for k, v in WORLD.items() if k != "CHANGELOG.md"}],
     ids=["notes", "references"],
 )
-def test_either_source_alone_only_hints_that_a_flag_is_gone(audit, build, files):
+def test_a_note_alone_removes_a_flag_and_a_page_alone_only_hints(audit, build, files):
     answer = audit("kubelet --valve", graph=build(files).graph)
-    assert [row.verdict for row in answer] == ["review"]
-    assert answer.status == (2 if files is WORLD_NOTES else 0)
+    expected = (["breaks"], 1) if files is WORLD_NOTES else (["review"], 2)
+    assert ([row.verdict for row in answer], answer.status) == expected
 
 
 def test_logging_flags_go_together_whatever_a_generator_adds_to_a_page(audit, build):
@@ -299,13 +303,9 @@ def test_a_source_that_another_contradicts_breaks_nothing(audit, build, files, t
     assert [row.verdict for row in rows if row.name != "--feature-gates"] == ["review"]
 
 
-@pytest.mark.parametrize(("has_list", "verdict"), [(True, "breaks"), (False, "review")])
-def test_a_notes_removal_of_a_gate_needs_the_binarys_list_to_confirm_it(
-    audit, build, has_list, verdict
-):
+@pytest.mark.parametrize(("listed", "verdict"), [("Steady", "breaks"), ("OldPump", "review")])
+def test_a_notes_removal_of_a_gate_stands_unless_the_binary_lists_it(audit, build, listed, verdict):
     files = {"notes.md": release("v1.30.0", note("Removed the `OldPump` feature gate.", 70019))}
-    files["1.30/kube-proxy.md"] = flag_page(
-        "kube-proxy", ["--steady"], ["Steady ALPHA false"] * has_list
-    )
+    files["1.30/kube-proxy.md"] = flag_page("kube-proxy", ["--steady"], [f"{listed} ALPHA false"])
     answer = audit("kubelet --feature-gates=OldPump=true", end="1.30", graph=build(files).graph)
     assert only(answer, "gate")[0] == verdict

@@ -1,0 +1,89 @@
+"""The side table of what stops working, by name. `audit` looks for the same in a cluster."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from relgraph.graph.model.lifecycles import ABSENT, API, FIELD, HIDDEN, STOPPING
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.versions import Version, line_name, parse_line
+from relgraph.queries.answers.answer import Table
+from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.lifecycles.judge import Judge
+from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
+from relgraph.queries.evidence.lifecycles.verdicts import BREAKS
+from relgraph.queries.questions.upgrade.rows import UpgradeRow
+from relgraph.queries.store.filters import Filters, by_label, names_in
+from relgraph.queries.store.lifecycles import FIRST_FORMAT_WITH_PHASES, things_entering
+
+_SHOWN = ("since", "verdict", "kind", "component", "name", "event", "replacement", "prs")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BreakRow:
+    since: str
+    # breaks or review, as in an audit.
+    verdict: str
+    kind: str
+    component: str | None
+    # A gate that is locked has the setting that is refused, as in `Name=false`.
+    name: str
+    event: str
+    replacement: str | None
+    prs: list[int]
+    evidence: str
+    project: str
+
+
+def breaks_table(
+    evidence: Evidence, start: Version, end: Version, filters: Filters, rows: list[UpgradeRow]
+) -> Table:
+    session, found = evidence.session, []
+    if evidence.timeline.project == KUBERNETES and start.line < end.line:
+        if session.format == FIRST_FORMAT_WITH_PHASES - 1:
+            session.note("Run `relgraph build` again to get the table of what stops working.")
+        found = _rows(Judge(UpgradeContext(session, start, end)))
+    if by_label(filters):
+        prs, components = {pr for row in rows for pr in row.prs}, names_in(filters.get("component"))
+        found = [one for one in found if prs & {*one.prs} or one.component in components]
+    return Table(BreakRow, found, "What stops working", _SHOWN, urgent=True)
+
+
+def _rows(judge: Judge) -> list[BreakRow]:
+    context = judge.context
+    entering = things_entering(context.session, sorted(set(STOPPING) - {ABSENT}), context.hops)
+    rows = [
+        BreakRow(
+            since=line_name(ruling.since or context.end.line),
+            verdict=ruling.verdict,
+            kind=thing.kind,
+            component=thing.component,
+            name=f"{thing.name}={setting}" if setting else thing.name,
+            event=ruling.state,
+            replacement=ruling.replacement,
+            prs=list(ruling.prs),
+            evidence=ruling.evidence,
+            project=KUBERNETES,
+        )
+        for thing, setting, ruling in judge.stopped_by_upgrade(entering)
+        # A reference that only stops listing something is worth a look only to those who use it.
+        if ruling.verdict == BREAKS or ruling.prs or ruling.state == HIDDEN
+    ]
+    # A field of a Pod is also in every template of one.
+    paths = {row.name.rpartition(" ")[2] for row in rows if row.kind == FIELD}
+    rows = [
+        row
+        for row in rows
+        if not row.name.endswith(tuple(f".{path}" for path in paths if "." in path))
+    ]
+    return sorted(
+        rows, key=lambda r: (r.verdict, parse_line(r.since), r.kind, r.name, r.component or "")
+    )
+
+
+def no_longer_served(rows: Sequence[BreakRow]) -> str:
+    versions = {row.name.split()[0] for row in rows if row.kind == API and row.verdict == BREAKS}
+    return (
+        f"API versions that are removed, or lose a kind: {', '.join(sorted(versions))}."
+        if versions
+        else ""
+    )
