@@ -55,3 +55,21 @@ def test_an_old_graph_is_opened_through_its_migrations_and_a_new_one_is_not(tmp_
     graph = relgraph.open(old)
     assert graph.sparql("SELECT ?n { [] <urn:test:migrated> ?n }") == [{"n": "1"}]
     assert len(graph.to_rdflib()) == len(triples_in(old)) + 1
+
+
+def test_a_graph_of_format_2_is_audited_as_a_new_one_is(tmp_path, sample):
+    old = relgraph.open(shutil.copytree(FIXTURES / "format-2", tmp_path / "old"))
+    text = (
+        "kubelet --keep-terminated-pod-volumes --feature-gates=MinDomainsInPodTopologySpread=false"
+    )
+    (tmp_path / "a").write_text(f"apiVersion: batch/v1beta1\nkind: CronJob\n---\n{text}\n")
+    found, new = (
+        [
+            (row.name, row.verdict, row.since, row.replacement)
+            for row in graph.audit("1.29", "1.31", "a")
+        ]
+        for graph in (old, sample.graph)
+    )
+    assert found == new and [one[1] for one in found].count("breaks") == 2
+    (tmp_path / "b").write_text("apiVersion: v1\nkind: Pod\nspec: {volumes: [{name: a, rbd: {}}]}")
+    assert old.audit("1.29", "1.31", "b").status == 2

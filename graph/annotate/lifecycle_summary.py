@@ -43,16 +43,16 @@ def summarise(milestones: list[Milestone], phases: list[Phase]) -> LifecycleSumm
     return LifecycleSummary(
         first(stated, INTRODUCED, *STAGES) or (begun.line if begun and is_new else None),
         first(stated, DEPRECATED) or first(milestones, DEPRECATED),
-        _final_line(phases, LOCKED),
-        _final_line(phases, REMOVED),
+        _final_line(milestones, phases, LOCKED),
+        _final_line(milestones, phases, REMOVED),
         successors[-1] if successors else None,
     )
 
 
-def _final_line(phases: list[Phase], state: str) -> Line | None:
+def _final_line(standing: list[Milestone], phases: list[Phase], state: str) -> Line | None:
     """A page omits things that still work, so its silence needs a note to confirm it."""
     phase = final_phase(phases, state)
     if not phase or phase.is_certain:
         return phase.since or phase.line if phase else None
     told = (one for one in phase.grounds if one.event == state and one.thing.kind != FIELD)
-    return next((one.line for one in told), None)
+    return next((one.line for one in told if one in standing), None)

@@ -52,6 +52,11 @@ def plugin_events(plain: str) -> Iterator[tuple[Thing, str, str | None]]:
             # A plugin that one version of the configuration lacks is still there in the others.
             is_unclear = thing.kind == PLUGIN and _IN_ONE_VERSION.search(clause)
             yield thing, MENTIONED if is_unclear else event, _replacement(thing, plain)
+    # "… removed these plugins from the defaults: - A - B" may or may not stop the scheduler.
+    first = clauses(plain)[0]
+    if re.search(r"(?i)scheduler.*(?:remov.*plugins|plugins.*remov)", first):
+        items = re.findall(rf" - ({_NAME})", plain)
+        yield from ((Thing(PLUGIN, name, "kube-scheduler"), MENTIONED, None) for name in items)
     for clause in clauses(plain):
         if (off := _SWITCHED_OFF.search(clause)) and not CONDITIONAL.search(clause[: off.start()]):
             yield from ((Thing(PROVIDER, name), DISABLED, _EXTERNAL) for name in PROVIDERS)

@@ -46,7 +46,7 @@ _REPLACED = re.compile(
 _END_OF_OBJECT = re.compile(
     r"(?i),? \(?(?:from|in favou?r|because|since|as(?! an? (?:valid|supported|allowed))|which|that"
     r"|when|if|so|to (?:avoid|fix"
-    r"|simplify)|please|use|after|during|due to|and (?:add|use|introduce)\w*)\b"
+    r"|simplify)|please|use|after|during|due to|and (?:add|use|introduce|make)\w*)\b"
 )
 _END_OF_SUBJECT = re.compile(
     r"(?i),? \(?(?:which|that|(?:was|were|is|are|has been|have been) deprecated|deprecated "
@@ -68,6 +68,9 @@ _BARE_NAME = re.compile(
 )
 # What follows the verb: "… are removed: a, b".
 _LIST_AFTER = re.compile(r"(?i)\b(?:removed|dropped|no longer)\b[^:]{0,150}: (.+)")
+_NEXT_REMOVAL = re.compile(
+    r"(?<= removed)(?: in v?[\d.]{1,9})?,(?: and)? (?=(?:the|its) .{0,300} also removed)"
+)
 _ON_ONE_PLATFORM = re.compile(r"(?i)\b(?:in|on|for) (?:Windows|Linux)\b(?! (?:and|or) )")
 _RUNTIME_OBJECT = re.compile(
     r"(?i)\b(?:pods?|nodes?|objects?|finalizers?|resources?|endpoints?|volumes?|members?)\W*$"
@@ -89,7 +92,7 @@ def removal_phrases(plain: str) -> Iterator[tuple[str, str]]:
     """Each clause that says that something is gone, with the words for what."""
     if not has_any(plain.lower(), _HINTS) or re.match(r"(?i)revert\w* [\"“]", plain):
         return
-    parts = clauses(plain)
+    parts = [part for clause in clauses(plain) for part in _NEXT_REMOVAL.split(clause)]
     for index, clause in enumerate(parts):
         phrase = _removed(clause)
         if phrase is None:

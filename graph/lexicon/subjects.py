@@ -34,10 +34,11 @@ _LISTED_GATE = re.compile(
     r"(?=\W*\Z|,| and )"
 )
 # "Removed flags deleting-pods-qps and register-retry-count", with no dashes in front.
-_DASHLESS = r"(?<![\w./-])(?!kube-)[a-z]{2,30}(?:-[a-z]{2,30}){2,12}(?![\w/-]|\.\w)"
+_DASHLESS = r"(?<![\w./-])(?!kube-|no-op)[a-z]{2,30}(?:-[a-z]{2,30}){1,12}(?![\w/-]|\.\w)"
 _DASHLESS_FLAGS = re.compile(
     rf"\bflags? ((?:{_DASHLESS}(?:,? and |, )?){{1,20}})"
-    rf"|((?:{_DASHLESS}(?:,? and |, | )){{1,20}})flags?\b"
+    # Before the noun, two words with a hyphen may only describe it.
+    rf"|((?:(?=\w+-\w+-){_DASHLESS}(?:,? and |, | )){{1,20}})flags?\b"
 )
 _IDENTIFIER = re.compile(
     r"(?<![\w./-])(?!v?\d|e\.g|i\.e)\.?[A-Za-z][\w-]{0,60}(?:[./_][A-Za-z][\w-]{0,60}){1,12}"

@@ -77,16 +77,22 @@ def phase_in(phases: list[Phase], line: Line, setting: str | None = None) -> Pha
 
 
 def final_phase(phases: list[Phase], state: str) -> Phase | None:
-    """Where it enters a state that it leaves only by being removed: with certainty, if it does."""
+    """Where it enters a state that it leaves only by being removed."""
     for setting in ("false", "true"):
         run: list[Phase] = []
         for one in (one for one in phases if one.setting in (None, setting)):
+            # A removal that was certain ends only where its note was reverted.
+            is_past_the_sources = one.state == UNKNOWN_STATE and not (
+                run and state == REMOVED and run[-1].is_certain
+            )
             if one.state == state:
                 run.append(one)
-            elif one.state not in (REMOVED, UNKNOWN_STATE):
+            elif one.state != REMOVED and not is_past_the_sources:
                 run = []
+        if run and run[-1].is_certain:
+            return next(one for one in run if one.is_certain)
         if run:
-            return next((one for one in run if one.is_certain and run[-1].is_certain), run[0])
+            return run[0]._replace(is_certain=False)
     return None
 
 

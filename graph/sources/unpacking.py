@@ -14,7 +14,7 @@ from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError
 MAX_FILE_BYTES = 32 * 2**20
 
 
-def text_of(data: bytes, name: str) -> str:
+def text_of(data: bytes, name: str, may_be_mail: bool = True) -> str:
     data = _unzipped(data, name)
     if len(data) > MAX_FILE_BYTES:
         # In a folder, a large binary file is skipped like any other; a large text is an error.
@@ -24,7 +24,7 @@ def text_of(data: bytes, name: str) -> str:
         raise NotReleaseNotesError(
             f"{name}: this is a Git LFS pointer, not the file itself. Run `git lfs pull`."
         )
-    text = decode(_mail_body(data), name)
+    text = decode(_mail_body(data) if may_be_mail else data, name)
     if not text.strip():
         raise NotReleaseNotesError(f"{name}: the file is empty.")
     if re.match(r"\s*(<!--[^>]{0,500}>\s*)?<(!doctype html|html)\b", text[:2000], re.I):

@@ -37,9 +37,16 @@ def binary_of_image(image: str) -> str | None:
     return found[1] if found else None
 
 
+def _program(word: str) -> str:
+    """Also from a path of Windows, or a variable such as `$KUBELET_BIN`."""
+    if variable := re.fullmatch(r"\$\{?(KUBE\w+?)(?:_BIN|_BINARY|_PATH)?\}?", word, re.I):
+        return binary_called(variable[1].lower()) or word
+    return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
 def started_by(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
     """The binary that a command starts, and its arguments."""
-    programs = [word.text.rpartition("/")[2].removesuffix(".exe") for word in words]
+    programs = [_program(word.text) for word in words]
     for index, (word, program) in enumerate(zip(words, programs, strict=True)):
         if index and programs[index - 1] == "hyperkube":
             program = binary_called(program) or program

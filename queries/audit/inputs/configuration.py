@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from relgraph.graph.lexicon.binaries import KUBEADM, binary_called, binary_in
 from relgraph.graph.model.lifecycles import API, FIELD, PLUGIN
+from relgraph.graph.support.text import slug
 from relgraph.graph.support.yaml_tree import Node
 from relgraph.queries.audit.inputs.uses import UNREAD, Use, flag_uses, gate_use
 
@@ -67,14 +68,27 @@ def _of_a_distribution(cluster: Node) -> Iterator[Use]:
 def in_extra_arguments(key: str, value: Node, parent: str) -> Iterator[Use]:
     """How installers take flags: `kubelet-arg`, `kubelet_custom_flags`, `apiServer.extraArgs`."""
     is_plain = key.replace("_", "").lower() == "extraargs"
-    if is_plain and parent in ("proxy", "scheduler"):
-        return
     if (
         binary := binary_called(parent)
         if is_plain
         else binary_in(re.sub("(?=[A-Z][a-z])", "-", key))
     ):
         yield from _arguments(value, binary)
+
+
+def in_installer_list(key: str, value: Node, parent: str) -> Iterator[Use]:
+    """`kube_feature_gates`, `kubeletExtraConfig.featureGates` and the like."""
+    words = slug(re.sub("(?=[A-Z][a-z])", "-", f"{parent} {key}"))
+    flag = next(
+        (one for one in ("feature-gates", "admission-plugins") if words.endswith(one)), None
+    )
+    binary = binary_in(words) or ("kube-apiserver" if key.startswith("kube_") else None)
+    if flag and binary:
+        name = flag if flag == "feature-gates" else f"enable-{flag}"
+        settings = [(one.text, one.line) for one in value.items]
+        settings += [(f"{gate}={one.text}", one.line) for gate, one in value.fields.items()]
+        for text, line in settings:
+            yield from flag_uses(name, text, line, binary)[1:]
 
 
 def _within(node: Node, program: str, parent: str) -> Iterator[Use]:

@@ -12,6 +12,7 @@ _HERE_DOCUMENT = re.compile(r"""(?<!<)<<([-~]?)[ \t]*\\?["']?([A-Za-z_][\w.-]{0,
 _WRITTEN_TO = re.compile(r"""(?:>|\btee (?:-a )?)[ \t]*["']?([\w./-]{1,200})""")
 _OPENS = re.compile(r"""([ \t]*)["']?(?:apiVersion|kind|groups|expr)["']?:(?:\s|$)""")
 _YAML_LINE = re.compile(r"""- |-$|#|["']?[\w./-]{1,200}["']?:(?:\s|$)|\{[{%]|%\{""")
+_ENCODED_PART = re.compile(r"(?im)^Content-Transfer-Encoding: *(?:base64|quoted)")
 _JSON = re.compile(r'\{\s*"')
 _A_VERSION = re.compile(
     r"""(?m)^(?![ \t]*#)(?!.*\b(?:grep|sed|awk|yq|jq|jsonpath)\b).*?apiVersion\\?["']? ?:"""
@@ -93,3 +94,5 @@ def _json_objects(text: str) -> tuple[list[tuple[int, str]], str]:
 def left_over(text: str) -> Iterator[Use]:
     for _, line in with_lines(_A_VERSION.finditer(text) if "apiVersion" in text else ()):
         yield Use(UNREAD, "a manifest that cannot be told from the text around it", line)
+    for _, line in with_lines(_ENCODED_PART.finditer(text) if "Content-" in text else ()):
+        yield Use(UNREAD, "an encoded part of a MIME message. Decode it first", line)

@@ -5,6 +5,7 @@ import contextlib
 import json
 import re
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from relgraph.graph.sources.unpacking import text_of
 from relgraph.graph.support.errors import RelgraphError
@@ -17,8 +18,14 @@ HELM_TYPE = "helm.sh/release.v1"
 def decoded(written: str, name: str) -> str:
     """Empty for what is no text, such as a key."""
     with contextlib.suppress(ValueError, RelgraphError):
-        return text_of(base64.b64decode(written), name)
+        return text_of(base64.b64decode(written), name, may_be_mail=False)
     return ""
+
+
+def in_data_url(url: str) -> str:
+    """How Ignition gives a file."""
+    head, _, body = url.partition(",")
+    return decoded(unquote(body), "file") if head.endswith(";base64") else unquote(body)
 
 
 def is_helm_release(document: Node, kind: str) -> bool:

@@ -30,6 +30,10 @@ _GENERATORS = {
 _MAKES_OBJECTS = re.compile(
     r"apiVersion|\"(?:kubernetes_|helm_release|kubectl_manifest)|kubelet|k8s"
 )
+_SEEMS_OURS = re.compile(
+    r"""(?im)^[ \t]*+(?:- )?["']?(?:apiversion["']?:|--(?:feature-gates|\w+-admission-plugins)\b"""
+    r"|kube(?:let|-[a-z-]{5,20})[\"']?\n[ \t]*+(?:- )?[\"']?--)"
+)
 # What tools keep for themselves.
 _CACHES = (".git", ".hg", ".svn", ".venv", ".tox", ".terraform", ".cache", ".mypy_cache", ".idea")
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "kustomization")
@@ -110,7 +114,7 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
         if not content.strip():
             # An empty pipe is most often a command that failed.
             return ClusterFile(name, [], "it is empty", not is_found)
-        text = text_of(content, name)
+        text = text_of(content, name, may_be_mail=False)
         del content
         if (command := _GENERATORS.get(base.rpartition(".")[2])) is not None:
             way = f"{command} | relgraph audit FROM TO -" if command else "audit with --cluster"
@@ -123,6 +127,9 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
         return ClusterFile(name, [], cause.rstrip("."), not (is_found and is_other))
     if uses:
         return ClusterFile(name, uses, lines=text.count("\n") + 1)
+    if _SEEMS_OURS.search(text) and re.search("(?i)kube|apiversion", text):
+        words = "it looks like a cluster's configuration, but is in no form that an audit reads"
+        return ClusterFile(name, [], words, True)
     if is_scrape(text):
         return ClusterFile(name, [], f"a scrape with no {DEPRECATED_REQUESTS}")
     return ClusterFile(name, [], "it has nothing in a form that an audit reads")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import pairwise
 
 from relgraph.graph.lexicon.binaries import binary_in
@@ -13,8 +14,14 @@ from relgraph.queries.audit.inputs.configuration import (
     has_own_reader,
     in_configuration,
     in_extra_arguments,
+    in_installer_list,
 )
-from relgraph.queries.audit.inputs.encoded import decoded, in_helm_release, is_helm_release
+from relgraph.queries.audit.inputs.encoded import (
+    decoded,
+    in_data_url,
+    in_helm_release,
+    is_helm_release,
+)
 from relgraph.queries.audit.inputs.promql import metrics_in_query
 from relgraph.queries.audit.inputs.shell import Word, is_script_option, variables_in
 from relgraph.queries.audit.inputs.uses import CHECKED, NEEDS_KUSTOMIZE, UNREAD, Use
@@ -48,6 +55,10 @@ class Manifests:
         self.uses: list[Use] = []
         # The metrics that the file's own rules make.
         self.recorded: set[str] = set()
+
+    @cached_property
+    def _has_a_server(self) -> bool:
+        return "apiServer:" in self._text or "kube-api:" in self._text
 
     def read(self, document: Node, api_version: str = "", kind: str = "") -> None:
         """The items of a typed list, such as a NodeList, have its version and kind."""
@@ -150,7 +161,11 @@ class Manifests:
         if key in scheduling.KEYS:
             self.uses += scheduling.in_pod(key, node)
         elif key.endswith(_ARGUMENTS) and key != "args" and not self._has_own_reader:
-            self.uses += in_extra_arguments(key, node, parent)
+            # Other programs have a scheduler or a proxy too.
+            is_open = parent in ("proxy", "scheduler") and not self._has_a_server
+            self.uses += () if is_open else in_extra_arguments(key, node, parent)
+        elif key.endswith(("ates", "lugins")) and not self._has_own_reader:
+            self.uses += in_installer_list(key, node, parent)
         for one in node.items or [node]:
             if isinstance(one.value, dict):
                 if "kind" in one.value and _is_object(one):
@@ -172,6 +187,8 @@ class Manifests:
         text = node.text
         if key == "content" and "64" in around.at("encoding").text:
             text = decoded(text, key)
+        elif key == "source" and text.startswith("data:"):
+            text = in_data_url(text)
         if key == "json" and '"expr"' in text:
             self._inner(node, self._read_inner(text, "dashboard.json"))
         elif "--" in text and key != "content" and (binary := _owner_of(key, text)):

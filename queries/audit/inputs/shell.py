@@ -10,7 +10,7 @@ _COMMENT = re.compile(r"(?m)(?:^[ \t]*[#;]|(?<=[ \t])#(?=[ A-Za-z]|$)).*")
 _PROSE_OF_A_UNIT = re.compile(r"(?m)^[ \t]*(?:Description|Documentation)[ \t]*=.*")
 # An apostrophe inside a word, alone on its line, would swallow the lines up to the next one.
 _APOSTROPHE = re.compile(r"(?m)^([^'\n]*[A-Za-z])'(?=(?:s|t|re|ve|ll|d|m)\b[^'\n]*$)")
-_CONTINUED = re.compile(r"\\[ \t]*\n(?:[ \t]*[#;].*\n)*")
+_CONTINUED = re.compile(r"(?:\\|(?<= )`)[ \t]*\n(?:[ \t]*[#;].*\n)*")
 _SUBSTITUTION = re.compile(r"\$\((?!\w+\))[^()\n]{0,2000}\)|`[^`\n]{0,2000}`")
 # systemd's key before a command, and commands that only look for flags or edit them.
 _NO_COMMAND = re.compile(

@@ -10,8 +10,10 @@ from relgraph.queries.evidence.lifecycles.verdicts import (
     DEPRECATED_USE,
     FINE,
     REVIEW,
+    UNCHECKED,
     WORKS,
     Ruling,
+    unknown,
 )
 
 
@@ -36,6 +38,8 @@ def of_request(judge: Judge, found: Ruling, use: Use) -> Ruling:
 def of_runtime_config(judge: Judge, version: Thing, setting: str | None) -> Ruling:
     """A server refuses a version that it does not know, but knows many that it no longer serves."""
     found, api = judge.rule(version), ApiName.of(version.name)
+    if found == UNCHECKED and judge.apis.groups:
+        return unknown(version.name, "this API version", ())
     if found.verdict != BREAKS or found.state == ABSENT:
         return found
     if "alpha" in api.version:

@@ -16,14 +16,13 @@ from relgraph.graph.model.lifecycles import (
 )
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.queries.evidence.lifecycles import verdicts
+from relgraph.queries.evidence.lifecycles.coverage import lacks_reference
 from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
 from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, DEPRECATED_USE, REVIEW, Ruling
 from relgraph.queries.store.milestones import Step
 
 # Each of these shows by itself that a thing is gone. The other references need a note.
 _DECISIVE = (kinds.GUIDE, kinds.OPENAPI, kinds.GATE_PAGE, kinds.GATE_LIST)
-# A flag that is hidden on its way out is most often removed within this many lines.
-_USUAL_NOTICE = 3
 
 
 def by_phase(context: UpgradeContext, thing: Thing, setting: str | None, line: Line) -> Ruling:
@@ -87,16 +86,12 @@ def _stopping(
         if "/" not in thing.name:
             return verdicts.WORKS
         is_certain = False
+    # A name can come back, and only a reference would show that.
+    if is_old and all(one.by for one in grounds) and lacks_reference(context, thing):
+        is_certain = False
     verdict = BREAKS if is_certain else REVIEW
     # A doubt that the start has too is not the upgrade's doing, unless a binary refuses the name.
     may_break = not is_certain and (not is_old or thing.kind in (GATE, kinds.API, kinds.FLAG))
-    is_hidden_flag = (
-        is_old and not is_certain and (thing.kind, phase.state) == (kinds.FLAG, REMOVED)
-    )
-    has_stayed = context.end.minor - phase.line[1] > _USUAL_NOTICE
-    if is_hidden_flag and has_stayed and not context.hops_without_notes:
-        words = "Not in the reference of either version, and no note in between removes it"
-        verdict, may_break = DEPRECATED_USE, False
     found = verdicts.ruling(verdict, words, *grounds)
     return found._replace(
         since=phase.since, replacement=phase.replacement, may_break=may_break, state=phase.state

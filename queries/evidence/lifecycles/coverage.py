@@ -31,6 +31,11 @@ def _reference(context: UpgradeContext, thing: Thing) -> tuple[str, bool] | None
     return None
 
 
+def lacks_reference(context: UpgradeContext, thing: Thing) -> bool:
+    reference = _reference(context, thing)
+    return bool(reference and not reference[1])
+
+
 def _is_served(thing: Thing) -> bool:
     return thing.kind == kinds.API and not {thing.name, ApiName.of(thing.name).group} & UNSERVED
 

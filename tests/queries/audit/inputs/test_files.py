@@ -79,6 +79,12 @@ FORMS = {
     "a manifest after a scrape": ("a.txt", f"# TYPE a_b gauge\na_b 1\n{OLD}", API),
     "a service's status": ("a.txt", "   Active: active (running)\n   CGroup: /system.slice/kubelet.service\n           └─812 /usr/bin/kubelet --valve\n", FLAG),
     "a writer": ("a.yaml", "apiVersion: batch/v1\nkind: CronJob\nmetadata:\n  managedFields:\n  - {manager: kubelet, apiVersion: batch/v2alpha1}\n  - {manager: ci, apiVersion: batch/v1beta1}\n", API),
+    "a part of user data": ("a.txt", 'MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=B\n\n--B\n\nhello\n--B\nContent-Type: text/x-shellscript\n\nkubelet --valve\n--B--\n', FLAG),
+    "ignition": ("a.json", '{"files": [{"contents": {"source": "data:,KUBELET_ARGS%3D--valve"}}]}', FLAG),
+    "powershell": ("a.ps1", "& c:\\k\\kubelet.exe --steady `\n --valve\n", FLAG),
+    "a program in a variable": ("a.sh", 'more=(--valve)\n"${KUBELET_BIN}" "${more[@]}"\n', FLAG),
+    "an installer's gates": ("a.yml", "kube_feature_gates:\n- Fading=true\n", GATE),
+    "a node group's gates": ("a.yml", "kubeletExtraConfig:\n  featureGates:\n    Fading: true\n", GATE),
     "node table": ("a", "NAME STATUS ROLES AGE VERSION IP\nn0 Ready <none> 1d v1.29.0 x\nn1   Ready,SchedulingDisabled   a,b   9d   v1.26.1   x\n", "n1"),
 }  # fmt: skip
 SAVED = {
@@ -141,6 +147,7 @@ UNREADABLE = {
     "kind: &a [*a]": "names no finished value",
     "kind: x\n" + " " * 34_000_000: "limit of 32 MiB",
     "\0": "binary file",
+    "- kube-apiserver\n- --valve\n": "looks like a cluster's configuration",
     f"Error from server (Forbidden): no\n{POD}": "an error message",
     "kind: Status\napiVersion: v1\nstatus: Failure\n": "an error of the API server",
     "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n": "kubectl kustomize",
@@ -168,7 +175,7 @@ def test_a_file_that_cannot_be_read_is_named_and_the_others_are_checked(audit, t
     (row,) = answer.tables["files"].rows
     assert row.file.endswith("bad.yaml") and UNREADABLE[text] in row.reason
     assert answer.status == 2 and "bad.yaml" in answer.headline
-    assert [(one.verdict, one.file) for one in answer] == [("unread", row.file)]
+    assert [one.file for one in answer if one.verdict == "unread"] == [row.file]
     assert audit({"bad.yaml": text, "good.yaml": OLD}).status == 1
 
 

@@ -254,7 +254,7 @@ def test_a_removal_that_the_final_leaves_out_is_in_doubt(audit, build):
         [70002],
         None,
     )
-    assert "kube-proxy: removed" not in built.graph.show("--valve").headline
+    assert "kube-proxy: possibly removed" in built.graph.show("--valve").headline
 
 
 @pytest.mark.parametrize(
@@ -309,3 +309,8 @@ def test_a_notes_removal_of_a_gate_stands_unless_the_binary_lists_it(audit, buil
     files["1.30/kube-proxy.md"] = flag_page("kube-proxy", ["--steady"], [f"{listed} ALPHA false"])
     answer = audit("kubelet --feature-gates=OldPump=true", end="1.30", graph=build(files).graph)
     assert only(answer, "gate")[0] == verdict
+
+
+def test_an_old_note_alone_does_not_break_what_runs_today(audit, build):
+    answer = audit("kubelet --valve", start="1.30", graph=build(WORLD_NOTES).graph)
+    assert ([row.verdict for row in answer], answer.status) == (["review"], 2)
