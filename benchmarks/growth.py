@@ -1,4 +1,4 @@
-"""Builds awkward inputs at two sizes, to show that time grows in step with the input.
+"""Builds and audits awkward inputs at two sizes, to show that time grows in step with the input.
 
 Four times the input should take about four times as long; sixteen would be quadratic.
 """
@@ -21,6 +21,7 @@ RUNS = [
     "[#1](a) ", "a/b#1 ", "a.b-", "[a] ", "\n<!--", "-->", "\n## 1.0 ", "\n**A:**",
     "::\n\n ", "`a <",
     "1.1/", "\na (#1)", "The fix for ", "regression in 1.2 ", "default ", "is removed ",
+    "a-b-c, ", "label a.kubernetes.io/b ", "scheduler plugins ", "locked ",
 ]  # fmt: skip
 LAYOUTS = {
     "generated": HEAD + "- {} (#70001, @a)\n",
@@ -77,6 +78,37 @@ MANY = {
 }
 
 
+CLUSTER_RUNS = [
+    "<<A\n", "<<A\nA\n", "{\"", "{\"apiVersion\": ", "apiVersion: a\n", "kind: [\n---\n", "{{ ", "{% a %}\n",
+    "a'", "'\n", " ", "\n", "kubelet ", "kubelet --a\n", "a Ready ", "a{", "A_ARGS=--a ", "x ", "kube",
+    "kind: a\nb\n", " kind: a\n  ", "- {key: a.k8s.io/b}\n", "--emulated-version=1.31 ", "\\\n",
+]  # fmt: skip
+CLUSTER_LAYOUTS = {
+    "a.sh": "kubelet --v=1 <<Z apiVersion\n{}",
+    "a.txt": '# TYPE a_b gauge\nReady {{{{ a }}}} "apiVersion"\n{}',
+    "a.yaml": "apiVersion: v1\nkind: Pod\ntolerations:\n{}",
+}
+
+
+def audit_seconds(graph: relgraph.Graph, name: str, text: str) -> float:
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, name).write_text(text, "utf-8")
+        start = time.perf_counter()
+        graph.audit("1.30", "1.31", scratch)
+        return time.perf_counter() - start
+
+
+def of_audits(folder: str) -> list[tuple[float, float, str]]:
+    relgraph.build(Path(relgraph.__file__).with_name("sample"), folder)
+    graph, results = relgraph.open(folder), []
+    for name, template in CLUSTER_LAYOUTS.items():
+        for run in CLUSTER_RUNS:
+            texts = (template.format(run * (size // len(run))) for size in (200_000, 50_000))
+            large, small = (audit_seconds(graph, name, text) for text in texts)
+            results.append((large, small, f"an audit of {name}, {run!r}"))
+    return results
+
+
 def seconds(text: str) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "notes.md").write_text(text, "utf-8")
@@ -96,6 +128,8 @@ if __name__ == "__main__":
         ((seconds(large), seconds(small), name) for name, (small, large) in cases.items()),
         reverse=True,
     )
+    with tempfile.TemporaryDirectory() as folder:
+        results = sorted(results + of_audits(folder), reverse=True)
     print(f"The slowest of {len(results)} cases:")
     for large, small, name in results[:14]:
         print(f"{large:6.2f} s, {large / small:4.1f} times: {name}")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -13,6 +14,7 @@ from support import COMMAND, SAMPLE, Built, note, release, run, wait_until, writ
 
 import relgraph
 from relgraph.graph.storage import index as indexes
+from relgraph.graph.storage import indexing, lookups
 
 OLD = release("v1.30.1", note("The old graph.", 70001))
 
@@ -193,3 +195,56 @@ def test_a_reader_of_the_manifest_never_sees_it_change(build):
     with path.open("rb") as reader:
         relgraph.build(SAMPLE)
         assert reader.read() == before != path.read_bytes()
+
+
+def test_a_large_graph_is_indexed_in_pieces_and_loses_nothing(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr(indexing, "_MOST_IN_ONE_LOAD", 0)
+    monkeypatch.setattr(indexing, "_PIECE", 300_000)
+    monkeypatch.setattr(lookups, "_BATCH", 20)
+    built = Built([SAMPLE], tmp_path / "graph")
+    data = next(built.folder.glob("*.gz")).read_bytes()
+    stated = json.loads((built.folder / "manifest.json").read_text())["triples"]
+    assert built.rows("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }") == [(stated,)]
+    assert gzip.decompress(data).count(b"\n") == stated
+    assert built.graph.stats().rows == sample.graph.stats().rows
+    # A time in gzip's header would make two builds of one input differ.
+    assert data[4:8] == bytes(4)
+
+
+@pytest.mark.parametrize("source", ["input", SAMPLE], ids=["the same graph", "another"])
+def test_a_failed_build_removes_only_its_own_files(build, monkeypatch, source):
+    def refuse(path, target):
+        if target.name == "manifest.json":
+            raise PermissionError(13, "Permission denied")
+        return replace(path, target)
+
+    built, replace = build(OLD), Path.replace
+    before = sorted(built.folder.glob("*")), sorted(built.folder.glob("index/*"))
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(relgraph.RelgraphError, match="Cannot store"):
+        relgraph.build(source)
+    assert (sorted(built.folder.glob("*")), sorted(built.folder.glob("index/*"))) == before
+
+
+def test_a_build_removes_the_graph_before_it_and_its_index_is_used_as_it_is(build):
+    folder = build(OLD).folder
+    relgraph.build(SAMPLE)
+    (_,), (index,) = folder.glob("*.gz"), folder.glob("index/*")
+    written = (index / "inventory.json").stat().st_mtime_ns
+    assert entries() > 1 and (index / "inventory.json").stat().st_mtime_ns == written
+
+
+def test_the_default_folder_is_the_users_own(tmp_path, monkeypatch):
+    monkeypatch.delenv("RELGRAPH_GRAPH")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name: tmp_path / name)
+    relgraph.build(write_files(tmp_path, OLD))
+    assert entries(tmp_path / "relgraph/graph") == 1
+
+
+def test_the_word_index_has_each_wording_of_a_change_and_a_known_issues_title(build):
+    issue = "## Known Issues\n\n### Hatches rattle\n\nIt is loud.\n"
+    text = release("v1.31.0", note("Mends the cistern.", 70001), more=issue)
+    graph = build(text + release("v1.30.1", note("Mends the reservoir.", 70001))).graph
+    assert [graph.search(word)[0].prs for word in ("cistern", "reservoir")] == [[70001]] * 2
+    found = graph.search("hatches")
+    assert "Hatches rattle" in repr([found.rows, found.tables])
