@@ -79,9 +79,10 @@ MANY = {
 
 
 CLUSTER_RUNS = [
-    "<<A\n", "<<A\nA\n", "{\"", "{\"apiVersion\": ", "apiVersion: a\n", "kind: [\n---\n", "{{ ", "{% a %}\n",
-    "a'", "'\n", " ", "\n", "kubelet ", "kubelet --a\n", "a Ready ", "a{", "A_ARGS=--a ", "x ", "kube",
-    "kind: a\nb\n", " kind: a\n  ", "- {key: a.k8s.io/b}\n", "--emulated-version=1.31 ", "\\\n",
+    "<<A\n", "<<A\nA\n", '{"', '{"apiVersion": ', "apiVersion: a\n", "kind: [\n---\n", "{{ ", "a{",
+    "{% a %}\n", "a'", "'\n", " ", "\n", "kubelet ", "kubelet --a\n", "a Ready ", "A_ARGS=--a ",
+    "x ", "kube", "kind: a\nb\n", " kind: a\n  ", "- {key: a.k8s.io/b}\n", "\\\n",
+    "--emulated-version=1.31 ",
 ]  # fmt: skip
 CLUSTER_LAYOUTS = {
     "a.sh": "kubelet --v=1 <<Z apiVersion\n{}",

@@ -25,7 +25,7 @@ PAGES = {
 JOB = "apiVersion: batch/v1beta1\nkind: CronJob\n"
 # These need a network, a repository or a client. Their options are still checked.
 NOT_RUN = re.compile(
-    r"^(fetch|build|push|serve|mcp|demo|completion)\b|--endpoint|4f2a9c1e|\$\(|/etc/|…"
+    r"^(fetch|build|push|serve|mcp|demo|completion)\b|--endpoint|--cluster|4f2a9c1e|\$\(|/etc/|…"
 )
 PLACEHOLDER = re.compile(r"\b(FROM|SOURCES|FILE|NAME)\b|^\w+$")
 

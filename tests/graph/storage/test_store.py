@@ -246,5 +246,4 @@ def test_the_word_index_has_each_wording_of_a_change_and_a_known_issues_title(bu
     text = release("v1.31.0", note("Mends the cistern.", 70001), more=issue)
     graph = build(text + release("v1.30.1", note("Mends the reservoir.", 70001))).graph
     assert [graph.search(word)[0].prs for word in ("cistern", "reservoir")] == [[70001]] * 2
-    found = graph.search("hatches")
-    assert "Hatches rattle" in repr([found.rows, found.tables])
+    assert len(graph.search("hatches").tables["warnings"].rows) == 1
