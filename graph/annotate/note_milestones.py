@@ -63,7 +63,7 @@ _ONE_PART = re.compile(
 )
 _OF_AN_END = re.compile(
     r"(?i)(?<![\w-])(?:remov|dropp?|delet|no longer|lock|retir|gone|unsupported|not supported|no.op"
-    r"|(?<!had )no effect|disallow|eliminat|discontinu|withdraw|obsolet"
+    r"|(?<!had )no effect|disallow|eliminat|has ended|discontinu|withdraw|obsolet"
     r"|fails? (?:to|at) start|not start)"
 )
 _NO_END_NOW = re.compile(
@@ -74,6 +74,7 @@ _NO_END_NOW = re.compile(
 _TURNED_OFF = re.compile(
     r"(?i)^[^.]{0,40}metrics? (?:\S+ )?(?:ha(?:s|ve) been|are|is)(?: now)? (?:turned off|hidden)"
 )
+_GROUPS_WITH_NO_DOMAIN = ("apps", "autoscaling", "batch", "extensions", "policy")
 _INSTEAD = re.compile(r"(?i)\b(?:in favou?r|us(?:e|ing)|since|instead|replaced|because)\b")
 _FIELD_NAME = re.compile(
     r"[\w.-]+\.io/[\w.-]+|[\w.-]+\.(?:kubernetes|k8s)\.io|(?:[\w.]*\.)?([a-zA-Z][a-z0-9]+(?:[A-Z][a-z0-9]*)+)"
@@ -84,9 +85,12 @@ class NoteReader:
     def __init__(self, documented: Iterable[Thing], apis: KnownApis) -> None:
         self._apis = apis
         self._owners: dict[str, set[str]] = defaultdict(set)
+        self._metrics: set[str] = set()
         for thing in documented:
             if thing.kind == FLAG and thing.component:
                 self._owners[thing.name].add(thing.component)
+            elif thing.kind == METRIC:
+                self._metrics.add(thing.name)
 
     def things(self, about: AboutChange, named: Named) -> set[Thing]:
         """All that a note names."""
@@ -172,6 +176,10 @@ class NoteReader:
             return [Thing(kind, name, KUBEADM if is_kubeadms else None)]
         if kind == FIELD and "/" not in name:
             return [Thing(kind, name, one) for one in others & {KUBEADM} or binaries]
+        if kind == METRIC and name not in self._metrics:
+            # A note can leave out the subsystem that the name begins with.
+            whole = [one for one in self._metrics if one.endswith(f"_{name}")]
+            return [Thing(kind, one) for one in (name, *whole[: len(whole) == 1])]
         if kind != FLAG:
             return [Thing(kind, name)]
         is_cloud = "cloud-controller-manager" in components and not binaries
@@ -262,5 +270,7 @@ def _removed_apis(plain: str, about: AboutChange) -> Iterator[tuple[str, str, st
             continue
         if not api.group and len(unserved) == 1 and " versions" in phrases:
             yield API, str(api._replace(group=unserved[0])), REMOVED
-        elif kind and "." in api.group:
+        elif kind and api.group.islower():
+            is_whole = "." in api.group or api.group in _GROUPS_WITH_NO_DOMAIN
+            api = api if is_whole else api._replace(group=f"{api.group}.k8s.io")
             yield API, str(api._replace(kind="" if api.group in UNSERVED else kind[1])), REMOVED

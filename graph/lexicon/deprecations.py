@@ -21,7 +21,7 @@ _ON, _OFF = (
     "false|disabled|(?:(?:switched|turned) )?off",
 )
 _LOCKED_TO = re.compile(
-    rf"(?i)\block\w* (?:\S+ ){{0,4}}?to \W?(?:(?P<true>{_ON})|(?P<false>{_OFF}))\b"
+    rf"(?i)\block\w* (?:\S+ ){{0,4}}?to (?:\w+ ){{0,3}}?\W?(?:(?P<true>{_ON})|(?P<false>{_OFF}))\b"
 )
 _BARRED = re.compile(
     rf"(?i)\bcan(?:not| no longer) be (?:set to )?(?:(?P<false>{_ON})|(?P<true>{_OFF}))\b"

@@ -35,6 +35,10 @@ _SWITCHED_OFF = re.compile(
     r"(?i)\bin.?tree cloud.?providers (?:are|were|have been)(?: now)? "
     r"(?:(?:switched|turned) off|disabled)"
 )
+_VOLUME_OFF = re.compile(
+    r"(?i)(.{0,80} volume (?:plug-?in|driver|type)) (?:is|was|has been)(?: now)? "
+    r"(?:disabled|(?:switched|turned) off) by default"
+)
 _VALUE = re.compile(
     r"(?<![\w-])(--[a-z][\w-]{1,80}=(?!true|false)[A-Za-z][\w-]{1,40})"
     rf"|(?:[\"']([a-z]{{3,30}})[\"']|({_NAME})) (?:\w+ )?(?:mode|value)\b"
@@ -47,6 +51,7 @@ def plugin_events(plain: str) -> Iterator[tuple[Thing, str, str | None]]:
         return
     said = [(clause, phrase, REMOVED) for clause, phrase in removal_phrases(plain)]
     said += [(one, deprecates(one) or "", DEPRECATED) for one in clauses(plain) if "eprecat" in one]
+    said += [(one, off[1], DISABLED) for one in clauses(plain) if (off := _VOLUME_OFF.match(one))]
     for clause, phrase, event in said:
         for thing in () if _A_PART.search(phrase) else _things(plain, phrase):
             # A plugin that one version of the configuration lacks is still there in the others.
@@ -89,7 +94,7 @@ def _replacement(thing: Thing, plain: str) -> str | None:
     if thing.kind == PROVIDER:
         return _EXTERNAL
     if thing.kind == VOLUME:
-        return "a CSI driver"
+        return None if thing.name == "gitRepo" else "a CSI driver"
     named = set(_plugins(" ".join(_USE_INSTEAD.findall(plain)))) - {thing.name}
     return named.pop() if len(named) == 1 else None
 

@@ -31,9 +31,12 @@ _NO_LONGER = re.compile(
     r"(?P<what>.+?) (?:(?:is|are) no longer (?:served|supported|available|accepted|exposed"
     r"|published|emitted|reported|recognized|included|shipped|provided)"
     r"|will no longer be (?:served|supported|accepted)(?!.{0,80}(?:\d\.\d|future|next|later))"
-    r"|can no longer be (?:specified|used|populated|passed|(?:enabled|set)(?! to))"
+    r"|can no longer be (?:specified|used|populated|passed|enabled|set)"
+    r"(?! (?:to|together|with|in combination|at the same|when|if|unless|without)\b)"
     r"|(?<!which )no longer exists?)\b"
-    r"|.*?\bno longer (?:be supporting|supports?|serves?|accepts?|exposes?) (?P<object>.+)",
+    r"|.*?\bno longer (?:be supporting|supports?|serves?|accepts?|exposes?"
+    r"|has(?= the .{0,80}(?:flag|gate|metric)))"
+    r" (?P<object>.+)",
     re.I,
 )
 _ONLY_PLANNED = re.compile(
@@ -55,7 +58,8 @@ _END_OF_SUBJECT = re.compile(
 _NOT_AN_INTERFACE = re.compile(
     r"(?i)(?<![\w-])(?:logs?|logging|warnings?|messages?|errors?|validations?|checks?|limitations?|restrictions?|requirements?|need|dependency|dependencies"
     r"|usages?|uses? of|duplicated?|redundant|unnecessary|race|bug|leak|calls?|references?"
-    r"|mentions?|tests?|fixtures?|deprecation|stale|rules?|permissions?|code|typo|spaces?|fallback|lock)(?![\w-])"
+    r"|mentions?|tests?|fixtures?|deprecation|stale|rules?|permissions?|code|typo|spaces?|fallback"
+    r"|lock|marker|stability)(?![\w-])"
 )
 _GIVES_UP = re.compile(
     r"(?i)\b(?:support|ability to|deprecated|alpha|in-tree|features?|interface|enum|methods?"
@@ -70,6 +74,10 @@ _BARE_NAME = re.compile(
 _LIST_AFTER = re.compile(r"(?i)\b(?:removed|dropped|no longer)\b[^:]{0,150}: (.+)")
 _NEXT_REMOVAL = re.compile(
     r"(?<= removed)(?: in v?[\d.]{1,9})?,(?: and)? (?=(?:the|its) .{0,300} also removed)"
+)
+# "No longer accepts an empty value for --x" leaves the flag.
+_SOME_VALUES = re.compile(
+    r"(?i)\b(?:values?|setting|empty|negative|using|combin\w+|both|multiple)\b[^.]{0,60}--"
 )
 _ON_ONE_PLATFORM = re.compile(r"(?i)\b(?:in|on|for) (?:Windows|Linux)\b(?! (?:and|or) )")
 _RUNTIME_OBJECT = re.compile(
@@ -110,7 +118,9 @@ def removal_phrases(plain: str) -> Iterator[tuple[str, str]]:
             phrase = f"{phrase} {_END_OF_OBJECT.split(parts[index - 1])[0]}"
         elif re.search(r"(?i)\bfollowing\b|:$", phrase):
             listed = [clause.partition(": ")[2], *parts[index + 1 : index + 30]]
-            phrase = ", ".join([phrase, *(_END_OF_OBJECT.split(item)[0] for item in listed)])
+            phrase = ", ".join(
+                [phrase, *(_END_OF_OBJECT.split(f" {item}")[0].strip() for item in listed)]
+            )
         is_metric = "metric" in plain or phrase.startswith((*METRIC_PREFIXES, "etcd_"))
         if is_metric and re.fullmatch(r"(?:- )?\w+_\w+ ?", phrase):
             phrase += " metric"
@@ -139,6 +149,8 @@ def _removed(clause: str) -> str | None:
     if CONDITIONAL.search(re.sub(r"--[\w-]+", "", before)) or re.search(r"s that $", before):
         return None
     if found.lastgroup == "object":
+        if "--" in found["object"] and _SOME_VALUES.search(found["object"]):
+            return None
         return f"support for {_END_OF_OBJECT.split(found['object'])[0]}"
     subject = _END_OF_SUBJECT.split(re.sub(r"^[\w /-]{1,40}: |^\w+ly, ", "", before))[0]
     is_deleted = found[0].lower().endswith("deleted") and not re.search(

@@ -12,7 +12,13 @@ from relgraph.graph.support.text import clean, counted, excerpt
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.audit.inputs.cluster import Cluster, read_cluster
-from relgraph.queries.audit.inputs.files import ClusterFile, Given, Pasted, read_files
+from relgraph.queries.audit.inputs.files import (
+    ClusterFile,
+    Given,
+    Pasted,
+    read_files,
+    with_missing_files,
+)
 from relgraph.queries.audit.inputs.uses import CHECKED, UNREAD, VERSION, Use
 from relgraph.queries.audit.rows import (
     NOTHING,
@@ -66,7 +72,7 @@ def audit(
     start, end = _versions(session, from_version, to_version)
     judge, watched = Judge(UpgradeContext(session, start, end)), watched_keys(session)
     with gc_paused():
-        files = list(read_files(given, watched))
+        files = list(with_missing_files(list(read_files(given, watched))))
         of_cluster = read_cluster(cluster, watched, judge.apis.groups) if cluster else []
         if not (files or cluster):
             raise RelgraphError("Give a file, a folder, - for standard input, or --cluster.")

@@ -113,6 +113,13 @@ def _removed(sources: Sources) -> Phase | None:
     if shown:
         found = certain(REMOVED, _GONE, shown, told, renamed)
         return found._replace(since=min(shown.line, told.line)) if told else found
+    if (
+        not told
+        and renamed
+        and not sources.last(*_STAGES, source=GATE_PAGE)
+        and renamed.source == NOTES
+    ):
+        return uncertain(REMOVED, "A note renames it", renamed)
     if not told:
         is_gone = renamed and renamed.source == GATE_PAGE and sources.in_reference(FLAG_PAGE)
         return (
@@ -138,7 +145,11 @@ def _locked(sources: Sources, setting: str) -> Phase | None:
     if told and told.value and not sources.thing.component:
         return _lock_of(told.value, told) if setting != told.value else None
     if not stage or not stage.value:
-        is_other = lock and setting != (lock.value or "true")
+        # A gate is on once it is stable.
+        value = (lock and lock.value) or ("true" if sources.last(STABLE) else None)
+        if lock and value and setting != value and not sources.thing.component:
+            return _lock_of(value, lock)
+        is_other = lock and setting != value
         return uncertain(LOCKED, "A note locks it", lock) if is_other else None
     if setting == stage.value or not (lock or stage.event in (STABLE, DEPRECATED)):
         return None

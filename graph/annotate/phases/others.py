@@ -25,7 +25,7 @@ def by_notes(sources: Sources) -> Phase:
         words = "Nodes no longer get this label, so it selects none" if is_label else "Removed"
         return certain(REMOVED, words, removal)._replace(replacement=sources.replacement)
     if off := sources.last(DISABLED):
-        return certain(DISABLED, "Switched off by default: the component stops", off)
+        return certain(DISABLED, "Switched off by default", off)
     deprecation = sources.last(DEPRECATED)
     return certain(DEPRECATED, "Deprecated", deprecation) if deprecation else WORKING
 

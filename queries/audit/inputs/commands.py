@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from relgraph.graph.lexicon.binaries import BINARIES, KUBEADM, binary_called, binary_in
 from relgraph.graph.model.lifecycles import FLAG, GATE
+from relgraph.queries.audit.inputs.outputs import with_lines
 from relgraph.queries.audit.inputs.shell import Script, Word, variables_in
-from relgraph.queries.audit.inputs.uses import UNREAD, Use, flag_uses
+from relgraph.queries.audit.inputs.uses import NEEDED_FILE, UNREAD, Use, flag_uses
 
 # These start the program that follows them, after any options and numbers.
 _WRAPPER = re.compile(
@@ -27,6 +28,11 @@ _TAKES_A_NAME = re.compile(
     r"|yum|dnf|zypper|snap|apk|dpkg|rpm|mkdir|rm|cp|mv|ln|ls|ch(?:mod|own|con)|install|curl|wget|tar"
     r"|mount|umount|pkill|pgrep|killall|which|go|make|git|aws|gsutil|sha\d+sum|useradd|test|\[+"
 )
+_SED = re.compile(
+    r"(?m)^[ \t]*(?:sudo )?sed .{0,80}?\bs([/|#@])(?:\\.|(?!\1).){0,500}+\1"
+    r"(?P<new>(?:\\.|(?!\1).){0,2000}+)\1.*"
+)
+_ENVIRONMENT_FILE = re.compile(r"(?m)^[ \t]*EnvironmentFile[ \t]*=[ \t]*(/\S+)")
 _NAMELESS = ("stdin", "pasted")
 _OF_A_SERVICE = re.compile(r"(?i)(?:kube|daemon)_\w+")
 _OF_ANYTHING = re.compile(r"(?i)(?:extra_)?(?:args|opts|options|flags)")
@@ -98,17 +104,44 @@ def flags_of(binary: str, words: Sequence[Word]) -> Iterator[Use]:
 
 
 def _passed_on(words: list[Word]) -> Iterator[Use]:
-    for word, following in zip(words, [*words[1:], Word("", 0)], strict=True):
-        if (option := _PASSED_ON.fullmatch(word.text)) and (binary := binary_in(option[1])):
-            value = (option[2] or following.text).strip()
-            flags = value.split() if value.startswith("-") else [f"--{value}"]
-            yield from flags_of(binary, [Word(flag, word.line) for flag in flags])
+    # Also within quotes, as in INSTALL_K3S_EXEC="server --kubelet-arg=…".
+    words = [
+        one._replace(text=part)
+        for one in words
+        for part in (
+            one.text.split() if re.search(r"\s--kube[a-z-]+-arg\b", one.text) else [one.text]
+        )
+    ]
+    for word, following in zip(words, [*words[1:], Word("", 0)], strict=False):
+        if option := _PASSED_ON.fullmatch(word.text):
+            binary, value = binary_in(option[1]), (option[2] or following.text).strip()
+        elif word.text.partition("=")[0] == "--extra-config":
+            name, _, value = (word.text.partition("=")[2] or following.text).partition(".")
+            binary = binary_called(name)
+        else:
+            continue
+        flags = value.split() if value.startswith("-") else [f"--{value}"]
+        yield from flags_of(binary, [Word(flag, word.line) for flag in flags]) if binary else ()
+
+
+def _of_edits(text: str) -> Iterator[Use]:
+    """The flags that `sed` puts into a binary's file."""
+    for edit, line in with_lines(_SED.finditer(text) if "sed " in text else ()):
+        binary, added = binary_in(edit[0].rpartition(" ")[2]) or binary_in(edit[0]), edit["new"]
+        flags = [Word(one, line) for one in re.findall(r"--[a-z][\w-]*(?:=[^\s\"'\\]*)?", added)]
+        yield from flags_of(binary, flags) if binary else ()
+
+
+def _of_environment_files(text: str, binaries: set[str]) -> Iterator[Use]:
+    """With `-` before its path, a unit can do without the file."""
+    for found, line in with_lines(_ENVIRONMENT_FILE.finditer(text) if binaries else ()):
+        yield Use(NEEDED_FILE, found[1].rpartition("/")[2], line, min(binaries))
 
 
 def in_script(text: str, path: str) -> list[Use]:
     """`path` may tell whose flags an unused variable holds."""
     script = Script(text)
-    uses: list[Use] = []
+    uses = list(_of_edits(text))
     # The binary whose command has each variable, or None for another program.
     takers: dict[str, str | None] = {}
     for words in script.commands:
@@ -117,6 +150,10 @@ def in_script(text: str, path: str) -> list[Use]:
         takers |= {name: binary or takers.get(name) for name in variables_in(words)}
     for name, words in reversed(script.variables):
         takers |= dict.fromkeys(variables_in(words) if takers.get(name) else (), takers.get(name))
+    defined = {name for name, _ in script.variables}
+    uses += _of_environment_files(
+        text, {one for name, one in takers.items() if one and name not in defined}
+    )
     owner = _binary_of(path)
     for name, words in script.variables:
         is_ours = _OF_A_SERVICE.fullmatch(name) and name not in takers
@@ -124,6 +161,8 @@ def in_script(text: str, path: str) -> list[Use]:
         fallback = owner if is_open and name not in takers else None
         if binary := takers.get(name) or binary_in(name) or fallback:
             uses += flags_of(binary, words)
+        elif passed := list(_passed_on(words)):
+            uses += passed
         elif is_ours and words and name.upper().startswith("DAEMON"):
             uses.append(_unowned(f"the flags in {name}", words[0].line))
     if script.commands and all(_FLAG.fullmatch(words[0].text) for words in script.commands):

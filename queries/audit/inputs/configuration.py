@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from relgraph.graph.lexicon.binaries import KUBEADM, binary_called, binary_in
+from relgraph.graph.lexicon.binaries import KUBEADM, binary_called
 from relgraph.graph.model.lifecycles import API, FIELD, PLUGIN
-from relgraph.graph.support.text import slug
 from relgraph.graph.support.yaml_tree import Node
 from relgraph.queries.audit.inputs.uses import UNREAD, Use, flag_uses, gate_use
 
@@ -65,32 +65,6 @@ def _of_a_distribution(cluster: Node) -> Iterator[Use]:
         yield Use(UNREAD, words, cluster.line)
 
 
-def in_extra_arguments(key: str, value: Node, parent: str) -> Iterator[Use]:
-    """How installers take flags: `kubelet-arg`, `kubelet_custom_flags`, `apiServer.extraArgs`."""
-    is_plain = key.replace("_", "").lower() == "extraargs"
-    if (
-        binary := binary_called(parent)
-        if is_plain
-        else binary_in(re.sub("(?=[A-Z][a-z])", "-", key))
-    ):
-        yield from _arguments(value, binary)
-
-
-def in_installer_list(key: str, value: Node, parent: str) -> Iterator[Use]:
-    """`kube_feature_gates`, `kubeletExtraConfig.featureGates` and the like."""
-    words = slug(re.sub("(?=[A-Z][a-z])", "-", f"{parent} {key}"))
-    flag = next(
-        (one for one in ("feature-gates", "admission-plugins") if words.endswith(one)), None
-    )
-    binary = binary_in(words) or ("kube-apiserver" if key.startswith("kube_") else None)
-    if flag and binary:
-        name = flag if flag == "feature-gates" else f"enable-{flag}"
-        settings = [(one.text, one.line) for one in value.items]
-        settings += [(f"{gate}={one.text}", one.line) for gate, one in value.fields.items()]
-        for text, line in settings:
-            yield from flag_uses(name, text, line, binary)[1:]
-
-
 def _within(node: Node, program: str, parent: str) -> Iterator[Use]:
     for item in node.items:
         yield from _within(item, program, parent)
@@ -100,17 +74,25 @@ def _within(node: Node, program: str, parent: str) -> Iterator[Use]:
             for name, state in value.fields.items():
                 yield gate_use(name, state.text, state.line, program)
         elif key.endswith("xtraArgs"):
-            yield from _arguments(value, binary) if (binary := binary_called(owner)) else ()
+            yield from arguments_in(value, binary) if (binary := binary_called(owner)) else ()
         else:
             yield Use(FIELD, key, value.line, program, value.text)
             yield from _within(value, program, key)
 
 
-def _arguments(node: Node, binary: str) -> Iterator[Use]:
-    """A map up to v1beta3, and a list from v1beta4 on."""
+def arguments_in(node: Node, binary: str) -> Iterator[Use]:
+    """A map or a list of names and values, as kubeadm has them; or flags as they are typed."""
     named = [(name, value.line, value) for name, value in node.fields.items()]
     named += [(one.at("name").text, one.at("name").line, one.at("value")) for one in node.items]
-    written = [one for one in node.items if one.text[:1] not in "${"]
+    items = node.items or [Node(word, node.line) for word in node.text.split()]
+    # After a flag with dashes and no value comes its value, which is never taken for a name.
+    written = [
+        one
+        for before, one in pairwise([Node("", 0), *items])
+        if one.text[:1] not in "${"
+        if one.text[0] == "-" or not re.fullmatch(r"-[^=]*", before.text)
+        if node.items or one.text[0] == "-" or (len(items) == 1 and "=" in one.text)
+    ]
     named += [(one.text, one.line, Node("", one.line, one.line)) for one in written]
     for name, line, value in named:
         if name:

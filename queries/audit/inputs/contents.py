@@ -11,7 +11,8 @@ from relgraph.queries.audit.inputs import embedded, templates
 from relgraph.queries.audit.inputs.commands import in_script
 from relgraph.queries.audit.inputs.manifests import Manifests, is_of_a_cluster
 from relgraph.queries.audit.inputs.outputs import failures_in, in_scrape, in_table, is_scrape
-from relgraph.queries.audit.inputs.uses import NEEDS_HELM, UNREAD, Use
+from relgraph.queries.audit.inputs.unrendered import NEEDS_HELM
+from relgraph.queries.audit.inputs.uses import UNREAD, Use
 
 _DEEPEST_FILE_IN_A_FILE = 3
 _YAML_NAME = re.compile(r"(?i)\.(?:ya?ml|json|manifest|tpl)(?:\.(?:gz|j2|jinja2?|tmpl|tftpl))?$")
@@ -29,7 +30,7 @@ def uses_in(text: str, name: str, watched: frozenset[str], depth: int = 0) -> li
     """`name` tells the form where the text does not, and is for errors."""
     is_yaml_name = bool(_YAML_NAME.search(name))
     is_script = _SCRIPT_NAME.search(name) or text.startswith("#!")
-    failures, text = ([], text) if depth or is_script else failures_in(text, is_yaml_name)
+    failures, text = ([], text) if depth or is_script else failures_in(text, name, is_yaml_name)
     reader = _Reader(name, watched, depth)
     if is_script or not (is_yaml_name or is_json(text) or _YAML_KEY.search(text)):
         return failures + reader.in_text(text)
@@ -39,7 +40,7 @@ def uses_in(text: str, name: str, watched: frozenset[str], depth: int = 0) -> li
 def uses_in_object(
     document: Node, watched: frozenset[str], api_version: str, kind: str
 ) -> list[Use]:
-    manifests = Manifests("", watched, partial(_in_inner_file, watched, 1))
+    manifests = Manifests("", "", watched, partial(_in_inner_file, watched, 1))
     manifests.read(document, api_version, kind)
     return manifests.uses
 
@@ -89,7 +90,7 @@ class _Reader:
             return uses
 
     def _parsed(self, text: str, most_aliased: int) -> list[Use]:
-        manifests = Manifests(text, self._watched, self._read_inner)
+        manifests = Manifests(text, self._name, self._watched, self._read_inner)
         for document in read_yaml(text, self._name, most_aliased, splits_lists=True):
             manifests.read(document)
         return [use for use in manifests.uses if use.name not in manifests.recorded]

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 
 from relgraph.queries.audit.inputs.outputs import with_lines
+from relgraph.queries.audit.inputs.unrendered import API_VERSION_KEY
 from relgraph.queries.audit.inputs.uses import UNREAD, Use
 
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<([-~]?)[ \t]*\\?["']?([A-Za-z_][\w.-]{0,60})""")
@@ -15,7 +16,7 @@ _YAML_LINE = re.compile(r"""- |-$|#|["']?[\w./-]{1,200}["']?:(?:\s|$)|\{[{%]|%\{
 _ENCODED_PART = re.compile(r"(?im)^Content-Transfer-Encoding: *(?:base64|quoted)")
 _JSON = re.compile(r'\{\s*"')
 _A_VERSION = re.compile(
-    r"""(?m)^(?![ \t]*#)(?!.*\b(?:grep|sed|awk|yq|jq|jsonpath)\b).*?apiVersion\\?["']? ?:"""
+    r"""(?m)^(?![ \t]*#)(?!.*\b(?:grep|sed|awk|yq|jq|jsonpath)\b).*?""" + API_VERSION_KEY
 )
 
 

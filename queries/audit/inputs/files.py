@@ -3,10 +3,12 @@
 import os
 import re
 import shlex
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from relgraph.graph.model.lifecycles import FLAG
 from relgraph.graph.sources.inputs import Input
 from relgraph.graph.sources.unpacking import text_of
 from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError, reason
@@ -14,7 +16,8 @@ from relgraph.graph.support.files import walk
 from relgraph.graph.support.text import clean
 from relgraph.queries.audit.inputs.contents import uses_in
 from relgraph.queries.audit.inputs.outputs import DEPRECATED_REQUESTS, is_scrape
-from relgraph.queries.audit.inputs.uses import NEEDS_HELM, NEEDS_KUSTOMIZE, Use
+from relgraph.queries.audit.inputs.unrendered import API_VERSION_KEY, NEEDS_HELM, NEEDS_KUSTOMIZE
+from relgraph.queries.audit.inputs.uses import NEEDED_FILE, UNREAD, Use
 
 # In a folder, these only quote manifests and commands, or are no text at all.
 _NOT_OF_A_CLUSTER = re.compile(
@@ -31,9 +34,11 @@ _MAKES_OBJECTS = re.compile(
     r"apiVersion|\"(?:kubernetes_|helm_release|kubectl_manifest)|kubelet|k8s"
 )
 _SEEMS_OURS = re.compile(
-    r"""(?im)^[ \t]*+(?:- )?["']?(?:apiversion["']?:|--(?:feature-gates|\w+-admission-plugins)\b"""
+    rf"""(?im)^[ \t]*+(?:- )?["']?(?:{API_VERSION_KEY}"""
+    r"""|--(?:feature-gates|\w+-admission-plugins)\b"""
     r"|kube(?:let|-[a-z-]{5,20})[\"']?\n[ \t]*+(?:- )?[\"']?--)"
 )
+_MAY_BE_OURS = re.compile(rf"(?i)kube|k8s|helm|\bkind\W?:|\bexpr\W?:|\Aerror|{API_VERSION_KEY}")
 # What tools keep for themselves.
 _CACHES = (".git", ".hg", ".svn", ".venv", ".tox", ".terraform", ".cache", ".mypy_cache", ".idea")
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "kustomization")
@@ -70,6 +75,28 @@ def read_files(given: Iterable[Given], watched: frozenset[str]) -> Iterator[Clus
             elif item.parts not in seen:
                 seen.add(item.parts)
                 yield _read(item, item.shown.replace(os.sep, "/"), watched)
+
+
+def with_missing_files(files: list[ClusterFile]) -> Iterator[ClusterFile]:
+    """A unit's environment file is unread, unless it or another file has that binary's flags."""
+    names = {file.name.rpartition("/")[2] for file in files}
+    givers: dict[str | None, set[str]] = defaultdict(set)
+    for file in files:
+        for use in (one for one in file.uses if one.kind == FLAG):
+            givers[use.component].add(file.name)
+    words = "the unit's EnvironmentFile, which has more flags. Give that file too"
+    for file in files:
+        needed = [one for one in file.uses if one.kind == NEEDED_FILE]
+        missing = [
+            Use(UNREAD, words, one.line)
+            for one in needed
+            if one.name not in names and givers[one.component] <= {file.name}
+        ]
+        yield (
+            file._replace(uses=[u for u in file.uses if u.kind != NEEDED_FILE] + missing)
+            if needed
+            else file
+        )
 
 
 def _expand(given: str) -> Iterator[Input | ClusterFile]:
@@ -125,6 +152,9 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
         is_other = isinstance(error, NotReleaseNotesError) and not _MUST_BE_TEXT.search(name)
         cause = re.sub(r"^(\d+):", r"line \1:", str(error).removeprefix(f"{name}:").strip())
         return ClusterFile(name, [], cause.rstrip("."), not (is_found and is_other))
+    # A repository has other programs' settings too, which need not be valid YAML.
+    if is_found and all(use.kind == UNREAD for use in uses) and not _MAY_BE_OURS.search(text):
+        uses = []
     if uses:
         return ClusterFile(name, uses, lines=text.count("\n") + 1)
     if _SEEMS_OURS.search(text) and re.search("(?i)kube|apiversion", text):

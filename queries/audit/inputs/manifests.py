@@ -5,17 +5,12 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from relgraph.graph.lexicon.binaries import binary_in
+from relgraph.graph.lexicon.binaries import BINARIES, binary_in
 from relgraph.graph.model.lifecycles import API, FIELD, FLAG, METRIC
 from relgraph.graph.support.yaml_tree import Node
-from relgraph.queries.audit.inputs import live, scheduling
+from relgraph.queries.audit.inputs import installers, live, scheduling
 from relgraph.queries.audit.inputs.commands import binary_of_image, flags_of, in_script, started_by
-from relgraph.queries.audit.inputs.configuration import (
-    has_own_reader,
-    in_configuration,
-    in_extra_arguments,
-    in_installer_list,
-)
+from relgraph.queries.audit.inputs.configuration import has_own_reader, in_configuration
 from relgraph.queries.audit.inputs.encoded import (
     decoded,
     in_data_url,
@@ -24,32 +19,40 @@ from relgraph.queries.audit.inputs.encoded import (
 )
 from relgraph.queries.audit.inputs.promql import metrics_in_query
 from relgraph.queries.audit.inputs.shell import Word, is_script_option, variables_in
-from relgraph.queries.audit.inputs.uses import CHECKED, NEEDS_KUSTOMIZE, UNREAD, Use
+from relgraph.queries.audit.inputs.unrendered import API_VERSION_KEY, why_unread
+from relgraph.queries.audit.inputs.uses import CHECKED, UNREAD, Use
 
 # What the server wrote, or a schema's descriptions.
 _SKIPPED = frozenset(("status", "managedFields", "openAPIV3Schema", *live.APPLIED))
 # Their keys are the user's own.
 _NO_FIELDS = ("data", "stringData")
-_ARGUMENTS = ("rgs", "arg", "lags", "opts")
 _OF_A_CLUSTER = re.compile(
-    r"""apiVersion["']? ?:|kube[a-z-]{3,20}["']?\s+(?:\\\s+)?(?:--|\$)|KUBE\w{0,60}\+?=|kubeadm """
-    r"|--kube[a-z-]{3,30}-(?:extra-args|arg)\b"
+    API_VERSION_KEY + r"""|kube[a-z-]{3,20}["']?\s+(?:\\\s+)?(?:--|\$)|KUBE\w{0,60}\+?=|kubeadm """
+    r"|--kube[a-z-]{3,30}-(?:extra-args|arg)\b|kind: (?:Kube\w+|Cluster|Init|Join)Configuration"
+    r"|minikube "
 )
+# A patch or a task adds these to the file that it names.
+_EDITS = ("value", "line", "block", "replace")
 
 
 def is_of_a_cluster(text: str) -> bool:
     """Whether a text seems to hold a manifest, or a binary's flags."""
-    return ("apiVersion" in text or "kube" in text or "KUBE" in text) and bool(
+    return ("apiVersion" in text or "kube" in text or "KUBE" in text or "kind: " in text) and bool(
         _OF_A_CLUSTER.search(text)
     )
 
 
 class Manifests:
     def __init__(
-        self, text: str, watched: frozenset[str], read_inner: Callable[[str, str], list[Use]]
+        self,
+        text: str,
+        name: str,
+        watched: frozenset[str],
+        read_inner: Callable[[str, str], list[Use]],
     ) -> None:
         """Only keys in `watched` are fields worth a look. `read_inner` reads a file in a string."""
         self._text, self._watched, self._read_inner = text, watched, read_inner
+        self._name = name.rpartition("/")[2]
         self._lines: list[str] = []
         self._is_dashboard = self._has_own_reader = False
         self.uses: list[Use] = []
@@ -57,8 +60,8 @@ class Manifests:
         self.recorded: set[str] = set()
 
     @cached_property
-    def _has_a_server(self) -> bool:
-        return "apiServer:" in self._text or "kube-api:" in self._text
+    def _has_control_plane(self) -> bool:
+        return installers.has_control_plane(self._text)
 
     def read(self, document: Node, api_version: str = "", kind: str = "") -> None:
         """The items of a typed list, such as a NodeList, have its version and kind."""
@@ -72,7 +75,7 @@ class Manifests:
                 self.read(item)
         elif document.text:
             self._loose_text(document)
-        elif unread := _why_unread(document, api_version, kind):
+        elif unread := why_unread(document, api_version, kind):
             self.uses.append(Use(UNREAD, unread, stated.line or document.line))
             self._contents(document, None, kind)
         else:
@@ -142,6 +145,8 @@ class Manifests:
             elif path and "/" in key and (prefix := key[: key.index("/") + 1]) in self._watched:
                 # A note can remove all the annotations under one prefix.
                 self.uses.append(Use(FIELD, prefix, child.line))
+            if key.endswith(installers.ENDINGS) and key != "args" and not self._has_own_reader:
+                self.uses += installers.in_setting(key, child, parent, self._has_control_plane)
             if isinstance(value := child.value, str):
                 if key == "record":
                     self.recorded.add(value)
@@ -150,7 +155,7 @@ class Manifests:
                 elif key == "expr" or (self._is_dashboard and key in ("query", "definition")):
                     found = metrics_in_query(value)
                     self._inner(child, (Use(METRIC, name, 1 + breaks) for name, breaks in found))
-                elif len(value) > 12 and key not in _SKIPPED and key != "command":
+                elif len(value) > 4 and key not in _SKIPPED and key != "command":
                     self._text_in(child, key, node)
             elif key not in _SKIPPED:
                 self._below(
@@ -160,18 +165,12 @@ class Manifests:
     def _below(self, key: str, node: Node, path: str | None, parent: str) -> None:
         if key in scheduling.KEYS:
             self.uses += scheduling.in_pod(key, node)
-        elif key.endswith(_ARGUMENTS) and key != "args" and not self._has_own_reader:
-            # Other programs have a scheduler or a proxy too.
-            is_open = parent in ("proxy", "scheduler") and not self._has_a_server
-            self.uses += () if is_open else in_extra_arguments(key, node, parent)
-        elif key.endswith(("ates", "lugins")) and not self._has_own_reader:
-            self.uses += in_installer_list(key, node, parent)
         for one in node.items or [node]:
             if isinstance(one.value, dict):
                 if "kind" in one.value and _is_object(one):
                     self.read(one)
                 else:
-                    self._walk(one, path, key)
+                    self._walk(one, path, parent if key in installers.WRAPPERS else key)
             elif key in ("command", "args"):
                 continue
             elif one.text:
@@ -191,20 +190,31 @@ class Manifests:
             text = in_data_url(text)
         if key == "json" and '"expr"' in text:
             self._inner(node, self._read_inner(text, "dashboard.json"))
-        elif "--" in text and key != "content" and (binary := _owner_of(key, text)):
-            self._inner(node, in_script(f"{binary} {text}", ""))
+        elif key in _EDITS and text.lstrip(" -")[:1].isalpha() and re.match(r"\s*(?:- )?--", text):
+            edited = around.at("dest").text or around.at("path").text
+            binary = binary_in(edited) or (binary_in(self._name) if "op" in around.fields else None)
+            self._inner(node, in_script(f"{binary} {' '.join(text.split())}", "") if binary else ())
         elif is_of_a_cluster(text) or (key == "content" and "--" in text):
             name = around.at("path").text or around.at("dest").text or key
             self._inner(node, self._read_inner(text, name))
 
     def _container(self, container: Node) -> None:
         command = container.at("command")
-        parts = [*command.items, *container.at("args").items]
+        entrypoint = container.at("entrypoint")
+        parts = [*entrypoint.items, *command.items, *container.at("args").items]
         words = [Word(part.text, part.first) for part in parts]
+        if entrypoint.text or command.text.startswith("--"):
+            typed = (
+                Word(word, one.first) for one in (entrypoint, command) for word in one.text.split()
+            )
+            words[:0] = typed
         scripts = [part for option, part in pairwise(parts) if is_script_option(option.text)]
         binary, arguments = started_by(words) or (None, words)
-        if not (binary or command.value):
-            binary = binary_of_image(container.at("image").text)
+        if not binary and words and words[0].text.startswith(("-", "$")):
+            name = container.at("name").text
+            binary = binary_of_image(container.at("image").text) or (
+                name if name in BINARIES else None
+            )
         if binary:
             self.uses += flags_of(binary, arguments)
         used = variables_in(words)
@@ -235,33 +245,14 @@ class Manifests:
         return next((number for number, line in near if name.partition(" ")[0] in line), first)
 
 
-def _why_unread(document: Node, api_version: str, kind: str) -> str | None:
-    if kind == "Status" and document.at("status").text == "Failure":
-        return "an error of the API server, where its answer should be"
-    if api_version.startswith("kustomize.config.k8s.io/"):
-        return NEEDS_KUSTOMIZE.format("FOLDER")
-    if any(mark in api_version + kind for mark in "${"):
-        return "an object whose `apiVersion` or `kind` is a variable. Render it first"
-    is_object = api_version or (kind and not kind.endswith("Configuration"))
-    if "metadata" in document.fields and is_object and not (api_version and kind):
-        return "an object that lacks `apiVersion` or `kind`"
-    return None
-
-
 def _is_object(node: Node) -> bool:
     """As against a reference to one, which has the same two keys."""
-    version = node.at("apiVersion").text or node.at("api_version").text
-    has_body = not node.fields.keys().isdisjoint(
-        ("metadata", "spec", "items", "definition", "state")
-    )
+    if node.at("api_version").text:
+        return True
+    version = node.at("apiVersion").text
+    has_body = not node.fields.keys().isdisjoint(("metadata", "spec", "items"))
     return bool(
         version
         and node.at("kind").text
         and (has_body or re.search(r"config\.k8s|kubeadm\.", version))
     )
-
-
-def _owner_of(key: str, text: str) -> str | None:
-    """The binary of a variable such as `kubelet_extra_args: --v=2`."""
-    is_flags = text.lstrip().startswith("--") and key.lower().endswith(_ARGUMENTS)
-    return binary_in(re.sub("(?=[A-Z][a-z])", "-", key)) if is_flags else None

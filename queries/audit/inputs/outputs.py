@@ -31,10 +31,8 @@ _FAILURE = (
     r"Error from server|The connection to the server|Unable to connect to the server"
     r"|E\d{4} \d\d:\d\d|Error: (?:[A-Z ]{5,30}FAILED|Kubernetes cluster unreachable)"
 )
-_FAILURES = {
-    True: re.compile(rf"(?m)^(?:{_FAILURE}).*"),
-    False: re.compile(rf"(?m)^(?:{_FAILURE}|[Ee]rror: |\S*sh: .*command not found).*"),
-}
+_KNOWN_FAILURE = re.compile(rf"(?m)^(?:{_FAILURE}).*")
+_ANY_FAILURE = re.compile(rf"(?m)^(?:{_FAILURE}|[Ee]rror: |\S*sh: .*command not found).*")
 
 
 def is_scrape(text: str) -> bool:
@@ -81,13 +79,21 @@ def in_table(text: str) -> Iterator[Use]:
         yield Use(VERSION, program, line, program, printed[2])
 
 
-def failures_in(text: str, is_yaml: bool) -> tuple[list[Use], str]:
+def failures_in(text: str, name: str, is_yaml: bool) -> tuple[list[Use], str]:
     """What kubectl or Helm printed in place of an answer, and the text without it."""
     if (
         not any(mark in text for mark in ("rror", "connect", "not found", "\nE0", "\nE1"))
         and text[0] != "E"
     ):
         return [], text
-    pattern, words = _FAILURES[is_yaml], "an error message, where a command's output should be"
+    # In YAML, `error` can be a key; and another program's log is full of errors.
+    is_output = (
+        text.lstrip().lower().startswith("error: ")
+        or (not is_yaml and "kube" in text)
+        or name in ("stdin", "pasted")
+    )
+    is_open = is_output and not name.endswith(".log") and not (is_yaml and text.count("\n") > 3)
+    pattern = _ANY_FAILURE if is_open else _KNOWN_FAILURE
+    words = "an error message, where a command's output should be"
     uses = [Use(UNREAD, words, line) for _, line in with_lines(pattern.finditer(text))]
     return uses, pattern.sub("", text) if uses else text

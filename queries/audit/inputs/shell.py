@@ -17,7 +17,7 @@ _NO_COMMAND = re.compile(
     r"(?im)^[ \t]*(?:Exec[a-z]+[ \t]*=[-@+!]*|(?:sudo )?(?:sed|grep|awk|perl) .*)"
 )
 _VARIABLE = re.compile(
-    r"""(?<![\w-])(?P<outer>["']?)(?P<name>[A-Za-z_]\w{0,80})\+?=(?P<inner>["'(]?)"""
+    r"""(?<![\w-])(?P<outer>["']?)(?P<name>[A-Za-z_]\w{0,80})(?:\+?=| {1,40}= )(?P<inner>["'(]?)"""
     r"""(?=[\s"']{0,80}(?:\$[\w{}:-]{1,80}\s{1,80}){0,9}--?[a-z])"""
 )
 _ENDS = {mark: re.compile(rf"(?<!\\){re.escape(mark)}|\Z") for mark in "\"')\n"}

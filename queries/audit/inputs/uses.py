@@ -16,15 +16,12 @@ GATE_STATE = "gate state"
 # An API version that `--runtime-config` names.
 RUNTIME_CONFIG = "runtime config"
 CSI_DRIVER = "driver"
+# A file that a unit takes flags from, by its name.
+NEEDED_FILE = "needed file"
 # Something that was looked at and needs no verdict. Its name is the noun to count it by.
 CHECKED = "checked"
 # Something that the reader could not take in. Its name says what, and quotes no value.
 UNREAD = "unread"
-
-NEEDS_HELM = "a Helm chart, which has to be rendered: helm template {} | relgraph audit FROM TO -"
-NEEDS_KUSTOMIZE = (
-    "a Kustomize overlay, which has to be rendered: kubectl kustomize {} | relgraph audit FROM TO -"
-)
 
 CONTROL_PLANE, AVOIDS, WATCHED = "control plane", "avoids", "watched"
 _ADMISSION = ("--enable-admission-plugins", "--disable-admission-plugins", "--admission-control")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from relgraph.graph.lexicon.binaries import KUBEADM
+from relgraph.graph.lexicon.binaries import KUBEADM, METRIC_PREFIXES
 from relgraph.graph.lexicon.in_tree import VOLUMES
 from relgraph.graph.model.lifecycles import (
     API,
@@ -14,6 +14,7 @@ from relgraph.graph.model.lifecycles import (
     METRIC_PAGE,
     PLUGIN,
     PROVIDER,
+    STOPPING,
     TAINT,
     VALUE,
     VOLUME,
@@ -98,12 +99,18 @@ class Rules:
     def _metric(self, series: str) -> str:
         """The series of a histogram or a summary have its name and an ending."""
         base = series.rpartition("_")[0] if series.endswith(_SERIES) else series
-        if base == series or series not in self._metrics:
-            return base
-        own, whole = (
-            self._judge.context.lifecycle(Thing(METRIC, one)).steps for one in (series, base)
-        )
-        return series if own and not any(one.source == METRIC_PAGE for one in whole) else base
+        if series not in self._metrics:
+            # A note can leave out the subsystem that a metric's name begins with.
+            is_own = base not in self._metrics and (
+                base.startswith(METRIC_PREFIXES) or "_controller_" in base
+            )
+            shorter = (
+                base.split("_", n)[-1] for n in range(1, 4) if is_own and base.count("_") > n + 1
+            )
+            return next((one for one in shorter if one in self._metrics), base)
+        steps = self._judge.context.lifecycle(Thing(METRIC, series)).steps if base != series else ()
+        is_its_own = any(one.source == METRIC_PAGE or one.event in STOPPING for one in steps)
+        return series if is_its_own else base
 
     def _values_in(self, use: Use) -> Iterator[Thing]:
         """Only a value that a note names is matched, so nothing else of it is shown."""

@@ -86,6 +86,9 @@ def _stopping(
         if "/" not in thing.name:
             return verdicts.WORKS
         is_certain = False
+    # Some distributions keep a label, or reuse a value, and this one already runs with it.
+    if is_old and thing.kind in (kinds.LABEL, kinds.VALUE):
+        is_certain = False
     # A name can come back, and only a reference would show that.
     if is_old and all(one.by for one in grounds) and lacks_reference(context, thing):
         is_certain = False

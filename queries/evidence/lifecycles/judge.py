@@ -103,7 +103,10 @@ class Judge:
             seen.add(name)
             successor = thing._replace(name=name)
             phase = phase_in(self.context.lifecycle(successor).phases, line, "true")
-            if phase.state not in STOPPING:
+            is_listed = line in self.context.editions.lines(kinds.METRIC_PAGE, thing.kind)
+            if phase.state not in STOPPING and not (
+                is_listed and phase.state == kinds.UNKNOWN_STATE
+            ):
                 return name
             waiting += self._named_for(successor)
         return None
@@ -119,8 +122,10 @@ class Judge:
             phases, ends = self.context.lifecycle(thing).phases, self.context
             for setting in SETTINGS if thing.kind == GATE else (None,):
                 before, after = (phase_in(phases, v.line, setting) for v in (ends.start, ends.end))
-                is_surer = before.is_certain < after.is_certain and thing.kind != METRIC
-                is_new = before.state != after.state or is_surer
+                is_new = before.state != after.state or before.is_certain < after.is_certain
+                # A metric's references begin long after many went.
+                if thing.kind == METRIC and after.since and after.since <= ends.start.line:
+                    is_new = is_new and before.state not in STOPPING
                 if is_new and after.state in STOPPING and after.state != kinds.ABSENT:
                     ruling = self.rule(thing, setting)
                     found += [(thing, after.setting, ruling)] * (ruling.verdict in (BREAKS, REVIEW))

@@ -85,6 +85,21 @@ FORMS = {
     "a program in a variable": ("a.sh", 'more=(--valve)\n"${KUBELET_BIN}" "${more[@]}"\n', FLAG),
     "an installer's gates": ("a.yml", "kube_feature_gates:\n- Fading=true\n", GATE),
     "a node group's gates": ("a.yml", "kubeletExtraConfig:\n  featureGates:\n    Fading: true\n", GATE),
+    "an installer's one flag": ("a.yaml", "kubelet-arg+: valve=1\n", FLAG),
+    "a node's flags": ("a.yaml", "spec:\n  kubelet:\n    flags: [--steady, SECRET, --valve=1]\n", FLAG),
+    "a node's gates": ("a.yaml", "machine:\n  kubelet:\n    extraConfig:\n      featureGates: {Fading: true}\n", GATE),
+    "configz": ("a.json", '{"kubeletconfig": {"featureGates": {"Fading": true}}}', GATE),
+    "a controller's gates": ("a.yaml", "kube_kubeadm_controller_extra_args:\n  feature-gates: Fading=true\n", GATE),
+    "a patch with no version": ("a.yaml", "patches:\n- |\n  kind: KubeletConfiguration\n  featureGates: {Fading: true}\n", GATE),
+    "terraform's variables": ("a.tfvars", 'kubelet_extra_args = "--valve=1"\n', FLAG),
+    "k3s' installer": ("a.sh", 'curl x | INSTALL_K3S_EXEC="server --kubelet-arg=valve=1" sh -\n', FLAG),
+    "minikube": ("a.sh", "minikube start --extra-config=kubelet.valve=1\n", FLAG),
+    "a json patch": ("kubelet0+json.yaml", "- {op: add, path: /spec/containers/0/command/-, value: --valve=1}\n", FLAG),
+    "a task's edit": ("a.yml", "- lineinfile:\n    path: /etc/default/kubelet\n    line: '    - --valve=1'\n", FLAG),
+    "sed": ("a.sh", "sed -i 's/ARGS=/ARGS=--valve=1 /' /etc/default/kubelet\n", FLAG),
+    "compose": ("a.yml", "services:\n  a:\n    entrypoint: kubelet\n    command: --steady --valve=1\n", FLAG),
+    "a mirrored image": ("a.yaml", f"{POD}  - name: kubelet\n    image: a/b\n    args: [--valve]\n", FLAG),
+    "a task's object": ("a.yml", "- k8s: {api_version: batch/v1beta1, kind: CronJob, name: a}\n", API),
     "node table": ("a", "NAME STATUS ROLES AGE VERSION IP\nn0 Ready <none> 1d v1.29.0 x\nn1   Ready,SchedulingDisabled   a,b   9d   v1.26.1   x\n", "n1"),
 }  # fmt: skip
 SAVED = {
@@ -126,6 +141,8 @@ def test_each_form(audit, form, saved):
         "sed -i 's/KUBELET_ARGS=--valve//' x\n",
         "groups:\n- rules:\n  - {record: kubelet_valves_total, expr: up}\n  - {expr: kubelet_valves_total}\n",
         "apiVersion: v1\nkind: Config\n",
+        "args: []\ncontrollerManager:\n  extraArgs: [--port=9443]\n",
+        "apiVersion: 1\ndatasources: []\n",
     ],
 )
 def test_what_is_another_programs_is_left_alone(audit, text):
@@ -147,6 +164,9 @@ UNREADABLE = {
     "kind: &a [*a]": "names no finished value",
     "kind: x\n" + " " * 34_000_000: "limit of 32 MiB",
     "\0": "binary file",
+    "error: You must be logged in\n": "an error message",
+    "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n": "helm template",
+    "apiVersion: ENC[a]\nkind: ENC[b]\n": "sops --decrypt",
     "- kube-apiserver\n- --valve\n": "looks like a cluster's configuration",
     f"Error from server (Forbidden): no\n{POD}": "an error message",
     "kind: Status\napiVersion: v1\nstatus: Failure\n": "an error of the API server",
@@ -202,6 +222,10 @@ def test_a_folder_accounts_for_every_file(audit, tmp_path):
         "values.yaml": "a: 1",
         "empty.yaml": "",
         "logo": b"\0",
+        "tsconfig.json": '{\n// a\n"a": [1,],}',
+        "app.yml.j2": "{% if tls %}\na: b\n{% endif %}\n",
+        "build.log": "error: could not compile\n",
+        "pay.tsx": "new Client(key, {\n  apiVersion: '2023-10-16',\n});\n",
     }
     answer = audit(idle | {".deploy/.a.yaml": POD, ".git/a": OLD}, as_folder=True)
     named = {row.file.split("/")[-1] for row in answer.tables["files"].rows}
@@ -276,3 +300,12 @@ def test_only_the_deployed_revision_of_a_release_counts(audit, status, expected)
 def test_no_value_is_printed(audit, text):
     answer = audit({"file": text})
     assert answer.rows and "CANARY" not in repr(answer)
+
+
+@pytest.mark.parametrize(
+    ("path", "more", "status"),
+    [("/etc/a.env", {}, 2), ("-/etc/a.env", {}, 0), ("/etc/a.env", {"a.env": "A=1"}, 0)],
+)
+def test_a_unit_needs_the_file_that_has_its_flags(audit, path, more, status):
+    unit = f"EnvironmentFile={path}\nExecStart=/bin/kubelet --steady $MORE\n"
+    assert audit({"kubelet.service": unit} | more).status == status

@@ -25,6 +25,13 @@ NOTES = [
     "Kube-proxy: removed flags spare-pump-rate and spare-pump-burst.",
     "Kube-proxy's old tank is removed in v1.32, the associated flags tank-size and tank-fill-rate are also removed.",
     "Kube-scheduler deprecated its old plugins and removed them from the defaults. - `OldLimits` - `OlderLimits`",
+    "Kube-apiserver no longer accepts an empty value for `--steady`.",
+    "Kube-proxy: `--steady` can no longer be used together with `--other`.",
+    "Kube-proxy no longer has the `--float` flag.",
+    "The following metrics were removed: `pump_lost_total`. Use `pump_third_count` instead.",
+    "Dropped support for `tank/v1alpha1` `Hatch` in favor of `v1beta1`.",
+    "The `gitRepo` volume plugin is disabled by default.",
+    "Graduated the `SurePump` feature gate to GA, and locked it.",
     "The `QuietPump` feature is deprecated, and it can no longer be switched on.",
     "Dropped support for `WidePump` feature in Windows.",
     "Kubelet: `--gauge` has no effect and is obsolete.",
@@ -124,6 +131,12 @@ CASES = [
     ("kube-proxy --spare-pump-burst=1", "1.32", {"--spare-pump-burst": "breaks"}, 1),
     ("kube-proxy --tank-size=1", "1.32", {"--tank-size": "breaks"}, 1),
     (scheduler("enabled", "OlderLimits"), "1.32", {"OlderLimits": "review"}, 2),
+    ("kube-apiserver --steady\nkube-proxy --steady", "1.32", {"--steady": "review"}, 2),
+    ("kube-proxy --float", "1.32", {"--float": "breaks"}, 1),
+    ("expr: pump_third_count + kubelet_pump_lost_total", "1.32", {"pump_lost_total": "breaks"}, 1),
+    (document("Hatch", "tank.k8s.io/v1alpha1"), "1.32", {"tank.k8s.io/v1alpha1 Hatch": "breaks"}, 1),
+    (pod(volumes=[{"name": "a", "gitRepo": {}}]), "1.32", {"gitRepo": "breaks"}, 1),
+    ("kubelet --feature-gates=SurePump=false", "1.32", {"SurePump": "breaks"}, 1),
     ("kubelet --feature-gates=QuietPump=true", "1.32", {"QuietPump": "breaks"}, 1),
     ("kubelet --feature-gates=QuietPump=false", "1.32", {}, 0),
     ("kubelet --feature-gates=WidePump=true", "1.32", {}, 0),
@@ -213,3 +226,10 @@ def test_a_page_that_lags_behind_its_line_does_not_outweigh_a_note(build, tmp_pa
         answer = graph.audit("1.31", "1.32", write_files(tmp_path, {"file": "kubelet --hint"}))
         verdicts += [row.verdict for row in answer]
     assert verdicts == ["breaks", "review"]
+
+
+def test_a_label_that_went_before_the_start_is_only_advice(graph, tmp_path):
+    answer = graph.audit(
+        "1.32", "1.33", write_files(tmp_path, {"a": pod(nodeSelector={OLD_ROLE: ""})})
+    )
+    assert ([row.verdict for row in answer], answer.status) == (["review"], 0)
