@@ -124,23 +124,26 @@ def _status(graph: relgraph.Graph, case: Case) -> int:
         return graph.audit(case.start, case.end, file.name).status
 
 
-def score(graph: relgraph.Graph, what: str, cases: list[Case], misses: bool) -> None:
+def score(graph: relgraph.Graph, cases: list[Case], misses: bool) -> Counter[tuple[bool, str]]:
+    """How many of those that work, and of those that fail, get each verdict."""
     counts: Counter[tuple[bool, str]] = Counter()
-    passed = 0
     for case, row in judged(graph, cases):
         verdict = row.verdict if row else "no row"
-        counts[case.works, verdict] += 1
         if not case.works and verdict != "breaks" and _status(graph, case) == 0:
-            passed += 1
-            verdict += ", exit 0"
+            verdict = "exit 0"
+        counts[case.works, verdict] += 1
         if misses and (verdict in ("breaks", "review") if case.works else verdict != "breaks"):
             state = "works" if case.works else "fails"
             print(f"  {state} {verdict} {case.end} {case.text!r} {row and row.evidence}")
+    return counts
+
+
+def show(what: str, counts: Counter[tuple[bool, str]]) -> None:
     for works, label in ((True, "work"), (False, "fail")):
         found = {verdict: n for (state, verdict), n in counts.most_common() if state == works}
         total = sum(found.values())
         shares = ", ".join(f"{n:,} {verdict} ({n / total:.1%})" for verdict, n in found.items())
-        print(f"{what}: {total:,} {label}: {shares}" + f"; {passed} exit 0" * (not works))
+        print(f"{what}: {total:,} {label}: {shares}")
 
 
 def speed(folder: Path, data: Path) -> None:
@@ -169,13 +172,15 @@ def main(folder: Path, data: Path, options: list[str]) -> None:
     graph, misses = relgraph.open(folder), "--misses" in options
     is_other = "--tables" in options
     tables = Path(options[options.index("--tables") + 1]) if is_other else data / "reference"
-    score(graph, "flags", list(flags(tables)), misses)
-    score(graph, "gates", list(gates(tables)), misses)
-    for kind in ("admission plugins", "scheduler plugins", "--runtime-config") if is_other else ():
-        score(graph, kind, list(settings(tables, kind)), misses)
-    if not is_other:
-        score(graph, "APIs", list(apis(data)), misses)
-        score(graph, "metrics", list(metrics(data)), misses)
+    cases = {"flags": flags(tables), "gates": gates(tables)}
+    if is_other:
+        kinds = ("admission plugins", "scheduler plugins", "--runtime-config")
+        cases |= {kind: settings(tables, kind) for kind in kinds}
+    else:
+        cases |= {"APIs": apis(data), "metrics": metrics(data)}
+    scores = {what: score(graph, list(own), misses) for what, own in cases.items()}
+    for what, counts in (scores | {"all": sum(scores.values(), Counter())}).items():
+        show(what, counts)
     if not options:
         speed(folder, data)
 
