@@ -58,6 +58,7 @@ def warnings_about(projects: list[Project]) -> Iterator[str]:
     for project in (one for one in projects if one.git):
         assert project.git
         name = project.git.name
+        yield from (f"{name} {warning}" for warning in project.git.warnings)
         if project.git.is_shallow:
             yield (
                 f"{name} is a shallow clone, so it cannot show that a version lacks a PR. "

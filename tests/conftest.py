@@ -22,6 +22,7 @@ def own_folders(tmp_path, monkeypatch):
             "RELGRAPH_PASSWORD",
             "RELGRAPH_TOKEN",
             "RELGRAPH_AUTHORIZATION",
+            "GITHUB_TOKEN",
         )
         if name.lower().endswith("_proxy") or name == "RELGRAPH_DEBUG" or credentials:
             monkeypatch.delenv(name)

@@ -4,11 +4,12 @@ import os
 import subprocess
 from itertools import count
 
-from support import history, need, note, release
+from support import history, need, note, release, write_files
 from werkzeug import Response
 
 KUBERNETES = "kubernetes/kubernetes"
 ADDRESS = "test-ann@example.invalid"
+IDENTITY = ("-c", "user.name=Test Ann", "-c", f"user.email={ADDRESS}")
 # 2024-01-01, at noon.
 START, DAY = 1_704_110_400, 86_400
 
@@ -173,12 +174,25 @@ def every_git_fact(folder):
     return repo.save()
 
 
-def serve_git(httpserver, folder):
-    """Serves a repository under its folder's name, with git's own HTTP program."""
+def commit(folder, branch, files):
+    """To a repository that has files, and that can be served."""
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        git(folder, "init", "--quiet")
+        git(folder, "config", "uploadpack.allowFilter", "true")
+    git(folder, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
+    git(folder, "read-tree", "--empty")
+    git(folder, "add", *write_files(folder, files))
+    git(folder, *IDENTITY, "commit", "-m", "x")
+
+
+def serve_git(httpserver, folder, root=None):
+    """Serves a repository under its path from `root`, with git's own HTTP program."""
+    root = root or folder.parent
 
     def backend(request):
         variables = {
-            "GIT_PROJECT_ROOT": str(folder.parent),
+            "GIT_PROJECT_ROOT": str(root),
             "GIT_HTTP_EXPORT_ALL": "1",
             "GIT_PROTOCOL": request.headers.get("Git-Protocol", ""),
             "PATH_INFO": request.path,
@@ -196,4 +210,6 @@ def serve_git(httpserver, folder):
         return Response(body, headers.pop("Status", "200"), headers)
 
     for path in ("info/refs", "git-upload-pack"):
-        httpserver.expect_request(f"/{folder.name}/{path}").respond_with_handler(backend)
+        httpserver.expect_request(f"/{folder.relative_to(root)}/{path}").respond_with_handler(
+            backend
+        )

@@ -108,7 +108,7 @@ def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | Non
     from relgraph.graph.sources.git.clone import KUBERNETES_URL, keep_clone
 
     clone = building.fetched_clone()
-    # The history goes first, as a throttled download of the notes ends the run.
+    # The history goes first, as a failed download of the notes ends the run.
     if git or clone.is_dir():
         try:
             is_new = keep_clone(clone, git_url or KUBERNETES_URL, timeout, console.progress)
@@ -121,6 +121,8 @@ def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | Non
     summary = fetching.fetch(building.fetched_folder(), given, timeout, console.progress)
     for warning in summary.warnings:
         console.tell(f"Warning: {warning}")
+    if summary.throttled:
+        raise relgraph.RelgraphError(summary.throttled)
     console.tell(
         f"{counted(summary.downloaded, 'file')} downloaded and {summary.unchanged:,} unchanged, in "
         f"{summary.folder}. Next: relgraph build"

@@ -25,7 +25,7 @@ from relgraph.graph.model.versions import Line
 def one_for_each_line(references: list[Reference]) -> list[Reference]:
     """In order. Every binary's page lists the same gates, so the first stands for all."""
     merged: dict[tuple[str, str, str, Line], Reference] = {}
-    for one in sorted(references, key=lambda one: (not one.is_exact, one.file)):
+    for one in sorted(references, key=lambda one: (not one.is_exact, one.is_misfiled, one.file)):
         merged.setdefault((one.source, one.kind, one.component or "", one.line), one)
     return [merged[key] for key in sorted(merged)]
 

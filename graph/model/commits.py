@@ -108,6 +108,8 @@ class History:
     commits: dict[str, Commit]
     # Oldest first.
     landings: list[Landing]
+    # What of the repository was not read, to follow its name.
+    warnings: list[str]
 
     @cached_property
     def by_number(self) -> dict[int, Landing]:

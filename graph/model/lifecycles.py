@@ -142,8 +142,10 @@ class Reference(NamedTuple):
     line: Line
     file: str
     items: dict[Thing, Item]
-    # False for a page that is kept by hand, or that names another line than its folder does.
+    # False for a page that is kept by hand.
     is_exact: bool = True
+    # It states another line than its folder does.
+    is_misfiled: bool = False
 
 
 class Kep(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.model.commits import Message
+from relgraph.graph.support.credentials import without_credentials
 from relgraph.graph.support.text import clean
 
 LONGEST_TITLE = 500
@@ -59,7 +60,7 @@ _AGAIN = re.compile(r"(?i)re-?(?:apply|land|introduce|do|submit)\b:? *")
 
 def read_message(subject: str, body: str, repository: str) -> Message:
     """`repository` is the REPO of OWNER/REPO, which outlasts a change of owner."""
-    subject = subject.strip()
+    subject, body = without_credentials(subject.strip()), without_credentials(body)
     merge, squash = _MERGE.match(subject), _SQUASH.search(subject[-15:])
     pr, fork, branch, title = int(squash[1]) if squash else None, "", "", subject
     cherry_picks = _stated_cherry_picks(body, repository) if body else []

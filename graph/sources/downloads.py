@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,9 +16,12 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from relgraph.graph.sources.formats import read_source
+from relgraph.graph.sources.git.github_files import GitHubFiles
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES, text_of
+from relgraph.graph.support.credentials import github_token
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import Source, replacing
+from relgraph.graph.support.text import clean
 
 _CONNECT_SECONDS, _LONGEST_WAIT = 5, 60
 
@@ -32,6 +36,8 @@ class FetchSummary:
     downloaded: int = 0
     unchanged: int = 0
     warnings: list[str] = field(default_factory=list)
+    # Why it stopped with only some of the changelogs.
+    throttled: str | None = None
 
 
 class DownloadError(RelgraphError):
@@ -40,6 +46,18 @@ class DownloadError(RelgraphError):
 
 class _UnreachableError(DownloadError):
     """The host itself is failing, so its other files are not worth trying."""
+
+
+class ThrottledError(_UnreachableError):
+    pass
+
+
+class _Session(requests.Session):
+    def rebuild_auth(self, prepared_request: Any, response: Any) -> None:
+        """By itself, requests keeps a token on a redirect within one host."""
+        if prepared_request.headers.get("Authorization", "").startswith("Bearer "):
+            del prepared_request.headers["Authorization"]
+        super().rebuild_auth(prepared_request, response)  # type: ignore[no-untyped-call]
 
 
 class _Retry(urllib3.Retry):
@@ -67,8 +85,11 @@ class Downloader:
                 url: at for url, at in earlier if 0 <= time.time() - at < _RESUME_SECONDS
             }
         self.refusals: dict[str, str] = {}
+        self._by_git = GitHubFiles(folder, timeout, progress)
+        # None until GitHub has shown whether it takes the token.
+        self._token_works: bool | None = None
         # requests takes proxies from HTTPS_PROXY, HTTP_PROXY and NO_PROXY by itself.
-        self.http = requests.Session()
+        self.http = _Session()
         retries = _Retry(
             total=3,
             connect=1,
@@ -82,64 +103,73 @@ class Downloader:
             self.http.mount(scheme, HTTPAdapter(max_retries=retries))
 
     def save_state(self) -> None:
-        kept = {
-            url: at for url, at in self.settled.items() if urlsplit(url).netloc in self.refusals
-        }
+        kept = {url: at for url, at in self.settled.items() if _host(url) in self.refusals}
         with replacing(self.folder / _UNFINISHED) as file:
             file.write(json.dumps(kept).encode())
         with replacing(self.folder / _VALIDATORS) as file:
             file.write(json.dumps(self.validators).encode())
 
-    def missing_first(self, files: dict[str, str]) -> dict[str, str]:
-        return dict(sorted(files.items(), key=lambda pair: (self.folder / pair[0]).exists()))
-
-    def get_optional(self, files: dict[str, str]) -> None:
-        for count, (name, url) in enumerate(self.missing_first(files).items(), 1):
+    def get_all(self, files: dict[str, str]) -> Iterator[DownloadError]:
+        """Those that are missing come first. Gives each failure, and stops where the host fails."""
+        cloned = self._by_git.get(files.values())
+        order = sorted(files, key=lambda name: (self.folder / name).exists())
+        for count, name in enumerate(order, 1):
             try:
-                self.get(url, name)
+                self._get(files[name], name, cloned)
             except _UnreachableError as error:
-                rest = (
-                    f" {len(files) - count} more files from there were not tried."
-                    if len(files) > count
-                    else ""
-                )
-                self.summary.warnings.append(f"{error}{rest}")
+                left = len(files) - count
+                yield type(error)(f"{error}" + f" {left} more files were not tried." * bool(left))
                 return
             except DownloadError as error:
-                self.summary.warnings.append(str(error))
+                yield error
+
+    def get_optional(self, files: dict[str, str]) -> None:
+        self.summary.warnings += map(str, self.get_all(files))
 
     def get(self, url: str, name: str) -> bytes:
         """A name that starts with a dot is a listing, which builds do not read."""
+        return self._get(url, name, self._by_git.get([url]))
+
+    def _get(self, url: str, name: str, cloned: dict[str, bytes | None]) -> bytes:
         self.progress(f"Fetching {name.lstrip('.')}")
-        path = self.folder / name
-        if url in self.settled and not path.exists():
-            raise DownloadError(f"{url}: HTTP 404.")
-        if url in self.settled:
+        if url not in cloned:
+            return self._get_by_http(url, name)
+        if (content := cloned[url]) is None:
+            raise DownloadError(f"{url}: no such file.")
+        self.put(url, name, content)
+        self.validators.pop(name, None)
+        return content
+
+    def _get_by_http(self, url: str, name: str) -> bytes:
+        path, shown = self.folder / name, clean(url)
+        if shown in self.settled and not path.exists():
+            raise DownloadError(f"{shown}: HTTP 404.")
+        if shown in self.settled:
             self.summary.unchanged += not name.startswith(".")
             return path.read_bytes()
         known = self.validators.get(name, {}) if path.exists() else {}
         headers = {
-            key: value for key, value in known.items() if key != "url" and known["url"] == url
+            key: value for key, value in known.items() if key != "url" and known["url"] == shown
         }
         response, content = self._download(url, headers)
         if response.status_code == 304 and headers:
-            self.settled[url] = time.time()
+            self.settled[shown] = time.time()
             self.summary.unchanged += not name.startswith(".")
             return path.read_bytes()
-        self._store(url, name, content)
-        self.settled[url] = time.time()
+        self._store(shown, name, content)
+        self.settled[shown] = time.time()
         given = {
             "If-None-Match": response.headers.get("ETag"),
             "If-Modified-Since": response.headers.get("Last-Modified"),
         }
-        self.validators[name] = {"url": url} | {key: value for key, value in given.items() if value}
+        self.validators[name] = {"url": shown} | {key: one for key, one in given.items() if one}
         return content
 
     def put(self, origin: str, name: str, content: bytes) -> None:
         """Keep a file that came inside another."""
         path = self.folder / name
         if path.is_file() and path.read_bytes() == content:
-            self.summary.unchanged += 1
+            self.summary.unchanged += not name.startswith(".")
         else:
             self._store(origin, name, content)
 
@@ -152,17 +182,34 @@ class Downloader:
         with replacing(path) as file:
             file.write(content)
 
-    def _download(self, url: str, headers: dict[str, str]) -> tuple[requests.Response, bytes]:
+    def _request(self, url: str, headers: dict[str, str]) -> requests.Response:
         timeouts = (min(_CONNECT_SECONDS, self.timeout), self.timeout)
+        get = partial(self.http.get, url, headers=headers, timeout=timeouts, stream=True)
+        token = github_token(url) if self._token_works is not False else None
+        if not token:
+            return get()
+        # As `auth`, since a .netrc would overrule a header.
+        response = get(auth=partial(_signed, token))
+        if response.ok:
+            self._token_works = True
+        elif self._token_works is None and response.status_code in (401, 404):
+            # To a token that has expired, even a public file is not found.
+            response.close()
+            if (response := get()).ok:
+                self._token_works = False
+                self.summary.warnings.append("GitHub refused GITHUB_TOKEN, so it was not used.")
+        return response
+
+    def _download(self, url: str, headers: dict[str, str]) -> tuple[requests.Response, bytes]:
+        address, url = url, clean(url)
         try:
-            host = urlsplit(url).netloc
-            if host in self.refusals:
-                raise _UnreachableError(self.refusals[host])
-            with self.http.get(url, headers=headers, timeout=timeouts, stream=True) as response:
+            if _host(url) in self.refusals:
+                raise ThrottledError(self.refusals[_host(url)])
+            with self._request(address, headers) as response:
                 status = response.status_code
-                if status == 429:
-                    self.refusals[host] = f"{url}: HTTP 429. {_when_to_return(response)}"
-                    raise _UnreachableError(self.refusals[host])
+                if _is_throttled(response):
+                    self.refusals[_host(url)] = f"{url}: HTTP {status}. {_when_to_return(response)}"
+                    raise ThrottledError(self.refusals[_host(url)])
                 if status == 404:
                     self.settled[url] = time.time()
                 if status not in (200, 304):
@@ -201,8 +248,28 @@ class Downloader:
         return bytes(content)
 
 
+def _host(url: str) -> str:
+    return urlsplit(url).netloc
+
+
+def _signed(token: str, request: requests.PreparedRequest) -> requests.PreparedRequest:
+    request.headers["Authorization"] = f"Bearer {token}"
+    return request
+
+
+def _is_throttled(response: requests.Response) -> bool:
+    """GitHub may say so with a 403."""
+    headers = response.headers
+    says_so = headers.get("X-RateLimit-Remaining") == "0" or "Retry-After" in headers
+    return response.status_code == 429 or (response.status_code == 403 and says_so)
+
+
 def _when_to_return(response: requests.Response) -> str:
-    seconds = _Retry().get_retry_after(response.raw)
+    seconds, reset = (
+        _Retry().get_retry_after(response.raw),
+        response.headers.get("X-RateLimit-Reset", ""),
+    )
+    seconds = seconds or (max(int(reset[:12]) - time.time(), 0) if reset.isdecimal() else 0)
     when = f"in {math.ceil(seconds / 60)} min" if seconds else "later"
     return f"Run `relgraph fetch` again {when}; it goes on from here."
 

@@ -14,13 +14,20 @@ from typing import NamedTuple
 from relgraph.graph.lexicon.modules import repository_of
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import loose_order, parse_version
-from relgraph.graph.sources.downloads import Downloader, DownloadError, FetchSummary, as_warning
+from relgraph.graph.sources.downloads import (
+    Downloader,
+    DownloadError,
+    FetchSummary,
+    ThrottledError,
+    as_warning,
+)
 from relgraph.graph.sources.fetch_references import fetch_from_tags, fetch_keps, fetch_website
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
+from relgraph.graph.support.credentials import GITHUB_FILES
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import locked
 
-_GITHUB = "https://raw.githubusercontent.com"
+_GITHUB = GITHUB_FILES.rstrip("/")
 _DRAFT, _FIRST_DRAFT = "release-notes-draft.json", 20
 
 
@@ -54,15 +61,16 @@ def fetch(
 
 
 def _fetch_all(downloader: Downloader, addresses: Addresses) -> None:
+    """The most useful first, as a host may throttle at any point."""
     minors = _changelogs(downloader, addresses.changelogs)
     downloader.get_optional({"release-dates.json": addresses.dates})
-    downloader.get_optional(dict(_drafts(minors, addresses.drafts)))
     for files, base in ((_json_files, addresses.downloads), (_vulndb_files, addresses.vulndb)):
         with as_warning(downloader):
             downloader.get_optional(files(downloader, base))
     with as_warning(downloader):
         _cve_feed(downloader, addresses.cve_feed)
     _references(downloader, addresses, minors)
+    downloader.get_optional(dict(_drafts(minors, addresses.drafts)))
 
 
 def _references(downloader: Downloader, addresses: Addresses, minors: list[int]) -> None:
@@ -90,8 +98,14 @@ def _changelogs(downloader: Downloader, base: str) -> list[int]:
     if not minors:
         raise DownloadError(f"{base}/README.md lists no changelogs.")
     files = {f"CHANGELOG/CHANGELOG-1.{n}.md": f"{base}/CHANGELOG-1.{n}.md" for n in minors[::-1]}
-    for name, url in downloader.missing_first(files).items():
-        downloader.get(url, name)
+    for error in downloader.get_all(files):
+        present = sum((downloader.folder / name).exists() for name in files)
+        if not (present and isinstance(error, ThrottledError)):
+            raise error
+        downloader.summary.throttled = (
+            f"{error} Until then, `relgraph build` can use the {present} of {len(files)} "
+            "changelogs that are there."
+        )
     # A new line's file can appear before the README lists it.
     with contextlib.suppress(DownloadError):
         for minor in range(minors[-1] + 1, minors[-1] + 4):

@@ -10,6 +10,7 @@ from relgraph.graph.sources.git.sparse import DEFAULT, SparseClone
 from relgraph.graph.support.errors import RelgraphError
 
 _FIRST_OPENAPI, _FIRST_PAGES, _FIRST_GATE_LIST, _GATE_LIST_MOVED = 19, 16, 32, 33
+_MAIN = f"refs/heads/{DEFAULT}"
 _GATE_LIST = "versioned_feature_list.yaml"
 _REFERENCE = "content/en/docs/reference"
 _FOLDERS = (
@@ -59,14 +60,14 @@ def fetch_website(downloader: Downloader, url: str) -> None:
         clone = _clone(downloader, ".website.git", url)
         branches = (re.fullmatch(r"release-1\.(\d+)", name) for name in clone.update("release-1.*"))
         minors = {one[0]: int(one[1]) for one in branches if one and int(one[1]) >= _FIRST_PAGES}
-        current = dict(clone.files(DEFAULT, *_FOLDERS))
+        current = dict(clone.files(_MAIN, *_FOLDERS))
         wanted = {
             found[1]: blob for path, blob in current.items() if (found := _CURRENT.fullmatch(path))
         }
         if newest := _newest_minor(clone, current.get(_SCHEDULE)):
             minors = {name: n for name, n in minors.items() if n < newest} | {DEFAULT: newest}
         for branch, minor in minors.items():
-            for path, blob in clone.files(branch, *_FOLDERS):
+            for path, blob in clone.files(f"refs/heads/{branch}", *_FOLDERS):
                 if found := _OF_A_LINE.fullmatch(path):
                     wanted[f"1.{minor}/{found[1] or found[2]}"] = blob
         _keep(downloader, clone, wanted, "feature-gates")
@@ -82,7 +83,7 @@ def fetch_keps(downloader: Downloader, url: str) -> None:
     with as_warning(downloader):
         clone = _clone(downloader, ".enhancements.git", url)
         clone.update()
-        wanted = {path: blob for path, blob in clone.files(DEFAULT, "keps") if _KEP.fullmatch(path)}
+        wanted = {path: blob for path, blob in clone.files(_MAIN, "keps") if _KEP.fullmatch(path)}
         _keep(downloader, clone, wanted, "keps")
 
 

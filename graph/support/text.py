@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
+from relgraph.graph.support.credentials import without_credentials
+
 _LINK = re.compile(r"\[([^\[\]]{0,300})\]\([^()\s]{0,500}\)")
 _URL = re.compile(r"https?://\S+")
 WORD = re.compile(
@@ -27,10 +29,13 @@ _ODD_CHARACTER = re.compile(
 
 
 def clean(text: str) -> str:
-    """Make text safe to print and to put in XML. A control character becomes its picture (␛)."""
+    """Make text safe to store, print and put in XML.
+
+    A control character becomes its picture (␛), and a URL loses its credentials.
+    """
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", _ODD_CHARACTER.sub(_stand_in, text))
+    return without_credentials(unicodedata.normalize("NFC", _ODD_CHARACTER.sub(_stand_in, text)))
 
 
 def _stand_in(found: re.Match[str]) -> str:

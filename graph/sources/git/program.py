@@ -4,15 +4,24 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.text import clean, excerpt
 
 # These say where git's own files and settings are. Any other GIT_ variable could lead elsewhere.
-_KEPT = ("GIT_CONFIG", "GIT_EXEC_PATH", "GIT_SSL", "GIT_PROXY", "GIT_HTTP")
-_SETTINGS = (f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "log.showSignature=false")
+_KEPT = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_SSL", "GIT_PROXY", "GIT_HTTP")
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "log.showSignature=false",
+    # The folder was named, and git looks in no other, so nothing can slip a repository in.
+    "safe.bareRepository=all",
+    # Only this version lets a client ask for one file by its hash.
+    "protocol.version=2",
+    "color.ui=never",
+)
 _CHUNK = 2**16
 
 
@@ -61,15 +70,24 @@ class Repository:
         """A command that finds nothing exits with 1, which is no error."""
         return list(self.records(b"\n", *arguments, most_status=1))
 
-    def records(self, end: bytes, *arguments: str, most_status: int = 0) -> Iterator[str]:
-        """A command's output as it comes, cut at each `end` byte."""
-        with tempfile.TemporaryFile() as errors:
+    def settings(self, pattern: str) -> list[tuple[str, str]]:
+        """The repository's own, by name."""
+        lines = self.lines("config", "--local", "--includes", "--get-regexp", pattern)
+        return [line.partition(" ")[::2] for line in lines]
+
+    def records(
+        self, end: bytes, *arguments: str, given: Iterable[str] = (), most_status: int = 0
+    ) -> Iterator[str]:
+        """A command's output as it comes, cut at each `end` byte. It reads the lines `given`."""
+        with tempfile.TemporaryFile() as errors, tempfile.TemporaryFile() as lines:
+            lines.writelines(f"{line}\n".encode() for line in given)
+            lines.seek(0)
             try:
                 process = subprocess.Popen(
                     git_command(*arguments),
                     cwd=self.path,
                     env=git_environment(self.path),
-                    stdin=subprocess.DEVNULL,
+                    stdin=lines,
                     stdout=subprocess.PIPE,
                     stderr=errors,
                 )

@@ -11,15 +11,14 @@ from relgraph.graph.model.records import Progress, Project
 from relgraph.graph.readers.commit_messages import read_message
 from relgraph.graph.sources.git.landings import find_landings
 from relgraph.graph.sources.git.program import Repository
+from relgraph.graph.sources.git.refs import Branch, Refs, own_refs
 from relgraph.graph.sources.git.release_tags import GitTag, release_tags
+from relgraph.graph.sources.git.remotes import project_of
 from relgraph.graph.sources.inputs import PROJECT_PATTERN
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import clean
 
-MAX_COMMITS, MAX_REFS = 2_000_000, 50_000
-_GITHUB_REMOTE = re.compile(
-    rf"github\.com(?::\d+)?[:/]({PROJECT_PATTERN}?)(?:\.git)?/?\Z", re.I | re.A
-)
+MAX_COMMITS = 2_000_000
 _MAIN_NAMES = ("main", "master", "trunk", "develop")
 _FORMAT = "--format=%x00%H %P%n%ct%n%at %an%n%s%n%b"
 # The year 9999. A commit can claim any date.
@@ -39,7 +38,7 @@ def find_repositories(
         named = None if os.path.lexists(text) else named
         repository = Repository(Path(named[2] if named else text))
         repository.lines("rev-parse", "--git-dir")
-        project = (named[1] if named else _project_of(repository)).lower()
+        project = (named[1] if named else project_of(repository)).lower()
         first = found.setdefault(project, repository)
         if not first.path.samefile(repository.path):
             raise RelgraphError(
@@ -49,29 +48,11 @@ def find_repositories(
     return found
 
 
-def _project_of(repository: Repository) -> str:
-    lines = repository.lines("config", "--local", "--get-regexp", r"^remote\..*\.url$")
-    remotes = {
-        key.split(".")[1]: found[1].lower()
-        for key, _, url in (line.partition(" ") for line in lines)
-        if (found := _GITHUB_REMOTE.search(url))
-    }
-    # In a fork, the PR numbers are those of the upstream.
-    project = remotes.get("upstream") or remotes.get("origin")
-    if project or len(set(remotes.values())) == 1:
-        return project or remotes.popitem()[1]
-    raise RelgraphError(
-        f"{repository.shown}: no GitHub remote tells which project it belongs to. "
-        f"Give it as --git OWNER/REPO={repository.shown}"
-    )
-
-
 def read_history(repository: Repository, project: Project, progress: Progress) -> History:
-    refs = _refs(repository)
-    commits = _commits(repository, project.name.partition("/")[2], progress)
+    refs = own_refs(repository, project)
+    commits = _commits(repository, refs, project.name.partition("/")[2], progress)
     _order_times(commits)
-    refs = {name: target for name, target in refs.items() if target in commits}
-    tags = release_tags(_tags(repository, refs, commits), project.releases)
+    tags = release_tags(_tags(repository, refs.tags, commits), project.releases)
     if not tags:
         raise RelgraphError(
             f"{repository.shown}: it has no tags that are versions, so it cannot tell what a "
@@ -80,34 +61,25 @@ def read_history(repository: Repository, project: Project, progress: Progress) -
     age = {commit: -place for place, commit in enumerate(commits.values())}
     _find_bases(tags, commits)
     tags.sort(key=lambda tag: (age[tag.base or tag.commit], tag.version))
-    branches = [commits[refs[name]] for name in _branches(refs, commits)]
+    branches = _main_first(refs.branches, commits)
     newest_first = sorted(tags, key=lambda tag: tag.version, reverse=True)
     _spread_reach(commits, [*(tag.commit for tag in tags), *dict.fromkeys(branches)])
-    landings = find_landings(commits, [*branches, *(tag.commit for tag in newest_first)])
+    main = branches or [tag.commit for tag in newest_first if tag.version.on_main][:1]
+    landings = find_landings(commits, [*main, *(tag.commit for tag in newest_first)])
     is_shallow = repository.lines("rev-parse", "--is-shallow-repository") == ["true"]
     folder = repository.path.resolve()
     name = clean((folder.parent if folder.name == ".git" else folder).name)
-    return History(name, is_shallow, tags, commits, landings)
+    return History(name, is_shallow, tags, commits, landings, refs.warnings)
 
 
-def _refs(repository: Repository) -> dict[str, str]:
-    """What each name leads to. For an annotated tag, a second line with ^{} gives the commit."""
-    lines = (line.split(" ", 1) for line in repository.lines("show-ref", "--head", "--dereference"))
-    refs = {
-        name.removesuffix("^{}"): target
-        for target, name in lines
-        if name.startswith(("HEAD", "refs/heads/", "refs/remotes/", "refs/tags/"))
-    }
-    if len(refs) > MAX_REFS:
-        raise RelgraphError(f"{repository.shown}: the limit is {MAX_REFS:,} branches and tags.")
-    return refs
-
-
-def _commits(repository: Repository, name: str, progress: Progress) -> dict[str, Commit]:
+def _commits(
+    repository: Repository, refs: Refs, name: str, progress: Progress
+) -> dict[str, Commit]:
     """Each before its parents. Unlike `git log`, `rev-list` reads no .mailmap from a tree."""
-    arguments = ("--topo-order", "--branches", "--remotes", "--tags", "--encoding=UTF-8", _FORMAT)
+    arguments = ("--no-commit-header", "--topo-order", "--encoding=UTF-8", _FORMAT, "--stdin")
+    tips = sorted({*refs.tags.values(), *(branch.commit for branch in refs.branches)})
     commits: dict[str, Commit] = {}
-    for record in repository.records(b"\0", "rev-list", "--no-commit-header", *arguments, "--"):
+    for record in repository.records(b"\0", "rev-list", *arguments, given=tips):
         if not record:
             continue
         hashes, time, authorship, subject, body = record.split("\n", 4)
@@ -134,30 +106,28 @@ def _seconds(text: str) -> int:
     return min(int(text), _LAST_SECOND) if text.isdecimal() else 0
 
 
-def _tags(repository: Repository, refs: dict[str, str], commits: dict[str, Commit]) -> list[GitTag]:
-    lines = repository.lines("for-each-ref", "--format=%(refname) %(creatordate:unix)", "refs/tags")
+def _tags(repository: Repository, own: dict[str, str], commits: dict[str, Commit]) -> list[GitTag]:
+    columns = "--format=%(refname:lstrip=2) %(creatordate:unix)"
+    lines = repository.lines("for-each-ref", columns, "refs/tags")
     return [
-        GitTag(clean(name.removeprefix("refs/tags/")), commit, _seconds(time) or commit.time)
+        GitTag(clean(name), commit, _seconds(time) or commit.time)
         for name, time in (line.rsplit(" ", 1) for line in lines)
-        if (commit := commits.get(refs.get(name, "")))
+        if (commit := commits.get(own.get(name, "")))
     ]
 
 
-def _branches(refs: dict[str, str], commits: dict[str, Commit]) -> list[str]:
-    """The main one first, as a remote has it, since a checkout's own copy is often behind."""
-
-    def order(name: str) -> tuple[object, ...]:
-        last = name.split("/", 3 if name.startswith("refs/remotes/") else 2)[-1]
+def _main_first(branches: list[Branch], commits: dict[str, Commit]) -> list[Commit]:
+    def order(branch: Branch) -> tuple[object, ...]:
+        name = branch.name
         return (
-            (*_MAIN_NAMES, last).index(last),
-            last == "HEAD" or bool(re.search(r"\d", last)),
-            "/upstream/" not in name,
-            not name.startswith("refs/remotes/"),
-            -commits[refs[name]].time,
+            (*_MAIN_NAMES, name).index(name),
+            name == "HEAD" or bool(re.search(r"\d", name)),
+            -commits[branch.commit].time,
             name,
         )
 
-    return sorted((name for name in refs if not name.startswith("refs/tags/")), key=order)
+    known = (one for one in branches if one.commit in commits)
+    return [commits[one.commit] for one in sorted(known, key=order)]
 
 
 def _find_bases(tags: list[ReleaseTag], commits: dict[str, Commit]) -> None:

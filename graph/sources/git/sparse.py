@@ -11,6 +11,7 @@ from relgraph.graph.sources.git.clone import check_address, run_remote
 from relgraph.graph.sources.git.program import Repository, git_command, git_environment
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import clean
 
 # What the remote's own HEAD is called here.
 DEFAULT = "default"
@@ -27,8 +28,8 @@ class SparseClone:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._local = folder, Repository(folder)
         self._remote = partial(run_remote, folder, url, timeout, progress)
-        self._remote("init", "--bare", "--quiet", "--template=", ".")
-        self._remote("config", "remote.origin.url", url)
+        self._remote("init", "--bare", "--quiet", "--template=", "--object-format=sha1", ".")
+        self._remote("config", "remote.origin.url", clean(url))
 
     def update(self, *patterns: str) -> list[str]:
         """Fetch the default branch and those that fit the patterns, and give their names."""
@@ -36,9 +37,14 @@ class SparseClone:
         self._remote(*_FETCH, "--depth=1", "origin", f"+HEAD:refs/heads/{DEFAULT}", *others)
         return self._local.lines("for-each-ref", "--format=%(refname:short)", "refs/heads")
 
-    def files(self, branch: str, *folders: str) -> Iterator[tuple[str, str]]:
+    def take(self, name: str) -> str:
+        """Fetch one branch or tag, and give its ref here."""
+        self._remote(*_FETCH, "--depth=1", "origin", f"+{name}:refs/taken/{name}")
+        return f"refs/taken/{name}"
+
+    def files(self, ref: str, *folders: str) -> Iterator[tuple[str, str]]:
         """Each regular file's path and hash."""
-        for entry in self._local.records(b"\0", "ls-tree", "-rz", f"refs/heads/{branch}", *folders):
+        for entry in self._local.records(b"\0", "ls-tree", "-rz", ref, "--", *folders):
             if found := re.fullmatch(r"100\d+ blob (\w+)\t(.+)", entry):
                 yield found[2], found[1]
 

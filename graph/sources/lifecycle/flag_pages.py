@@ -8,7 +8,7 @@ from relgraph.graph.lexicon.replacements import replacement_in
 from relgraph.graph.model.lifecycles import FLAG, FLAG_PAGE, GATE, PLUGIN, Item, Reference, Thing
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.records import Batch, Record
-from relgraph.graph.sources.lifecycle.pages import front_matter, line_of, plain, sections
+from relgraph.graph.sources.lifecycle.pages import front_matter, line_of, misfiled, plain, sections
 from relgraph.graph.support.errors import NotReleaseNotesError
 from relgraph.graph.support.files import Source
 from relgraph.graph.support.text import excerpt
@@ -33,12 +33,11 @@ def read(source: Source) -> Batch:
         raise NotReleaseNotesError(
             f"{source.name}: this is a flag reference, but not of {', '.join(BINARIES)}."
         )
-    line = line_of(source, "a flag reference")
+    stated = _OWN_LINE.search(source.text)
+    line = line_of(source, "a flag reference", (1, int(stated[1])) if stated else None)
+    odd = misfiled(source, line, stated.start() if stated else 0)
     # Only the kubelet's page was ever kept by hand.
     is_exact = binary != "kubelet" or head.at("auto_generated").text == "true"
-    # The website lags behind a release.
-    if stated := _OWN_LINE.search(source.text):
-        is_exact = is_exact and line == (1, int(stated[1]))
     flags, gates, plugins = {}, {}, {}
     for row, place, rest in sections(source.text, _ROW.finditer(source.text)):
         usage, _, description = rest.partition("</td>")
@@ -54,11 +53,12 @@ def read(source: Source) -> Batch:
         name.replace("_", "-") in KLOG_FLAGS for name in _ROW.findall(source.text) if "_" in name
     ):
         flags = {flag: item for flag, item in flags.items() if flag.name not in KLOG_FLAGS}
-    records: list[Record] = [Reference(FLAG_PAGE, FLAG, binary, line, source.name, flags, is_exact)]
+    page = Reference(FLAG_PAGE, FLAG, binary, line, source.name, flags, is_exact, bool(odd))
+    records: list[Record] = [page, *odd]
     if gates and is_exact:
-        records.append(Reference(FLAG_PAGE, GATE, None, line, source.name, gates))
+        records.append(page._replace(kind=GATE, component=None, items=gates))
     if plugins:
-        records.append(Reference(FLAG_PAGE, PLUGIN, binary, line, source.name, plugins, is_exact))
+        records.append(page._replace(kind=PLUGIN, items=plugins))
     return Batch(KUBERNETES, records)
 
 

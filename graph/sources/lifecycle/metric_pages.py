@@ -5,9 +5,8 @@ import re
 from relgraph.graph.lexicon.replacements import replacement_in
 from relgraph.graph.model.lifecycles import METRIC, METRIC_PAGE, Item, Reference, Thing
 from relgraph.graph.model.projects import KUBERNETES
-from relgraph.graph.model.records import Batch, Diagnostic, Record
-from relgraph.graph.model.versions import line_name
-from relgraph.graph.sources.lifecycle.pages import line_in, line_in_path, line_of, plain, sections
+from relgraph.graph.model.records import Batch
+from relgraph.graph.sources.lifecycle.pages import line_in, line_of, misfiled, plain, sections
 from relgraph.graph.support.files import Source
 from relgraph.graph.support.text import excerpt
 
@@ -24,20 +23,14 @@ def recognise(source: Source) -> bool:
 def read(source: Source) -> Batch:
     heading = re.search(r"(?m)^#+ Metrics \(v[\d.]+\)", source.text)
     stated = line_in(heading[0]) if heading else None
-    line = line_of(source, "a metrics reference", line_in_path(source.path) or stated)
+    line = line_of(source, "a metrics reference", stated)
     items = {
         Thing(METRIC, name[1]): _metric(place, rest)
         for name, place, rest in sections(source.text, _NAME.finditer(source.text))
     }
-    is_exact = stated in (None, line)
-    records: list[Record] = [
-        Reference(METRIC_PAGE, METRIC, None, line, source.name, items, is_exact)
-    ]
-    if heading and stated and not is_exact:
-        place = source.text.count("\n", 0, heading.start()) + 1
-        message = f"it says {line_name(stated)}, and its path {line_name(line)}, which is taken"
-        records.append(Diagnostic(source.name, place, "other-version", message))
-    return Batch(KUBERNETES, records)
+    odd = misfiled(source, line, heading.start() if heading else 0)
+    page = Reference(METRIC_PAGE, METRIC, None, line, source.name, items, is_misfiled=bool(odd))
+    return Batch(KUBERNETES, [page, *odd])
 
 
 def _metric(place: int, text: str) -> Item:

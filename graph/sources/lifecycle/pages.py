@@ -4,7 +4,8 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from relgraph.graph.model.versions import Line
+from relgraph.graph.model.records import Diagnostic, Record
+from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.support.errors import NotReleaseNotesError
 from relgraph.graph.support.files import Source
 from relgraph.graph.support.yaml_tree import Node, read_yaml
@@ -29,6 +30,16 @@ def line_of(source: Source, what: str, stated: Line | None = None) -> Line:
         f"{source.name}: this is {what}, but nothing tells of which version. Put it in a folder "
         "named for its line, such as 1.30."
     )
+
+
+def misfiled(source: Source, line: Line, position: int) -> list[Record]:
+    """For a page that states its line at `position`. The website lags behind a release."""
+    filed = line_in_path(source.path)
+    if not filed or filed == line:
+        return []
+    message = f"it is read as {line_name(line)}, as it says; its path says {line_name(filed)}"
+    place = source.text.count("\n", 0, position) + 1
+    return [Diagnostic(source.name, place, "other-version", message)]
 
 
 def front_matter(source: Source) -> Node:

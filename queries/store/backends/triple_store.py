@@ -8,7 +8,7 @@ import requests
 from requests.auth import HTTPBasicAuth, HTTPDigestAuth
 
 from relgraph.graph.support.errors import RelgraphError
-from relgraph.graph.support.text import excerpt
+from relgraph.graph.support.text import clean, excerpt
 from relgraph.queries.store.limits import LimitError
 
 _CONNECT_SECONDS = 10
@@ -25,8 +25,8 @@ class TripleStore:
                 "Put credentials in RELGRAPH_USER and RELGRAPH_PASSWORD, not in the URL."
             )
         if parts.scheme not in ("http", "https") or not parts.hostname:
-            raise RelgraphError(f"'{excerpt(url)}' is not an http or https address.")
-        self.url = url
+            raise RelgraphError(f"'{excerpt(clean(url))}' is not an http or https address.")
+        self._address, self.url = url, clean(url)
         self.http = requests.Session()
         whole, token = (
             os.environ.get(f"RELGRAPH_{n}", "").strip() for n in ("AUTHORIZATION", "TOKEN")
@@ -40,7 +40,7 @@ class TripleStore:
     def send(self, method: str, seconds: float, **options: Any) -> requests.Response:
         options |= {"timeout": (_CONNECT_SECONDS, seconds), "allow_redirects": False}
         try:
-            response = self.http.request(method, self.url, **options)
+            response = self.http.request(method, self._address, **options)
             user = os.environ.get("RELGRAPH_USER")
             if response.status_code == 401 and user and not self.http.auth:
                 # The server's challenge says which scheme it takes.
@@ -51,7 +51,7 @@ class TripleStore:
                     if digest
                     else HTTPBasicAuth(user.encode(), password.encode())
                 )
-                response = self.http.request(method, self.url, **options)
+                response = self.http.request(method, self._address, **options)
         except requests.Timeout as error:
             raise LimitError(f"{self.url} did not answer within {seconds:g} s.") from error
         except requests.RequestException as error:
@@ -66,6 +66,6 @@ class TripleStore:
                 "RELGRAPH_USER and RELGRAPH_PASSWORD, or RELGRAPH_TOKEN, or RELGRAPH_AUTHORIZATION."
             )
         if response.status_code >= 300:
-            detail = response.headers.get("Location") or excerpt(response.text, 300)
+            detail = excerpt(clean(response.headers.get("Location") or response.text[:9999]), 300)
             raise RelgraphError(f"{self.url} answered HTTP {response.status_code}: {detail}")
         return response

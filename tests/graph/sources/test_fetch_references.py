@@ -3,27 +3,14 @@
 from pathlib import Path
 
 import pytest
-from histories import git, serve_git
+from histories import commit, git, serve_git
 from references import WORLD, WORLD_NOTES, ends, gate_list
-from support import note, release, run, write_files
+from support import note, release, run
 
 import relgraph
 
 TOOLS = "content/en/docs/reference/command-line-tools-reference"
 KEP = "keps/sig-node/9001-ripen/kep.yaml"
-
-
-def commit(folder, branch, files):
-    if not folder.exists():
-        folder.mkdir()
-        git(folder, "init", "--quiet")
-        git(folder, "config", "uploadpack.allowFilter", "true")
-    git(folder, "symbolic-ref", "HEAD", f"refs/heads/{branch}")
-    git(folder, "read-tree", "--empty")
-    git(folder, "add", *write_files(folder, files))
-    git(
-        folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-m", "x"
-    )
 
 
 @pytest.fixture

@@ -139,3 +139,15 @@ def test_a_field_that_went_with_its_kind_is_no_node(world):
         "SELECT ?name { [] a rg:Field ; rg:name ?name ; rg:ofApi [] } ORDER BY ?name"
     )
     assert names == [("apps/v1 Deployment spec.colour",), ("apps/v1 Deployment spec.handle",)]
+
+
+@pytest.mark.parametrize("folder", ["1.34", "docs"])
+def test_a_page_is_of_the_line_that_it_states(build, folder):
+    flags = ["--dial", "--emulated-version||kube=1.31..1.33"]
+    files = {
+        "1.32/kube-scheduler.md": flag_page("kube-scheduler", ["--valve"]),
+        f"{folder}/kube-scheduler.md": flag_page("kube-scheduler", flags),
+    }
+    built = build(files)
+    assert "in 1.33" in built.graph.history("--dial").headline
+    assert built.summary.diagnostics == ({"other-version": 1} if folder == "1.34" else {})
