@@ -9,6 +9,8 @@ AUDIT_FORMATS = (*ANSWER_FORMATS, "sarif")
 REPORT_FORMATS = ("markdown", "html", "json", "csv")
 # These hold rows alone, so the headline and the notes have to go elsewhere.
 DATA_FORMATS = ("json", "csv")
+# A program reads these, so nothing in them is left out to save room.
+WHOLE_FORMATS = (*DATA_FORMATS, "json-full")
 
 
 def write_sheet(sheet: Sheet, form: str, width: int | None = None) -> str:

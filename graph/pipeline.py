@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -109,7 +109,8 @@ def build_graph(
         content, summary = step(progress)
         gc.collect()
     progress("Indexing")
-    save(folder, content, progress)
+    if replaced := save(folder, content, progress):
+        return replace(summary, replaced=replaced.folder, gone=replaced.gone)
     return summary
 
 

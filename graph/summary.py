@@ -1,5 +1,6 @@
 """What a build tells of itself."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -36,6 +37,9 @@ class BuildSummary:
     sample: bool
     # What limits the answers, such as a shallow clone.
     warnings: list[str] = field(default_factory=list)
+    # Where the graph that it replaced is kept, and the projects and sources that only that has.
+    replaced: Path | None = None
+    gone: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         lines = [f"Skipped {problem}" for problem in self.skipped]
@@ -51,7 +55,15 @@ class BuildSummary:
         inputs = [counted(self.files, "file")] * bool(self.files)
         inputs += [counted(histories, "git history", "git histories")] * bool(histories)
         size = f"{counted(self.triples, 'triple')} from {' and '.join(inputs)}"
-        return "\n".join([*lines, f"Stored {what} in {self.folder}: {size}."])
+        lines.append(f"Stored {what} in {self.folder}: {size}.")
+        if self.gone:
+            lines.append(f"Warning: gone with the graph that it replaced: {'; '.join(self.gone)}.")
+        if self.replaced:
+            lines.append(
+                f"The earlier graph is kept in {self.replaced} until the next build. To get it "
+                f"back: relgraph build --restore --graph {shlex.quote(str(self.folder))}"
+            )
+        return "\n".join(lines)
 
 
 def warnings_about(projects: list[Project]) -> Iterator[str]:

@@ -32,8 +32,10 @@ _NAMES = [*_FIRST.split(), *(module.name for module in iter_modules([str(_FOLDER
 QUESTIONS = Lazy[Question[..., Any]]({name: partial(_load, name) for name in _NAMES})
 
 
-def ask(session: Session, name: str, arguments: Mapping[str, object]) -> Answer[Any]:
-    """With arguments as a form or a command line gives them."""
+def ask(
+    session: Session, name: str, arguments: Mapping[str, object], whole: bool = False
+) -> Answer[Any]:
+    """With arguments as a form or a command line gives them. `whole` leaves no row out."""
     if name not in QUESTIONS:
         names = ", ".join(QUESTIONS)
         raise RelgraphError(f"There is no question '{excerpt(name)}'. Choose from: {names}.")
@@ -41,4 +43,6 @@ def ask(session: Session, name: str, arguments: Mapping[str, object]) -> Answer[
     converted = convert(question.parameters, arguments)
     if missing := [p.label for p in question.parameters if p.required and p.name not in converted]:
         raise RelgraphError(f"{name} needs {' and '.join(missing)}.")
+    if whole and any(one.name == "everything" for one in question.parameters):
+        converted["everything"] = True
     return question.ask(session, **converted)

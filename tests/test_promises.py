@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 import rdflib
-from support import ROOT, SAMPLE, Built
+from support import ROOT, SAMPLE, Built, run
 
 import relgraph
 from relgraph.graph.storage import migrations
@@ -73,3 +73,14 @@ def test_a_graph_of_format_2_is_audited_as_a_new_one_is(tmp_path, sample):
     assert found == new and [one[1] for one in found].count("breaks") == 2
     (tmp_path / "b").write_text("apiVersion: v1\nkind: Pod\nspec: {volumes: [{name: a, rbd: {}}]}")
     assert old.audit("1.29", "1.31", "b").status == 2
+
+
+@pytest.mark.parametrize("table", ["regressions", "known-issues", "breaks"])
+def test_what_a_graph_of_format_1_cannot_know_is_not_an_empty_table(tmp_path, table):
+    old = shutil.copytree(FIXTURES / "format-1", tmp_path / "old")
+    result = run(
+        "upgrade", "v1.28.15", "v1.29.7", "--table", table, "--format=json", "--graph", old
+    )
+    assert (result.returncode, result.stdout) == (2, "") and "build` again" in result.stderr
+    headline = relgraph.open(old).upgrade("v1.28.15", "v1.29.7").headline
+    assert "Cannot tell what may break" in headline

@@ -218,8 +218,8 @@ class Graph(QuestionMethods):
         Args:
             kind: `author`, `sig` or `component`.
             name: Which one.
-            since: The first version or line of the period.
-            until: The last version or line of the period.
+            since: The first version, line or date of the period.
+            until: The last version, line or date of the period.
             year: A calendar year instead. Needs release dates.
             project: The project, as OWNER/REPO or REPO.
             format: `markdown`, `html`, `json` or `csv`.

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +18,16 @@ from relgraph.cli.options import (
     output_option,
     source_options,
 )
-from relgraph.exports.answers import ANSWER_FORMATS, DATA_FORMATS, write_sheet
+from relgraph.exports.answers import ANSWER_FORMATS, DATA_FORMATS, WHOLE_FORMATS, write_sheet
 from relgraph.exports.tabular.sheets import Sheet, sheet_of
+from relgraph.graph.support.text import clean, excerpt
 from relgraph.queries import catalogue
 from relgraph.queries.answers.answer import Table
 from relgraph.queries.answers.declaration import Question
 from relgraph.queries.catalogue import QUESTIONS
-from relgraph.queries.store.session import SAMPLE_NOTICE
+from relgraph.queries.store.names import UnknownNameError, find
+from relgraph.queries.store.session import SAMPLE_NOTICE, Session
+from relgraph.queries.store.typed_versions import WhichProjectError
 
 
 def show_sheet(sheet: Sheet, form: str, output: Path | None) -> None:
@@ -58,28 +62,44 @@ class _TakesAnyText(click.Command):
     """Its text may begin with a dash, as a flag or a pasted bullet does."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        options = [name for one in self.get_params(ctx) for name in one.opts if name[0] == "-"]
+        options = {name: one for one in self.get_params(ctx) for name in one.opts if name[0] == "-"}
+        given, marked = iter(args), []
+        for argument in given:
+            name = argument.partition("=")[0]
+            if argument == "--":
+                marked += [argument, *given]
+            elif option := options.get(argument):
+                marked += [argument, *islice(given, not getattr(option, "is_flag", False))]
+            elif name in options or not re.match("-[^-]|--.", argument):
+                marked.append(argument)
+            elif re.search(r"\s", name) or re.fullmatch(r"-[\d.]+", name):
+                # After a space, click sees no option in it.
+                marked.append(f" {argument}")
+            elif name[:2] in options:
+                marked.append(argument)
+            else:
+                ctx.meta.setdefault("flags", []).append(name)
+                marked.append(f" {argument}")
+        return super().parse_args(ctx, marked)
 
-        def is_text(argument: str) -> bool:
+
+def _refuse_unknown_options(session: Session) -> None:
+    """What looks like an option is a search word only if it is a flag that the graph knows."""
+    context = click.get_current_context()
+    for name in context.meta.get("flags", ()):
+        try:
+            find(session, f"flag:--{name.lstrip('-')}", ["Flag"])
+        except WhichProjectError:
+            continue
+        except UnknownNameError:
             import difflib
 
-            name = argument.partition("=")[0]
-            if re.search(r"\s", name):
-                return True
-            # A misspelt option is still refused.
-            is_short = name[:2] in options
-            return not (is_short or difflib.get_close_matches(name, options, cutoff=0.8))
-
-        # After a space, click sees no option in it.
-        return super().parse_args(
-            ctx,
-            [
-                f" {one}"
-                if re.match("-[^-]|--.", one) and one not in options and is_text(one)
-                else one
-                for one in args
-            ],
-        )
+            own = (one for known in context.command.get_params(context) for one in known.opts)
+            near = difflib.get_close_matches(name, [one for one in own if one[0] == "-"], 1, 0.75)
+            hint = f" Did you mean {near[0]}?" if near else ""
+            raise click.UsageError(
+                f"No such option: {excerpt(clean(name))}.{hint} To search for it, put it after --."
+            ) from None
 
 
 def question_command(name: str) -> click.Command:
@@ -100,11 +120,15 @@ def question_command(name: str) -> click.Command:
         table: str | None = None,
         **arguments: Any,
     ) -> None:
-        answer = catalogue.ask(open_session(), question.name, arguments)
+        form = (
+            console.format_of(form, output, ("sparql",) if explain else ANSWER_FORMATS) or "table"
+        )
+        session = open_session()
+        _refuse_unknown_options(session)
+        answer = catalogue.ask(session, question.name, arguments, form in WHOLE_FORMATS)
         if explain:
             console.deliver(answer.sparql, output)
             return
-        form = console.format_of(form, output, ANSWER_FORMATS) or "table"
         if limit is None and form == "table" and console.to_terminal(output):
             limit = question.preview
         show_sheet(sheet_of(question, answer, limit, table), form, output)

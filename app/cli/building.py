@@ -138,9 +138,18 @@ def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | Non
     metavar="FILE",
     help="A TOML file of corrections to backports, reverts, notes, logins and components.",
 )
+@click.option(
+    "--restore",
+    is_flag=True,
+    help="Build nothing; bring back the graph that the last build replaced.",
+)
 @graph_option
 def build(
-    sources: tuple[str, ...], git: tuple[str, ...], release: str | None, corrections: str | None
+    sources: tuple[str, ...],
+    git: tuple[str, ...],
+    release: str | None,
+    corrections: str | None,
+    restore: bool,
 ) -> None:
     """Read release notes, with any dates, advisories, references and git, and replace the graph.
 
@@ -148,7 +157,14 @@ def build(
     what `relgraph fetch` got is read, unless --git is of other projects only.
     """
     from relgraph.graph.pipeline import build_graph
+    from relgraph.graph.storage import saving, store
 
+    if restore and (sources or git or release or corrections):
+        raise click.UsageError("--restore builds nothing, so it takes no sources.")
+    if restore:
+        saving.restore(folder := store.graph_folder(setting("graph")), console.progress)
+        console.tell(f"Restored the earlier graph in {folder}. The same command swaps them again.")
+        return
     inputs = building.with_fetched([*sources], [*git])
     summary = build_graph(*inputs, setting("graph"), release, corrections, console.progress, True)
     console.tell(str(summary))

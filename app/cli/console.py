@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import output_file
 from relgraph.graph.support.text import clean
 
@@ -20,7 +21,15 @@ _SUFFIX_FORMATS = {
     "ttl": "turtle",
     "nt": "ntriples",
     "srj": "json",
+    "srx": "xml",
+    "rdf": "xml",
+    "rq": "sparql",
 }
+# These names fit any output that is plain text.
+_PLAIN_SUFFIXES, _PLAIN_FORMATS = (
+    ("txt", "text", "log", "out"),
+    {"table", "markdown", "sparql", "turtle"},
+)
 
 _spinner: "Status | None" = None
 
@@ -65,7 +74,15 @@ def format_of(given: str | None, output: Path | None, formats: Collection[str]) 
     """The format that was asked for, else the one that the output file's name tells."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
     named = _SUFFIX_FORMATS.get(suffix, suffix)
-    return given or (named if named in formats else None)
+    if given or named in formats:
+        return given or named
+    # The end of `upgrade-1.29` is no file type.
+    if not suffix[:1].isalpha() or (suffix in _PLAIN_SUFFIXES and _PLAIN_FORMATS & {*formats}):
+        return None
+    fix = "Rename the file" + ", or give --format" * (len(formats) > 1)
+    raise RelgraphError(
+        f"Cannot write {output}: this gives {', '.join(formats)}, and no .{suffix}. {fix}."
+    )
 
 
 def deliver(content: str | bytes, output: Path | None) -> None:

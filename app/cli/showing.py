@@ -70,6 +70,7 @@ def view(
     A thing is a PR, author, SIG, component, release, CVE or other name. One PR gives its backport
     family; nothing at all gives an overview of SIGs and components.
     """
+    console.format_of(None, output, ("html",))
     if (
         len(things) == 1
         and not query
@@ -92,8 +93,8 @@ def view(
 @click.command()
 @click.argument("kind", type=click.Choice(["author", "sig", "component"]))
 @click.argument("name", required=False)
-@click.option("--since", metavar="VERSION", help="The first version or line of the period.")
-@click.option("--until", metavar="VERSION", help="The last version or line of the period.")
+@click.option("--since", help="The first version, line or date of the period.")
+@click.option("--until", help="The last version, line or date of the period.")
 @click.option("--year", type=int, help="A calendar year instead. Needs release dates.")
 @click.option("--project", help="The project, as OWNER/REPO or REPO.")
 @format_option(REPORT_FORMATS)

@@ -69,10 +69,10 @@ def sparql(
     predeclared. A graph comes as Turtle unless --format says otherwise.
     """
 
+    form = console.format_of(form, output, RESULT_FORMATS)
     session = open_session()
     text = example(example_name).query if example_name else read_query(query, file)
     result = run_query(session.backend, text, Limits(timeout, allow_service=allow_service))
-    form = console.format_of(form, output, RESULT_FORMATS)
     with console.destination(output) as stream:
         write_result(result, form, stream, console.width(output))
     for advice in advice_on(text, result, session.backend.named_graph):
@@ -89,6 +89,7 @@ def examples(name: str | None, form: str | None, output: Path | None) -> None:
     """List the example queries, or print one. `relgraph sparql --example NAME` runs it."""
 
     if name:
+        console.format_of(None, output, ("sparql",))
         console.deliver(example(name).query, output)
     else:
         write_rows(Table(Example, all_examples(), shown=("name", "description")), form, output)
@@ -103,6 +104,7 @@ def vocabulary(form: str | None, output: Path | None, ontology: bool, shapes: bo
     """List the classes and properties that queries can use."""
 
     if ontology or shapes:
+        console.format_of(None, output, ("turtle",))
         console.deliver((SHAPES if shapes else ONTOLOGY).read_bytes(), output)
     else:
         write_rows(Table(Term, all_terms()), form, output)

@@ -4,7 +4,7 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
-from relgraph.exports.answers import ANSWER_FORMATS, write_sheet
+from relgraph.exports.answers import ANSWER_FORMATS, WHOLE_FORMATS, write_sheet
 from relgraph.exports.html import pages
 from relgraph.exports.tabular.cells import heading
 from relgraph.exports.tabular.sheets import sheet_of
@@ -54,8 +54,9 @@ def ask(name: str) -> Reply:
             "".join(arguments[one.name]).strip() for one in question.parameters if one.required
         )
         if complete and (args or name == "stats"):
-            answer = catalogue.ask(new_session(), name, arguments)
-            if (form := args.get("format", "")) in ANSWER_FORMATS:
+            form = args.get("format", "")
+            answer = catalogue.ask(new_session(), name, arguments, form in WHOLE_FORMATS)
+            if form in ANSWER_FORMATS:
                 content = write_sheet(sheet_of(question, answer, None, table), form)
                 return download(content, "-".join(filter(None, (name, table))), form)
             limit = PAGE_ROWS if limit is None and name != "upgrade" else limit

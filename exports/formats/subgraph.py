@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from relgraph.graph.rdf.vocabulary import GRAPH, RG, Iri
+from relgraph.graph.rdf.vocabulary import GRAPH, RG, Iri, project_of
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.store.connection import stored_triples
 from relgraph.queries.store.filters import Filters, by_label, select
 from relgraph.queries.store.matching import matching
@@ -19,15 +20,18 @@ def filtered(session: Session, filters: Filters) -> bytes:
         return ntriples
     # A project or a version range, unlike a label, also says which dependency changes are meant.
     also: list[Iri] = []
-    if selection.project and not by_label(filters):
-        timeline = timeline_of(session, selection.project)
-        also = (
-            timeline.iris(list(timeline.releases))
-            if selection.releases is None
-            else selection.releases
+    changes = matching(session, selection)
+    if not by_label(filters):
+        timelines = (
+            timeline_of(session, name)
+            for name in sorted(set(map(project_of, changes)) | {*filter(None, [selection.project])})
         )
+        whole = [node for one in timelines for node in one.iris(list(one.releases))]
+        also = whole if selection.releases is None else selection.releases
         also = [*also, *release_contents(session, also)]
-    return _subgraph(ntriples, matching(session, selection), also)
+    if not changes and session.if_empty:
+        raise RelgraphError(f"No change fits these filters. {session.if_empty[0]}")
+    return _subgraph(ntriples, changes, also)
 
 
 def _subgraph(ntriples: bytes, changes: list[Iri], also: list[Iri]) -> bytes:

@@ -1,7 +1,6 @@
 """Renders HTML pages. A page that is a file carries its own styles and scripts."""
 
 import importlib.util
-import pickle
 import re
 from contextlib import suppress
 from functools import cache
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import xxhash
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
@@ -16,7 +16,7 @@ from relgraph.exports.html.notes import note_block, note_html
 from relgraph.exports.html.rows import Rows
 from relgraph.exports.html.wording import for_page
 from relgraph.exports.tabular import cells, sheets
-from relgraph.graph.support.files import cache_folder
+from relgraph.graph.support.files import cache_folder, replacing
 from relgraph.graph.support.text import opening
 from relgraph.queries.store.session import SAMPLE_NOTICE
 
@@ -34,17 +34,28 @@ def has_script(name: str) -> bool:
     return name in _OWN or bool(name in _BORROWED and importlib.util.find_spec(_BORROWED[name][0]))
 
 
-class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
-    """To compile the templates takes a tenth of a report's time."""
+class _CompiledTemplates(jinja2.BytecodeCache):
+    """To compile the templates takes a tenth of a report's time.
+
+    Damaged bytecode crashes the interpreter, so each file opens with a checksum.
+    """
 
     def dump_bytecode(self, bucket: Bucket) -> None:
+        path, code = self._path(bucket), bucket.bytecode_to_string()
         with suppress(OSError):
-            Path(self.directory).mkdir(parents=True, exist_ok=True)
-            super().dump_bytecode(bucket)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as file:
+                file.write(xxhash.xxh3_64_digest(code) + code)
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().load_bytecode(bucket)
+        with suppress(OSError):
+            content = self._path(bucket).read_bytes()
+            if content[:8] == xxhash.xxh3_64_digest(content[8:]):
+                bucket.bytecode_from_string(content[8:])
+
+    @staticmethod
+    def _path(bucket: Bucket) -> Path:
+        return cache_folder() / "templates" / f"{bucket.key}-{jinja2.__version__}"
 
 
 @cache
@@ -63,7 +74,7 @@ def environment() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
-        bytecode_cache=_CompiledTemplates(str(cache_folder() / "templates")),
+        bytecode_cache=_CompiledTemplates(),
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -7,7 +7,7 @@ _FOR_A_PAGE = {
     "Add --project with one of": "Choose one of these projects",
     "but --project says": "but the chosen project is",
     "--since is after --until": "“Since” is after “Until”",
-    "takes only --since, --until and --project": "can be narrowed only by version and project",
+    "takes only --since, --until and --project": "can be narrowed only by period and project",
     "give it with --version": "put it in the field for a version",
     "such as --sig": "such as a SIG",
     " --allow-service permits it.": "",

@@ -58,10 +58,14 @@ def _exact(value: object) -> object:
     return " ".join(map(str, value)) if isinstance(value, list) else value
 
 
+def is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text))
+
+
 def spreadsheet(value: object) -> object:
     """A cell that no spreadsheet runs. To undo it, drop one `'` from a cell that has one added."""
     value = _exact(value)
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return f"'{value}" if isinstance(value, str) and is_formula(value) else value
 
 
 def write_csv(

@@ -1,7 +1,9 @@
 """Writes the result of a SPARQL query in the W3C formats, or as a table."""
 
 import codecs
+import re
 import shutil
+import tempfile
 from typing import IO
 
 from pyoxigraph import QueryResultsFormat, RdfFormat, serialize
@@ -44,11 +46,11 @@ def write_result(
     allowed = ("json", *GRAPH_FORMATS) if result.form == "graph" else tuple(_SOLUTION_FORMATS)
     if form == "csv":
         cells.write_csv(*result.stream(), codecs.getwriter("utf-8")(file))
+    elif form == "tsv" and form in allowed:
+        _guarded_tsv(result, file)
     elif form in ("table", "markdown"):
         file.write(_tabular(result, form, width).encode())
     elif form in allowed:
-        import tempfile
-
         # Through a file of its own, as pyoxigraph would turn a failed write into another error.
         with tempfile.TemporaryFile() as whole:
             standard(result, form, whole)
@@ -61,6 +63,20 @@ def write_result(
         raise RelgraphError(
             f"This kind of query cannot be written as {form}. Use one of: {options}."
         )
+
+
+def _guarded_tsv(result: Result, file: IO[bytes]) -> None:
+    """A spreadsheet drops the quotes around a literal, and then runs what is a formula."""
+
+    def guarded(literal: re.Match[str]) -> str:
+        return f"\"'{literal[1]}" if cells.is_formula(literal[1]) else literal[0]
+
+    with tempfile.TemporaryFile() as whole:
+        standard(result, "tsv", whole)
+        whole.seek(0)
+        for line in whole:
+            text = re.sub(r'(?<![^\t])"([^\t]*)', guarded, line.decode().removesuffix("\n"))
+            file.write(f"{text}\n".encode())
 
 
 def short(value: object) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from relgraph.exports.tabular import cells, terminal
 from relgraph.graph.rdf.vocabulary import GITHUB
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.answers.answer import Answer, Table
 from relgraph.queries.answers.declaration import Question
 from relgraph.queries.store.session import SAMPLE_NOTICE
@@ -36,6 +37,8 @@ def sheet_of(
 ) -> Sheet:
     """`side_table` picks one of the answer's side tables in place of everything else."""
     main = answer.tables[side_table] if side_table else question.table(answer)
+    if main.unknown:
+        raise RelgraphError(main.unknown)
     notes = list(answer.notes)
     if limit and len(main.rows) > limit:
         notes.append(
@@ -130,7 +133,9 @@ def _terminal(table: Table, width: int | None) -> str:
         )
         for row in table.rows
     ]
-    body = terminal.columns(list(map(cells.heading, names)), lines, width, cut="Text")
+    body = terminal.columns(
+        list(map(cells.heading, names)), lines, width, cut="Text" if "text" in names else "Value"
+    )
     return f"== {table.title}\n{body}" if table.title else body
 
 

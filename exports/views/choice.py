@@ -100,7 +100,8 @@ def _chosen(session: Session, subject: ViewRequest, view_filter: ViewFilter | No
     centres = {entity: _changes_of(session, entity, selection) for entity in entities}
     nodes = set().union(*centres.values()) if entities else set(matching(session, selection))
     if not nodes and not entities:
-        raise RelgraphError("No change fits these filters, so there is nothing to draw.")
+        problem = "No change fits these filters, so there is nothing to draw."
+        raise RelgraphError(" ".join([problem, *session.if_empty]))
     title = ", ".join([*(entity.label for entity in entities), *selection.words])
     return neighbourhood_scene(session, title, nodes, centres, budget, view_filter)
 

@@ -1,6 +1,7 @@
 """A CVE as release lanes: in each line, the versions that it affects and those with the fix."""
 
 from relgraph.exports.views.scene import Scene, change_node, plain_node
+from relgraph.graph.support.text import slug
 from relgraph.queries.profiles.cve import project_statuses
 from relgraph.queries.store.names import Entity
 from relgraph.queries.store.session import Session
@@ -23,7 +24,7 @@ def cve_scene(session: Session, thing: Entity) -> Scene:
                 status = f"{span.status}, inferred" if span.inferred else span.status
                 scene.nodes[key] = plain_node("Release", f"{span.versions}\n{status}") | {
                     "iri": thing.iri,
-                    "role": span.status,
+                    "role": slug(span.status),
                     "facts": [["Evidence", span.evidence]],
                 }
                 for before in keys[-1:]:
@@ -33,6 +34,7 @@ def cve_scene(session: Session, thing: Entity) -> Scene:
     scene.key += [
         ("affected", "Affected"),
         ("fixed", "Fixed"),
+        ("not-affected", "From before the flaw"),
         ("unknown", "The sources cannot tell"),
     ]
     return scene

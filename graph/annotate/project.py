@@ -47,7 +47,9 @@ def prepare(project: Project, corrections: Corrections, workers: Workers) -> Pre
     finder = Components(project.name, corrections.components.get(project.name, {}))
     documented = Documented(project.lifecycle)
     texts = list(dict.fromkeys(note.text for note in project.notes))
-    return Prepared(finder, documented, workers.start(Wordings(finder, documented).read, texts))
+    aliases = dict(sorted((name, a.identifier) for a in project.advisories for name in a.aliases))
+    wordings = Wordings(finder, documented, aliases)
+    return Prepared(finder, documented, workers.start(wordings.read, texts))
 
 
 def annotate(projects: list[Linked], prepared: list[Prepared]) -> list[AnnotatedProject]:

@@ -28,6 +28,8 @@ class Named(NamedTuple):
     go_version: str | None
     regression: Regression | None
     apis: set[str]
+    # The CVE of each GHSA id.
+    aliases: dict[str, str]
 
 
 class TextFacts(NamedTuple):

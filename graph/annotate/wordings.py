@@ -1,11 +1,13 @@
 """What a project's texts say, whichever notes have them. It can be read while those are linked."""
 
+from collections import ChainMap
+
 from relgraph.graph.annotate.lifecycles import Documented
 from relgraph.graph.annotate.records import Named, TextFacts
 from relgraph.graph.lexicon.api_versions import KnownApis
 from relgraph.graph.lexicon.bumps import bump_in, mere_bump
 from relgraph.graph.lexicon.components import Components
-from relgraph.graph.lexicon.cves import cves_addressed, cves_in
+from relgraph.graph.lexicon.cves import aliases_in, cves_addressed, vulnerabilities_in
 from relgraph.graph.lexicon.defaults import changed_defaults_in
 from relgraph.graph.lexicon.gates import gates_in, learn_gates
 from relgraph.graph.lexicon.mentions import flags_in, keps_in, metrics_in, references_in
@@ -19,16 +21,18 @@ from relgraph.graph.support.text import prose
 class Wordings(dict[str, TextFacts]):
     """Each text is read once, however often it is listed."""
 
-    def __init__(self, finder: Components, documented: Documented) -> None:
-        self._finder = finder
+    def __init__(self, finder: Components, documented: Documented, aliases: dict[str, str]) -> None:
+        """`aliases` has the name that the feeds use for each other id of a vulnerability."""
+        self._finder, self._aliases = finder, aliases
         self._gates, self._metrics = documented.names(GATE), documented.names(METRIC)
         self.apis = KnownApis(documented.names(API))
 
     def read(self, texts: list[str]) -> "Wordings":
-        """A name that one text calls a gate or a metric is then known in all."""
+        """A name that one text calls a gate, a metric or a CVE is then known in all."""
         plain = list(map(prose, texts))
         self._gates |= learn_gates(plain)
         self._metrics.update(*map(metrics_in, plain))
+        self._aliases = dict(ChainMap(self._aliases, *filter(None, map(aliases_in, sorted(texts)))))
         self.update({text: self._facts(text) for text in texts})
         return self
 
@@ -36,17 +40,21 @@ class Wordings(dict[str, TextFacts]):
         """A summary can join several notes."""
         return self._facts(text)
 
+    def _known_as(self, names: set[str]) -> set[str]:
+        return {self._aliases.get(name, name) for name in names}
+
     def _facts(self, text: str) -> TextFacts:
         plain = prose(text)
         bump = bump_in(plain) if "go" in text[:120].lower() else None
         named = Named(
-            cves_in(text),
+            self._known_as(vulnerabilities_in(text)),
             gates_in(plain, self._gates),
             flags_in(plain),
             metrics_in(plain, self._metrics),
             bump.version if bump and bump.subject == GO else None,
             regression_in(text),
             self.apis.named_in(plain),
+            aliases_in(text),
         )
         return TextFacts(
             named,
@@ -54,7 +62,7 @@ class Wordings(dict[str, TextFacts]):
             removals_in(plain, self._gates),
             changed_defaults_in(plain, self._gates),
             keps_in(text),
-            cves_addressed(text),
+            self._known_as(cves_addressed(text)),
             mere_bump(plain),
             references_in(text),
         )

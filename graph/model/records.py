@@ -148,6 +148,8 @@ class Advisory:
     fixed: list[Version] = field(default_factory=list)
     # Where it is about a dependency, rather than about the project's own versions.
     module_ranges: list[ModuleRange] = field(default_factory=list)
+    # The modules that a record names with no versions, as feeds do where there is no fix.
+    unversioned: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)

@@ -181,6 +181,8 @@ class EntryWriter:
             metric=[node("Metric", name, self.project) for name in named.metrics],
             api=[node("Api", name, self.project) for name in named.apis],
         )
+        for alias, cve in named.aliases.items():
+            self.writer.add(node("Vulnerability", cve), alias=alias)
         if regression := named.regression:
             since = regression.introduced and str(regression.introduced)
             self.writer.add(entry, regressionSince=since, condition=regression.condition)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 
-from relgraph.graph.lexicon.cves import cves_in
+from relgraph.graph.lexicon.cves import vulnerabilities_in
 from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, kind_of
 from relgraph.graph.model.records import Document, Note, Release
 from relgraph.graph.model.tags import Tag, parse_tag
@@ -212,7 +212,9 @@ class _Reader:
         if self.prose_note and self.prose_note.match(text):
             return True
         is_placed = bool(self.releases or self.unreleased)
-        return is_placed and (takes_prose or bool(cves_in(text)) or headings.says_breaking(text))
+        return is_placed and (
+            takes_prose or bool(vulnerabilities_in(text)) or headings.says_breaking(text)
+        )
 
     def _add_note(self, text: str, line: int, path: tuple[str, ...]) -> None:
         if self.plain.addresses:

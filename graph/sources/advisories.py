@@ -33,12 +33,9 @@ def offer(projects: list[Project], records: Sequence[Record]) -> None:
             for project, advisory in taken:
                 project.advisories += [advisory] if advisory else []
             if not any(advisory for _, advisory in taken):
-                modules = ", ".join(dict.fromkeys(span.module for span in record.module_ranges))
-                why = (
-                    f"is about {modules}, which no project here is or depends on"
-                    if modules
-                    else "gives no versions"
-                )
+                named = [*(span.module for span in record.module_ranges), *record.unversioned]
+                modules = ", ".join(dict.fromkeys(named))
+                why = f"is about {modules}, which no project here is or depends on"
                 projects[0].report(record, "unused-advisory", f"{record.identifier} {why}")
 
 
@@ -47,7 +44,10 @@ def _adopt(project: Project, offered: Advisory, dependencies: Collection[str]) -
     own = [span for span in offered.module_ranges if repository_of(span.module) == project.name]
     if not own:
         used = [span for span in offered.module_ranges if span.module in dependencies]
-        return replace(offered, module_ranges=used) if used else None
+        is_named = any(
+            one in dependencies or repository_of(one) == project.name for one in offered.unversioned
+        )
+        return replace(offered, module_ranges=used) if used or is_named else None
     advisory = replace(
         offered, module_ranges=[], affected=[], fixed=[], affected_text=[], components=set()
     )

@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import msgspec
 import requests
 import urllib3
+import xxhash
 from requests.adapters import HTTPAdapter
 
 from relgraph.graph.sources.formats import read_source
@@ -75,8 +77,9 @@ class Downloader:
         self.folder, self.timeout, self.progress = folder, timeout, progress
         self.summary = FetchSummary(folder)
         self.validators: dict[str, dict[str, str]] = {}
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            self.validators = dict(json.loads((folder / _VALIDATORS).read_bytes()))
+        with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
+            kept = (folder / _VALIDATORS).read_bytes()
+            self.validators = msgspec.json.decode(kept, type=dict[str, dict[str, str]])
         # When each address was last settled, by this run or by one that did not finish.
         self.settled: dict[str, float] = {}
         with contextlib.suppress(OSError, ValueError, TypeError):
@@ -147,10 +150,10 @@ class Downloader:
         if shown in self.settled:
             self.summary.unchanged += not name.startswith(".")
             return path.read_bytes()
-        known = self.validators.get(name, {}) if path.exists() else {}
-        headers = {
-            key: value for key, value in known.items() if key != "url" and known["url"] == shown
-        }
+        headers = dict(self.validators.get(name, {}))
+        # A cached file that was damaged is asked for anew.
+        if not path.exists() or headers.pop("of", None) != _identity(shown, path.read_bytes()):
+            headers = {}
         response, content = self._download(url, headers)
         if response.status_code == 304 and headers:
             self.settled[shown] = time.time()
@@ -162,7 +165,8 @@ class Downloader:
             "If-None-Match": response.headers.get("ETag"),
             "If-Modified-Since": response.headers.get("Last-Modified"),
         }
-        self.validators[name] = {"url": shown} | {key: one for key, one in given.items() if one}
+        given["of"] = _identity(shown, content)
+        self.validators[name] = {key: one for key, one in given.items() if one}
         return content
 
     def put(self, origin: str, name: str, content: bytes) -> None:
@@ -246,6 +250,10 @@ class Downloader:
             if time.monotonic() > deadline:
                 raise _UnreachableError(f"{url}: timed out.")
         return bytes(content)
+
+
+def _identity(url: str, content: bytes) -> str:
+    return xxhash.xxh3_64_hexdigest(url.encode() + content)
 
 
 def _host(url: str) -> str:

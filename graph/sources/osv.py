@@ -102,10 +102,12 @@ def _advisories(record: _Record, file: str, line: int) -> Iterator[Record]:
     ratings = [*(record.severity or ()), *(s for one in affected for s in one.severity or ())]
     vector = next((rating.score for rating in ratings if rating.type == "CVSS_V3"), None)
     severity, score = _rating(vector) if vector else (None, None)
+    title = " ".join(clean(record.summary or "").split())
+    ranges = [span for one in affected for span in one.ranges or ()]
     for identifier in sorted(cves) or [record.id]:
         yield Advisory(
             identifier,
-            " ".join(clean(record.summary or "").split()),
+            title if title != identifier else "",
             file,
             line,
             None,
@@ -116,6 +118,8 @@ def _advisories(record: _Record, file: str, line: int) -> Iterator[Record]:
             score=score,
             vector=vector and clean(vector),
             module_ranges=[span for one in affected for span in _ranges(one)],
+            unversioned=[_module(one) for one in affected if not any(_ranges(one))],
+            affected_text=["given as commits"] * any(one.type == "GIT" for one in ranges),
         )
 
 
@@ -129,11 +133,13 @@ def _rating(vector: str) -> tuple[str | None, str | None]:
     return rating.severities()[0].lower(), str(rating.base_score)
 
 
-def _ranges(affected: _Affected) -> Iterator[ModuleRange]:
+def _module(affected: _Affected) -> str:
     assert affected.package
-    module = (
-        GO if affected.package.name in ("stdlib", "toolchain") else clean(affected.package.name)
-    )
+    return GO if affected.package.name in ("stdlib", "toolchain") else clean(affected.package.name)
+
+
+def _ranges(affected: _Affected) -> Iterator[ModuleRange]:
+    module = _module(affected)
     events = [one.events for one in affected.ranges or () if one.type != "GIT"]
     for own in events:
         yield from _between(module, own)

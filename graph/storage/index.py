@@ -7,6 +7,8 @@ import json
 import os
 import re
 import sqlite3
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pyoxigraph
@@ -19,9 +21,9 @@ from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import cache_folder, locked
 
 _INVENTORY = "inventory.json"
-# Raise it when what goes into the SQLite file changes.
-_LAYOUT = 4
-_ALWAYS_CHECKED = 200 * 2**20
+# Raise it when what goes into the SQLite file or the inventory changes.
+_LAYOUT = 5
+_PIECE, _READERS = 2**25, 4
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 
 
@@ -32,33 +34,45 @@ def location(stored: Stored, root: Path | None = None) -> Path:
 
 
 def is_whole(path: Path) -> bool:
-    """pyoxigraph can loop on one wrong bit, so every byte is checked: 90 MB take about 20 ms.
-
-    A very large index is spared that while nothing has written to its files.
-    """
+    """pyoxigraph can loop on one wrong bit, so every byte is checked: 90 MB take about 20 ms."""
     try:
-        recorded, stamps = json.loads((path / _INVENTORY).read_bytes()), _stamps(path)
-        if (
-            sum(size for _, size, _ in stamps) > _ALWAYS_CHECKED
-            and [*map(tuple, recorded["stamps"])] == stamps
-        ):
-            return True
-        return bool(recorded["sums"] == _sums(path))
-    except (OSError, ValueError, LookupError, TypeError):
+        return bool(json.loads((path / _INVENTORY).read_bytes()) == _sums(path))
+    except (OSError, ValueError):
         return False
 
 
 def _sums(path: Path) -> dict[str, str]:
-    # Not hashlib.file_digest, whose import takes a third as long as all the sums.
-    sums, buffer = {}, memoryview(bytearray(2**18))
-    for file in path.iterdir():
-        if file.name != _INVENTORY:
-            digest = xxhash.xxh3_64()
-            with file.open("rb", buffering=0) as content:
-                while size := content.readinto(buffer):
-                    digest.update(buffer[:size])
-            sums[file.name] = digest.hexdigest()
+    """Of each piece of each file, so that several threads can read a large one."""
+    pieces = [(name, at) for name, size, _ in _stamps(path) for at in range(0, size + 1, _PIECE)]
+    sums: dict[str, str] = {}
+
+    def read() -> None:
+        buffer = memoryview(bytearray(2**18))
+        with suppress(IndexError):
+            while piece := pieces.pop():
+                sums[f"{piece[0]} {piece[1]}"] = _sum(path / piece[0], piece[1], buffer)
+
+    # Not concurrent.futures or hashlib, whose imports take as long as the sums of most graphs.
+    readers = [threading.Thread(target=read) for _ in range(min(os.cpu_count() or 1, _READERS))]
+    for reader in readers:
+        reader.start()
+    for reader in readers:
+        reader.join()
     return sums
+
+
+def _sum(file: Path, start: int, buffer: memoryview) -> str:
+    digest = xxhash.xxh3_64()
+    try:
+        with file.open("rb", buffering=0) as content:
+            content.seek(start)
+            for _ in range(_PIECE // len(buffer)):
+                if not (size := content.readinto(buffer)):
+                    break
+                digest.update(buffer[:size])
+    except OSError as error:
+        return reason(error)
+    return digest.hexdigest()
 
 
 def _stamps(path: Path) -> list[tuple[str, int, int]]:
@@ -80,8 +94,7 @@ def create(path: Path, lines: io.BufferedIOBase, triples: int) -> None:
     partial.mkdir(parents=True)
     try:
         fill(partial, lines, triples)
-        inventory = {"sums": _sums(partial), "stamps": _stamps(partial)}
-        (partial / _INVENTORY).write_text(json.dumps(inventory), "utf-8")
+        (partial / _INVENTORY).write_text(json.dumps(_sums(partial)), "utf-8")
         shutil.rmtree(path, ignore_errors=True)
         partial.rename(path)
     except (RuntimeError, sqlite3.Error) as error:

@@ -1,4 +1,4 @@
-"""Replaces the stored graph, so that a failed or killed build leaves the old one."""
+"""Replaces the stored graph, and keeps the old one. A failed or killed build changes nothing."""
 
 import contextlib
 import gzip
@@ -7,17 +7,19 @@ import io
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterable
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage import index
+from relgraph.graph.storage.contents import contents_of, losses
 from relgraph.graph.storage.store import MANIFEST, Stored, check_own_folder, open_stored
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import TEMPORARY, locked, replacing
 
+REPLACED = "replaced-graph"
 _OWN_FILE = re.compile(rf"graph-[0-9a-f]{{16}}\.nt\.gz|{re.escape(TEMPORARY)}[0-9a-f]{{12}}")
 
 
@@ -54,32 +56,103 @@ def pack(pieces: Iterable[bytes]) -> Packed:
     return Packed(output.getvalue(), checksum.hexdigest(), triples)
 
 
-def save(folder: Path, content: Packed, progress: Callable[[str], None]) -> None:
+class Replaced(NamedTuple):
+    folder: Path
+    # The projects and kinds of source that the new graph lacks.
+    gone: list[str]
+
+
+def save(folder: Path, content: Packed, progress: Callable[[str], None]) -> Replaced | None:
     stored = Stored(folder, content.sha256, content.triples)
-    manifest = {
-        "format": FORMAT_VERSION,
-        "data": stored.data.name,
-        "sha256": stored.sha256,
-        "triples": stored.triples,
-    }
+    with _changing(folder, progress), ThreadPoolExecutor(1) as pool:
+        is_other = any(path != stored.data for path in _data_files(folder))
+        gone = pool.submit(_gone, folder, content.gzipped) if is_other else None
+        try:
+            with replacing(stored.data) as file:
+                file.write(content.gzipped)
+            if not index.is_whole(index.location(stored)):
+                with gzip.open(io.BytesIO(content.gzipped)) as lines:
+                    index.create(index.location(stored), lines, stored.triples)
+            lost = gone.result() if gone else []
+            is_kept = _switch_to(stored)
+        except BaseException:
+            _remove_leftovers(folder, failed=stored)
+            raise
+        _remove_leftovers(folder)
+    return Replaced(folder / REPLACED, lost) if is_kept else None
+
+
+def restore(folder: Path, progress: Callable[[str], None]) -> None:
+    """Swap the graph with the one that the last build replaced."""
+    if not (folder / REPLACED / MANIFEST).exists():
+        raise RelgraphError(f"No build has replaced a graph in {folder}, so none can be restored.")
+    with _changing(folder, progress):
+        earlier = open_stored(folder / REPLACED)
+        earlier.read()
+        stored = earlier._replace(folder=folder)
+        _copy(earlier.data, stored.data)
+        _switch_to(stored)
+        _remove_leftovers(folder)
+
+
+@contextlib.contextmanager
+def _changing(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
     try:
         with locked(folder, progress):
-            try:
-                with replacing(stored.data) as file:
-                    file.write(content.gzipped)
-                if not index.is_whole(index.location(stored)):
-                    with gzip.open(io.BytesIO(content.gzipped)) as lines:
-                        index.create(index.location(stored), lines, stored.triples)
-                with replacing(folder / MANIFEST) as file:
-                    file.write(json.dumps(manifest, indent=2).encode() + b"\n")
-            except BaseException:
-                _remove_leftovers(folder, failed=stored)
-                raise
-            _remove_leftovers(folder)
+            yield
     except OSError as error:
         raise RelgraphError(
             f"Cannot store the graph in {folder}: {reason(error)}. Any earlier graph is unchanged."
         ) from error
+
+
+def _switch_to(stored: Stored) -> bool:
+    """True if that replaced another graph. It is kept as it is, even if it does not open here."""
+    folder, aside = stored.folder, stored.folder / f"{REPLACED}.partial"
+    earlier = _named_data(folder)
+    manifest = {
+        "format": stored.format,
+        "data": stored.data.name,
+        "sha256": stored.sha256,
+        "triples": stored.triples,
+    }
+    shutil.rmtree(aside, ignore_errors=True)
+    try:
+        if earlier and earlier != stored.data:
+            aside.mkdir()
+            for path in (earlier, folder / MANIFEST):
+                _copy(path, aside / path.name)
+        with replacing(folder / MANIFEST) as file:
+            file.write(json.dumps(manifest, indent=2).encode() + b"\n")
+    except BaseException:
+        shutil.rmtree(aside, ignore_errors=True)
+        raise
+    if is_kept := aside.exists():
+        shutil.rmtree(folder / REPLACED, ignore_errors=True)
+        aside.rename(folder / REPLACED)
+    return is_kept
+
+
+def _data_files(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("graph-*") if _OWN_FILE.fullmatch(path.name)]
+
+
+def _named_data(folder: Path) -> Path | None:
+    manifest = (folder / MANIFEST).read_bytes() if (folder / MANIFEST).exists() else b""
+    return next((path for path in _data_files(folder) if path.name.encode() in manifest), None)
+
+
+def _copy(source: Path, target: Path) -> None:
+    with source.open("rb") as content, replacing(target) as file:
+        shutil.copyfileobj(content, file)
+
+
+def _gone(folder: Path, gzipped: bytes) -> list[str]:
+    """A graph that is damaged has nothing left to lose."""
+    with contextlib.suppress(OSError, EOFError, zlib.error):
+        if earlier := _named_data(folder):
+            return losses(contents_of(earlier.read_bytes()), contents_of(gzipped))
+    return []
 
 
 def _remove_leftovers(folder: Path, failed: Stored | None = None) -> None:

@@ -64,7 +64,7 @@ class Question(Generic[P, R]):
         return replace(
             answer,
             headline=answer.headline if answer.is_complete else INCOMPLETE + answer.headline,
-            notes=session.notes,
+            notes=session.notes + ([] if answer.rows else session.if_empty),
             sparql=sparql,
             sample=session.is_sample,
             _table=self.table(answer),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.queries.evidence.containment import Evidence, Verdict
-from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN
+from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN
 from relgraph.queries.evidence.losses import git_shows_missing
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.known_issues import KnownIssue

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from relgraph.graph.model.versions import Version
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import AFFECTED, FIXED, cve_status, later_releases
+from relgraph.queries.evidence.cves.claim import AFFECTED
+from relgraph.queries.evidence.cves.status import cve_status, later_releases
 from relgraph.queries.evidence.losses import is_certainly_missing
 from relgraph.queries.evidence.regressions import known_issues_of, regressions_of
 from relgraph.queries.store.advisories import Cve
@@ -68,7 +69,7 @@ def best_patch(
 def release_fixing_cves(evidence: Evidence, cves: list[Cve], version: Version) -> Fixing | None:
     return _fixing_most(
         later_releases(evidence.timeline, cves, version),
-        lambda option: [cve_status(evidence, cve, option).status == FIXED for cve in cves],
+        lambda option: [cve_status(evidence, cve, option).is_clear for cve in cves],
     )
 
 

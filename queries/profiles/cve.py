@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from relgraph.graph.model.versions import Line, Version, line_end, line_name, line_start
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import FIXED, cve_status
+from relgraph.queries.evidence.cves.claim import FIXED
+from relgraph.queries.evidence.cves.status import cve_status
 from relgraph.queries.profiles.lists import ChangeList, ListFilter, change_list
 from relgraph.queries.store.advisories import Claims, Cve, load_cves
 from relgraph.queries.store.names import Entity

@@ -8,7 +8,8 @@ from relgraph.graph.model.versions import Version, line_name
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN, cve_status, first_fixed
+from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED, UNKNOWN
+from relgraph.queries.evidence.cves.status import cve_status, first_fixed
 from relgraph.queries.evidence.target import release_fixing_cves
 from relgraph.queries.store.advisories import CVES, Cve, load_cves
 from relgraph.queries.store.end_of_life import note_support
@@ -30,7 +31,7 @@ class CveRow:
     prs: list[int]
     text: str
     project: str
-    # No source speaks for this line, but the fix came out before the line was cut.
+    # No source speaks for this version. The status follows from when the fix came out.
     inferred: bool
 
 
@@ -50,19 +51,21 @@ def cves(
     evidence = Evidence(session, timeline.project)
     named = load_cves(session, timeline.project)
     rows = [_row(evidence, cve, wanted) for cve in reversed(named)]
-    rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED).index(row.status))
+    rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED, NOT_AFFECTED).index(row.status))
     counts = Counter(row.status for row in rows)
     headline = (
         f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and "
         f"{counts[FIXED]} fixed, of the {len(rows)} CVEs that the sources name."
     )
+    if counts[NOT_AFFECTED]:
+        headline += f" It is not affected by the other {counts[NOT_AFFECTED]}, which came later."
     affecting = {row.id for row in rows if row.status == AFFECTED}
     if affecting:
         headline += "\n" + _advice(evidence, [cve for cve in named if cve.id in affecting], wanted)
     if reason := timeline.why_unknown(wanted):
         session.note(f"This is only what older advisories imply: {reason}.")
     note_support(session, timeline.project, wanted)
-    if inferred := sum(row.inferred for row in rows):
+    if inferred := sum(row.inferred and row.status == FIXED for row in rows):
         session.note(
             f"For {inferred} of the fixed, that is inferred: the fix is older than line "
             f"{line_name(wanted.line)}."
@@ -75,8 +78,8 @@ def cves(
 
 
 def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
-    status, reason, inferred = cve_status(evidence, cve, version)
-    fix = None if status == FIXED else first_fixed(evidence, cve, version)
+    status, reason, inferred = found = cve_status(evidence, cve, version)
+    fix = None if found.is_clear else first_fixed(evidence, cve, version)
     return CveRow(
         id=cve.id,
         status=status,

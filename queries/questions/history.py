@@ -145,7 +145,8 @@ def _fits(step: Step, selection: Selection, filters: Filters) -> bool:
     if step.source == NOTES or (selection.versions is not None and step.line not in lines):
         return False
     others: Filters = {**filters, "component": None}
-    return not by_label(filters) or (step.program in selection.words and not by_label(others))
+    is_named = any(step.program in words.split(" or ") for words in selection.words)
+    return not by_label(filters) or (is_named and not by_label(others))
 
 
 def _with_steps(session: Session, rows: list[HistoryRow], steps: list[Step]) -> list[HistoryRow]:

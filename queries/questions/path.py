@@ -72,7 +72,7 @@ def path(
         return Answer(
             [], f"The notes do not connect {ends[0].label} and {ends[1].label}.", NOT_LISTED
         )
-    entities = describe(session, nodes)
+    entities = describe(session, nodes, whole=True)
     on_path = load_changes(session, (node for node in nodes if entities[node].kind == "Change"))
     details = {change.iri: change for change in on_path}
     relations = [None, *(local_name(graph.edges[pair]["relation"]) for pair in pairwise(nodes))]

@@ -1,7 +1,7 @@
 """One node, with its properties and neighbours."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from relgraph.graph.model.versions import Version
@@ -66,7 +66,9 @@ def show(
             session.note(
                 f"{relation}: {_NEIGHBOURS_OF_A_KIND} of {count:,} {family} nodes are shown."
             )
-    labels = describe(session, {value for _, _, value in kept if isinstance(value, Iri)})
+    labels = describe(
+        session, {value for _, _, value in kept if isinstance(value, Iri)}, whole=True
+    )
     rows = []
     for direction, relation, value in kept:
         other = labels.get(value) if isinstance(value, Iri) else None
@@ -82,6 +84,7 @@ def show(
         rows.append(ShowRow(direction, relation, kind, shown, iri, url))
     lines = [f"{node.label} ({noun(node.kind)})", node.iri, *in_a_sentence(session, node)]
     lifecycle = lifecycle_table(steps_of(session, node), node.project)
+    lifecycle = replace(lifecycle, unknown=session.lacks(2, "lifecycles"))
     return Answer(rows, "\n".join(lines), tables={"life": lifecycle})
 
 

@@ -1,13 +1,14 @@
 """The period of a report, and the one before it."""
 
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, project_of, release_iri
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.store.changes import Change
-from relgraph.queries.store.filters import Filters, version_range
 from relgraph.queries.store.matching import changes_in
+from relgraph.queries.store.ranges import ReleaseRange, release_range
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.timeline import Timeline, timeline_of
 
@@ -39,12 +40,16 @@ def find_period(
     session: Session, since: str | None, until: str | None, year: int | None, project: str | None
 ) -> Period:
     if year is not None and (since or until):
-        raise RelgraphError("Give either a year or a version range, not both.")
+        raise RelgraphError("Give either a year or a range, not both.")
+    projects = [name for name in session.projects if project in (None, name)]
     if year is not None:
-        return _year(session, year, [name for name in session.projects if project in (None, name)])
+        return _year(session, year, projects)
     if not (since or until):
         return Period("all releases")
-    timeline, versions = version_range(session, Filters(since=since, until=until), project)
+    found = release_range(session, since, until, projects)
+    if found.in_dates:
+        return _dated(session, found)
+    ((timeline, versions),) = found.releases.items()
     versions = [version for version in versions if version in timeline.releases]
     if not versions:
         raise RelgraphError("The graph has no release with notes in that range.")
@@ -66,9 +71,39 @@ def _range(session: Session, timeline: Timeline, versions: list[Version]) -> Per
     names = [
         line_name(end.line) if _is_whole_lines(timeline, versions) else str(end) for end in ends
     ]
-    releases = timeline.iris(versions)
+    return _listed_in(session, " to ".join(dict.fromkeys(names)), timeline.iris(versions))
+
+
+def _dated(session: Session, found: ReleaseRange) -> Period:
+    """With two dates, the previous period is as many days before."""
+    period = _listed_in(session, found.in_dates, _with_notes(found))
+    if not period.releases:
+        raise RelgraphError("The graph has no release with notes in that range.")
+    if found.first_day and found.last_day:
+        first, last = map(date.fromisoformat, (found.first_day, found.last_day))
+        end, projects = first - timedelta(1), [timeline.project for timeline in found.releases]
+        start = end - (last - first)
+        before = (
+            release_range(Session(session.backend), str(start), str(end), projects)
+            if start.year > 1900
+            else None
+        )
+        if before and (releases := _with_notes(before)):
+            period.previous = _listed_in(session, before.in_dates, releases)
+    return period
+
+
+def _with_notes(found: ReleaseRange) -> list[Iri]:
+    return [
+        node
+        for timeline, versions in found.releases.items()
+        for node in timeline.iris([one for one in versions if one in timeline.releases])
+    ]
+
+
+def _listed_in(session: Session, name: str, releases: list[Iri]) -> Period:
     return Period(
-        " to ".join(dict.fromkeys(names)),
+        name,
         set(releases),
         changes_in(session, releases),
         "A change is in the period if any release in the range lists it, as a backport too. So a "
@@ -94,7 +129,7 @@ def _year(session: Session, year: int, projects: list[str]) -> Period:
         for version, node in zip(
             timeline.releases, timeline.iris(list(timeline.releases)), strict=True
         ):
-            if day := timeline.date(version) or timeline.date(version.final):
+            if day := timeline.date_or_finals(version):
                 years[node] = int(day[:4])
     if not years:
         raise RelgraphError(

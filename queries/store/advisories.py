@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from relgraph.graph.lexicon.cves import cves_in, title_of_cve
+from relgraph.graph.lexicon.cves import title_of_cve, vulnerabilities_in
+from relgraph.graph.lexicon.mitigations import Mitigation, mitigation_in
 from relgraph.graph.model.versions import ModuleRange, Version, VersionRange
 from relgraph.graph.rdf.vocabulary import Iri, local_name, project_iri
-from relgraph.graph.support.text import excerpt
-from relgraph.queries.store.changes import Change, load_changes
+from relgraph.graph.support.text import prose
+from relgraph.queries.store.changes import Change, load_changes, sources
 from relgraph.queries.store.query import Query, values
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.tags import version_of
@@ -50,6 +51,8 @@ class Cve:
     # The changes whose notes name it, and the versions of a dependency that they say fix it.
     changes: list[Change] = field(default_factory=list)
     fixing_versions: set[ModuleRange] = field(default_factory=set)
+    # The entries of its fixes that say that they are partial, or must be switched on.
+    mitigations: dict[Iri, Mitigation] = field(default_factory=dict)
 
     @property
     def advisories(self) -> list[Claims]:
@@ -72,7 +75,7 @@ class Cve:
     def text(self) -> str:
         """Its own title. A note stands in for one only if it fixes this CVE and names no other."""
         titles = (title_of_cve(change.text, self.id) for change in self.changes)
-        alone = (excerpt(one.text, 200) for one in self.fixes if cves_in(one.text) == {self.id})
+        alone = (prose(one.text) for one in self.fixes if vulnerabilities_in(one.text) == {self.id})
         if text := self.title or next(filter(None, titles), None) or next(alone, None):
             return text
         if modules := sorted({span.module for span in self.fixing_versions}):
@@ -107,6 +110,12 @@ def load_cves(session: Session, project: str, just: Iri | None = None) -> list[C
         cves[node].title, cves[node].severity = title, severity
         cves[node].score = None if score is None else float(score)
     _add_advisories(session, advisories, ranges)
+    # One cherry-pick can be off by default where its origin is on, so each entry is read.
+    entries = {one.iri for cve in cves.values() for fix in cve.fixes for one in fix.entries}
+    texts = sources(session, entries)
+    for cve in cves.values():
+        said = ((e.iri, mitigation_in(texts[e.iri][0])) for fix in cve.fixes for e in fix.entries)
+        cve.mitigations = {entry: found for entry, found in said if found}
     return sorted(cves.values(), key=lambda cve: _by_age(cve.id))
 
 

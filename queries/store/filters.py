@@ -1,23 +1,19 @@
-"""The filters that every list of changes takes. They combine with AND."""
+"""The filters that every list of changes takes. They combine with AND; a comma means OR."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, TypedDict
 
-from relgraph.graph.model.versions import Line, Version, line_end, line_start
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import counted, excerpt, slug
 from relgraph.queries.store.names import find
 from relgraph.queries.store.query import Query, values
+from relgraph.queries.store.ranges import ReleaseRange, release_range
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.timeline import Timeline
-from relgraph.queries.store.typed_versions import (
-    TypedVersion,
-    find_project,
-    require_version,
-    timeline_for,
-)
+from relgraph.queries.store.typed_versions import find_project
 
 ProjectName = Annotated[str | None, "The project, as OWNER/REPO or REPO."]
 MinConfidence = Annotated[float, "Distrust backport links below this confidence, from 0 to 1."]
@@ -30,12 +26,16 @@ _KINDS = Query[tuple[str]]("kinds")
 
 
 class Filters(TypedDict, total=False):
-    sig: Annotated[Names, "Only changes with this SIG's label."]
+    sig: Annotated[Names, "Only changes with this SIG's label. In any filter, a,b means either."]
     component: Annotated[Names, "Only changes to this component or its parts."]
     author: Annotated[Names, "Only changes that this person wrote (not merely backported)."]
     kind: Annotated[Names, "Only changes of this kind: bug, feature, deprecation, …"]
-    since: Annotated[str | None, "Only changes listed in this version or line, or later."]
-    until: Annotated[str | None, "Only changes listed in this version or line, or earlier."]
+    since: Annotated[
+        str | None, "Only changes listed in this version or line, or on this date, or later."
+    ]
+    until: Annotated[
+        str | None, "Only changes listed in this version or line, or on this date, or earlier."
+    ]
     action_required: Annotated[bool, "Only changes that require action."]
     project: ProjectName
 
@@ -52,12 +52,14 @@ class Selection:
     versions: list[Version] | None = None
     # The tags in that range, with or without notes.
     tags: list[Iri] | None = None
+    # It asks for nothing but `project`.
+    is_one_project: bool = False
 
-    def require(self, relation: str, value: object) -> None:
+    def require(self, relation: str, *either: object) -> None:
         variable = f"{relation}{len(self.patterns)}"
-        self.patterns.append(
-            f"  {values(variable, [value])}\n  ?change rg:{relation} ?{variable} .\n"
-        )
+        pattern = f"  {values(variable, either)}\n  ?change rg:{relation} ?{variable} .\n"
+        distinct = f"  {{ SELECT DISTINCT ?change {{\n{pattern}  }} }}\n"
+        self.patterns.append(distinct if either[1:] else pattern)
 
     @property
     def aside(self) -> str:
@@ -100,71 +102,82 @@ def by_label(filters: Filters) -> bool:
     )
 
 
-def names_in(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
+def alternatives_in(names: Names) -> list[list[str]]:
+    """For each time that a filter is given, the names that it has between commas."""
+    given = [names] if isinstance(names, str) else names or ()
+    return [[name.strip() for name in one.split(",") if name.strip()] or [one] for one in given]
 
 
 def select(session: Session, filters: Filters, project: str | None = None) -> Selection:
     """`project` is the one that the question's other arguments have already decided."""
     for unknown in filters.keys() - Filters.__annotations__.keys():
         raise TypeError(f"There is no filter called {unknown!r}.")
-    selection = Selection(project or find_project(session, filters.get("project")))
-    named = (
-        ("Component", "component", filters.get("component")),
-        ("Sig", "sig", filters.get("sig")),
-        ("Author", "originalAuthor", filters.get("author")),
+    named = (name for own in alternatives_in(filters.get("project")) for name in own)
+    chosen = (
+        [project]
+        if project
+        else sorted({*filter(None, map(partial(find_project, session), named))})
     )
-    for kind, relation, names in named:
-        for name in names_in(names):
-            entity = find(session, name, [kind], selection.project)
-            selection.require(relation, entity.iri)
-            selection.words.append(entity.label)
-            selection.project = selection.project or entity.project
-    for name in names_in(filters.get("kind")):
-        selection.require("kind", _find_kind(session, name))
-        selection.words.append(f"kind {slug(name)}")
-    if filters.get("action_required"):
-        selection.require("actionRequired", True)
-        selection.words.append("action required")
+    selection = Selection(chosen[0] if len(chosen) == 1 else None)
+    _add_labels(session, selection, filters)
+    chosen = [selection.project] if selection.project else chosen
     if filters.get("since") or filters.get("until"):
-        timeline, known = version_range(session, filters, selection.project)
-        selection.versions = [version for version in known if version in timeline.releases]
-        selection.tags = timeline.iris(timeline.tags.leading_to(known))
-        selection.project, selection.releases = timeline.project, timeline.iris(selection.versions)
-        selection.words += [timeline.project] if len(session.projects) > 1 else []
-        if shown := selection.versions or known:
-            selection.words.append(f"{shown[0]} to {shown[-1]}")
-    elif selection.project and not project and len(session.projects) > 1:
-        selection.require("project", project_iri(selection.project))
-        selection.words.append(selection.project)
+        found = release_range(
+            session, filters.get("since"), filters.get("until"), chosen or session.projects
+        )
+        _add_range(session, selection, found)
+    elif chosen and not project and len(session.projects) > 1:
+        selection.is_one_project = len(chosen) == 1 and not selection.patterns
+        selection.require("project", *map(project_iri, chosen))
+        selection.words.append(" or ".join(chosen))
     return selection
 
 
-def version_range(
-    session: Session, filters: Filters, project: str | None
-) -> tuple[Timeline, list[Version]]:
-    since, until = (
-        require_version(text) if text else None
-        for text in (filters.get("since"), filters.get("until"))
-    )
-    given = [typed for typed in (since, until) if typed]
-    timeline = timeline_for(session, given, project)
+def _add_labels(session: Session, selection: Selection, filters: Filters) -> None:
+    for name, kind, relation, given in (
+        ("component", "Component", "component", filters.get("component")),
+        ("sig", "Sig", "sig", filters.get("sig")),
+        ("author", "Author", "originalAuthor", filters.get("author")),
+    ):
+        for names in _each_time(session, name, given):
+            entities = [find(session, one, [kind], selection.project) for one in names]
+            selection.require(relation, *(one.iri for one in entities))
+            selection.words.append(" or ".join(one.label for one in entities))
+            if len({one.project for one in entities}) == 1:
+                selection.project = selection.project or entities[0].project
+    for names in _each_time(session, "kind", filters.get("kind")):
+        selection.require("kind", *(_find_kind(session, one) for one in names))
+        selection.words.append(f"kind {' or '.join(map(slug, names))}")
+    if filters.get("action_required"):
+        selection.require("actionRequired", True)
+        selection.words.append("action required")
 
-    def bound(typed: TypedVersion, of_line: Callable[[Line], Version]) -> Version:
-        if typed.whole_line:
-            return of_line(typed.version.line)
-        return typed.named_in(timeline) or typed.version
 
-    first, last = since and bound(since, line_start), until and bound(until, line_end)
-    if first and last and first > last:
-        raise RelgraphError("The version range is the wrong way round: --since is after --until.")
-    for typed in given:
-        in_graph = typed.whole_line and typed.version.line in timeline.known_lines
-        if not in_graph and (
-            reason := timeline.why_unknown(typed.named_in(timeline) or typed.version)
-        ):
-            session.note(f"The range reaches past what is known: {reason}.")
-    return timeline, [v for v in timeline.known if (first or v) <= v <= (last or v)]
+def _each_time(session: Session, name: str, given: Names) -> list[list[str]]:
+    times = alternatives_in(given)
+    if times[1:]:
+        either = excerpt(",".join(one for names in times for one in names), 200)
+        session.if_empty.append(
+            f"Repeating --{name} means both at once. For either, write --{name} {either}."
+        )
+    return times
+
+
+def _add_range(session: Session, selection: Selection, found: ReleaseRange) -> None:
+    selection.versions, selection.releases, selection.tags = [], [], []
+    for timeline, known in found.releases.items():
+        noted = [version for version in known if version in timeline.releases]
+        selection.versions += noted
+        selection.releases += timeline.iris(noted)
+        selection.tags += timeline.iris(timeline.tags.leading_to(known))
+    (timeline, known), *others = found.releases.items()
+    if not others:
+        selection.project = timeline.project
+        selection.words += [timeline.project] if len(session.projects) > 1 else []
+    if found.in_dates:
+        selection.words.append(f"released {found.in_dates}")
+    elif shown := selection.versions or known:
+        selection.words.append(f"{shown[0]} to {shown[-1]}")
 
 
 def _find_kind(session: Session, name: str) -> str:

@@ -264,8 +264,8 @@ def _named(session: Session, kinds: list[str], project: str | None) -> dict[Enti
     return found | {Entity("Author", node, login, f"@{login}"): [] for node, login in authors}
 
 
-def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
-    """A kind and a label for each of these nodes that the graph has."""
+def describe(session: Session, nodes: Collection[Iri], whole: bool = False) -> dict[Iri, Entity]:
+    """A kind and a label for each node that the graph has. A long text is cut, unless `whole`."""
     stated: dict[Iri, dict[str, str]] = defaultdict(dict)
     for node, relation, value in sorted(session.run(_DESCRIPTIONS, node=sorted(nodes))):
         stated[node][local_name(relation)] = value
@@ -286,7 +286,7 @@ def describe(session: Session, nodes: Collection[Iri]) -> dict[Iri, Entity]:
             label = f"commit {name}"
         elif kind in ("GateStage", "Advisory", "ModuleRange"):
             label = " ".join(node.split("/")[-2:])
-        label = label or (excerpt(text, 100) if text else name)
+        label = label or (text if whole or not text else excerpt(text, 100)) or name
         found[node] = Entity(kind, node, name, label, home and home.removeprefix(GITHUB))
     return found
 

@@ -30,6 +30,8 @@ class Session:
         self.backend = backend
         # How the input was read, and what the answer cannot know.
         self.notes: list[str] = []
+        # Further notes, for an answer that turns out to have no rows.
+        self.if_empty: list[str] = []
         self._first_runs: dict[Query[Row], Callable[[], str]] = {}
         self._cache = backend.cache()
         # The changes that have been loaded, by IRI.
@@ -102,11 +104,15 @@ class Session:
         """The format that the graph was built in, which tells what facts it can have."""
         return max((version for (version,) in self.run_cached(_FORMAT)), default=0)
 
+    def lacks(self, needed: int, facts: str) -> str | None:
+        """What to say if the graph is of a format from before these facts."""
+        if self.format >= needed:
+            return None
+        return f"This graph was built before relgraph read {facts}. Run `relgraph build` again."
+
     def require_format(self, needed: int, facts: str) -> None:
-        if self.format < needed:
-            raise RelgraphError(
-                f"This graph was built before relgraph read {facts}. Run `relgraph build` again."
-            )
+        if reason := self.lacks(needed, facts):
+            raise RelgraphError(reason)
 
     @cached_property
     def is_sample(self) -> bool:

@@ -79,6 +79,14 @@ class Timeline:
             return self.releases[version].date
         return self.tags.unlisted.get(version) if version else None
 
+    def date_or_finals(self, version: Version) -> str | None:
+        """Most sources do not date a pre-release."""
+        return self.date(version) or self.date(version.final)
+
+    @cached_property
+    def newest_date(self) -> str | None:
+        return max(filter(None, map(self.date, self.known)), default=None)
+
     def is_published(self, version: Version) -> bool:
         """Whether someone could install it: final, and neither yanked nor still to come."""
         facts = self.releases.get(version)
@@ -159,6 +167,12 @@ class Timeline:
             return False
         earlier = self.releases[first].highest_number if number is None else number
         return (earlier or 0) <= self._highest_so_far[second]
+
+    def is_shown_before(self, first: Version, second: Version) -> bool:
+        """Like `came_by`, but not for the mere lack of dates and PR numbers."""
+        facts = self.releases.get(first)
+        is_dated = self.date(first) and self.date(second)
+        return bool(is_dated or (facts and facts.highest_number)) and self.came_by(first, second)
 
     @cached_property
     def _highest_so_far(self) -> dict[Version, int]:

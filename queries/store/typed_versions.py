@@ -42,6 +42,10 @@ class TypedVersion(NamedTuple):
         is_own = self.tag.version in timeline.known and not (self.whole_line or self.tag.series)
         return self.tag.version if is_own else timeline.aliases.get(self.tag.text.removeprefix("v"))
 
+    def is_line_of(self, timeline: Timeline) -> bool:
+        is_known = self.version.line in timeline.known_lines
+        return self.whole_line and is_known and not self.named_in(timeline)
+
 
 def typed_version(text: str) -> TypedVersion | None:
     found, tag = _TYPED.fullmatch(text.strip().lower()), parse_tag(text)
@@ -119,7 +123,7 @@ def one_version(session: Session, typed: TypedVersion, timeline: Timeline) -> Ve
         version = named
     elif typed.tag and typed.tag.series:
         _check_series(typed.tag, timeline)
-    elif typed.whole_line and version.line in timeline.known_lines:
+    elif typed.is_line_of(timeline):
         version = timeline.newest(version.line)
         session.note(
             f"Read {line_name(version.line)} as {version}, the newest of that line in the graph. "
@@ -130,6 +134,18 @@ def one_version(session: Session, typed: TypedVersion, timeline: Timeline) -> Ve
     if version in timeline.releases and (status := timeline.releases[version].status):
         session.note(f"{version} {_STATUS_NOTES[status]}.")
     return version
+
+
+def patches_meant(session: Session, typed: TypedVersion, timeline: Timeline) -> list[Version]:
+    """Each release of a bare line that someone could run, or else the one release."""
+    if not typed.is_line_of(timeline):
+        return [one_version(session, typed, timeline)]
+    line = typed.version.line
+    own = timeline.known_lines[line]
+    patches = list(filter(timeline.is_published, own)) or own
+    span = " to ".join(map(str, dict.fromkeys((patches[0], patches[-1]))))
+    session.note(f"Read {line_name(line)} as each of its releases in the graph: {span}.")
+    return patches
 
 
 def _check_series(tag: Tag, timeline: Timeline) -> None:

@@ -14,7 +14,7 @@ const TYPES = {
   ExposedPart: { name: "The share and number that may break", shape: "dot", mark: "◔", colour: "--red", fill: "--blue" },
   RiskyChange: { name: "Changes that may break", shape: "diamond", mark: "◆", colour: "--red" },
 };
-const ROLE_COLOURS = { unknown: "--grey", revert: "--red", reland: "--green", affected: "--red", fixed: "--green" };
+const ROLE_COLOURS = { unknown: "--grey", revert: "--red", reland: "--green", affected: "--red", fixed: "--green", "not-affected": "--edge" };
 const LABEL_HEIGHT = 14;
 const FONT = "system-ui, sans-serif";
 

@@ -39,10 +39,10 @@ def own_refs(repository: Repository, project: Project) -> Refs:
     if not remotes or _is_bare(repository):
         return Refs([Branch(_short(ref), commit) for ref, commit in branches.items()], tags, [])
     own = {
-        ref: Branch(name, commit)
+        ref: Branch(tracked, commit)
         for remote in own_remotes(remotes, project.name)
         for ref, commit in branches.items()
-        if (name := remote.branch_at(ref))
+        if (tracked := remote.branch_at(ref))
     }
     if not own:
         warning = (

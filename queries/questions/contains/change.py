@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from relgraph.graph.model.projects import repository_in
+from relgraph.graph.model.versions import Version
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.answers.revert_story import note_old_format, steps_in
 from relgraph.queries.evidence.containment import Evidence, Verdict
-from relgraph.queries.questions.contains.answer import ContainsRow, contains_answer
+from relgraph.queries.questions.contains.answer import ContainsRow, contains_answer, for_all_patches
 from relgraph.queries.questions.contains.rows import change_row, loose_commit_row
 from relgraph.queries.store.changes import ENTRIES_OF_A_PR, Change, changes_of_pr
 from relgraph.queries.store.commits import FoundCommit, find_commit, typed_hash
@@ -18,7 +19,7 @@ from relgraph.queries.store.timeline import Timeline
 from relgraph.queries.store.typed_versions import (
     TypedVersion,
     find_project,
-    one_version,
+    patches_meant,
     timeline_for,
 )
 
@@ -27,15 +28,17 @@ def answer_for_change(
     session: Session, text: str, typed: TypedVersion, project: str | None, min_confidence: float
 ) -> Answer[ContainsRow]:
     asked = _find(session, text, typed, project)
-    version = one_version(session, typed, asked.timeline)
+    *earlier, version = patches = patches_meant(session, typed, asked.timeline)
     evidence = Evidence(session, asked.timeline.project)
     verdicts = evidence.decide(asked.changes, version)
-    rows = [
-        change_row(session, evidence, change, verdict, asked.pr, version, min_confidence)
-        for change, verdict in verdicts.items()
-    ]
-    if asked.commit and not rows:
-        rows = [loose_commit_row(asked.commit, version, asked.timeline)]
+    rows = _rows(session, evidence, asked, version, min_confidence)
+    if typed.is_line_of(asked.timeline):
+        # The caveats of the newest patch stand for them all.
+        aside = Session(session.backend)
+        each = [*(_rows(aside, evidence, asked, one, min_confidence) for one in earlier), rows]
+        rows = [
+            for_all_patches(dict(zip(patches, own, strict=True))) for own in zip(*each, strict=True)
+        ]
     _note_other_reverts(session, verdicts)
     note_old_format(session)
     steps = [step for verdict in verdicts.values() for step in steps_in(verdict)]
@@ -48,6 +51,17 @@ class _Asked(NamedTuple):
     pr: int | None
     changes: list[Change]
     commit: FoundCommit | None = None
+
+
+def _rows(
+    session: Session, evidence: Evidence, asked: _Asked, version: Version, min_confidence: float
+) -> list[ContainsRow]:
+    if asked.commit and not asked.changes:
+        return [loose_commit_row(asked.commit, version, asked.timeline)]
+    return [
+        change_row(session, evidence, change, verdict, asked.pr, version, min_confidence)
+        for change, verdict in evidence.decide(asked.changes, version).items()
+    ]
 
 
 def _find(session: Session, text: str, version: TypedVersion, project: str | None) -> _Asked:

@@ -1,39 +1,49 @@
 """Whether a version has the fix for a CVE."""
 
+from relgraph.graph.model.versions import Version
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import AFFECTED, FIXED, cve_status, first_fixed
+from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED
+from relgraph.queries.evidence.cves.status import cve_status, first_fixed
 from relgraph.queries.questions.contains.answer import (
     UNLISTED,
     UNSURE,
     YES,
     ContainsRow,
     contains_answer,
+    for_all_patches,
 )
-from relgraph.queries.store.advisories import load_cves
+from relgraph.queries.store.advisories import Cve, load_cves
 from relgraph.queries.store.names import UnknownNameError, find
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.typed_versions import TypedVersion, one_version, timeline_for
+from relgraph.queries.store.typed_versions import TypedVersion, patches_meant, timeline_for
 
 
 def answer_for_cve(
     session: Session, name: str, typed: TypedVersion, project: str | None
 ) -> Answer[ContainsRow]:
     timeline = timeline_for(session, [typed], project)
-    version = one_version(session, typed, timeline)
+    patches = patches_meant(session, typed, timeline)
     thing = find(session, name, ["Vulnerability"])
     cves = load_cves(session, timeline.project, just=thing.iri)
     if not cves:
         raise UnknownNameError(f"No source names {thing.name} for {timeline.project}.")
     (cve,) = cves
     sources_say = Evidence(session, timeline.project)
-    status, evidence, _ = cve_status(sources_say, cve, version)
-    answer = {FIXED: YES, AFFECTED: UNLISTED}.get(status, UNSURE)
+    rows = {version: _row(sources_say, cve, version) for version in patches}
+    row = for_all_patches(rows) if typed.is_line_of(timeline) else rows[patches[0]]
+    return contains_answer(session, [row], f"a fix for {cve.id}", patches[-1])
+
+
+def _row(sources_say: Evidence, cve: Cve, version: Version) -> ContainsRow:
+    timeline = sources_say.timeline
+    status, evidence, _ = found = cve_status(sources_say, cve, version)
+    answer = {FIXED: YES, AFFECTED: UNLISTED, NOT_AFFECTED: NOT_AFFECTED}.get(status, UNSURE)
     by_git = version in timeline.tags and cve.fixes and all(one.landings for one in cve.fixes)
     if not by_git and (reason := timeline.why_unknown(version)):
         answer, evidence = UNSURE, f"{reason}; by what is known: {evidence}"
-    nearest = None if answer == YES else first_fixed(sources_say, cve, version)
-    row = ContainsRow(
+    nearest = None if found.is_clear else first_fixed(sources_say, cve, version)
+    return ContainsRow(
         answer=answer,
         version=str(version),
         nearest=nearest and str(nearest),
@@ -43,4 +53,3 @@ def answer_for_cve(
         text=cve.text,
         project=timeline.project,
     )
-    return contains_answer(session, [row], f"a fix for {name.strip().upper()}", typed.version)

@@ -31,8 +31,8 @@ def contains(
 ) -> Answer[ContainsRow]:
     """Tell whether a version has a fix.
 
-    Exits with 0 for yes, 1 for no or "not listed", and 2 when the sources cannot tell. Only a graph
-    with git says no.
+    Exits with 0 for yes or "not affected", 1 for no or "not listed", and 2 when the sources
+    cannot tell. Only a graph with git says no.
 
     >>> answer = graph.contains("v1.29.6", 125767)
     >>> answer[0].answer, answer[0].nearest

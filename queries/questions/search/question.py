@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Unpack
 
-from relgraph.graph.model.versions import Version
+from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import counted
 from relgraph.queries.answers.answer import Answer
@@ -15,13 +15,12 @@ from relgraph.queries.store.filters import (
     Filters,
     Selection,
     Unlisted,
-    by_label,
     note_unlisted,
     select,
 )
 from relgraph.queries.store.matching import CHANGES, matching
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.typed_versions import find_release
+from relgraph.queries.store.typed_versions import patches_meant, require_version, timeline_for
 from relgraph.queries.store.word_index import WITH_WORDS, unlisted_titles
 
 
@@ -50,29 +49,38 @@ def search(
     >>> row.prs, row.matched, row.held, row.nearest
     ([127417], ['endpoints', 'truncated'], 'not listed', 'v1.29.10')
     """
-    release = None
+    release, line = None, []
     if version:
-        timeline, release = find_release(session, version, filters.get("project"))
+        typed = require_version(version)
+        timeline = timeline_for(session, [typed], filters.get("project"))
+        patches = patches_meant(session, typed, timeline)
+        release, line = patches[-1], patches if typed.is_line_of(timeline) else []
         filters["project"] = timeline.project
         if reason := timeline.why_unknown(release):
             session.note(f"The notes cannot speak for that version: {reason}.")
     selection = select(session, filters)
     if words and words.strip():
-        is_narrowed = by_label(filters) or selection.releases is not None
-        answer = TextSearch(session, selection, is_narrowed, unlisted).answer(words, release)
+        is_narrowed = selection.restricts and not selection.is_one_project
+        answer = TextSearch(session, selection, is_narrowed, unlisted).answer(
+            words, line or [*filter(None, [release])]
+        )
     else:
         answer = _by_filters(session, selection, unlisted)
-    return _checked(session, answer, release) if release else answer
+    return _checked(session, answer, release, line) if release else answer
 
 
-def _checked(session: Session, answer: Answer[SearchRow], version: Version) -> Answer[SearchRow]:
+def _checked(
+    session: Session, answer: Answer[SearchRow], version: Version, line: list[Version]
+) -> Answer[SearchRow]:
+    """`line` has all the patches, if a bare line was given."""
     if answer.rows:
         # Imported late, as for warnings: a plain search needs none of the rules of evidence.
         from relgraph.queries.questions.search.version_check import with_verdicts
 
-        answer = replace(answer, rows=with_verdicts(session, answer.rows, version))
+        answer = replace(answer, rows=with_verdicts(session, answer.rows, version, line))
     if answer.rows or answer.tables["warnings"].rows:
-        answer = replace(answer, headline=f"{answer.headline} Checked against {version}.")
+        name = line_name(version.line) if line[1:] else version
+        answer = replace(answer, headline=f"{answer.headline} Checked against {name}.")
     return answer
 
 

@@ -46,12 +46,12 @@ class TextSearch:
             else None
         )
 
-    def answer(self, text: str, version: Version | None) -> Answer[SearchRow]:
+    def answer(self, text: str, patches: list[Version]) -> Answer[SearchRow]:
         """A PR is no word of its own note, so the text is first read as one."""
         of_pr = rows_of_pr(self._session, text, self._selection.project)
         if own := [row for row in of_pr if self._fits(row.change)]:
             return self._by_pr(own)
-        return self._by_words(read_typed(self._as_cve(text)), version)
+        return self._by_words(read_typed(self._as_cve(text)), patches)
 
     def _fits(self, node: str) -> bool:
         return self._fitting is None or node in self._fitting
@@ -81,7 +81,7 @@ class TextSearch:
         headline += f" Then {len(naming)} with that number in the text." * bool(naming)
         return Answer(own + self._rows(matcher, naming), headline, tables=side_tables([]))
 
-    def _by_words(self, typed: Typed, version: Version | None) -> Answer[SearchRow]:
+    def _by_words(self, typed: Typed, patches: list[Version]) -> Answer[SearchRow]:
         for note in typed.notes:
             self._session.note(note)
         if not typed.words:
@@ -96,7 +96,7 @@ class TextSearch:
         whole = sum(hit.tier < PARTIAL for hit in hits)
         rows = self._rows(matcher, hits[: whole + _MOST_PARTIAL])
         note_absent(self._session, matcher)
-        if not (whole or version):
+        if not (whole or patches):
             note_version_among(self._session, typed.words)
         headline = f"{counted(whole, 'change')} with all of these words{self._selection.aside}."
         if some := len(rows) - whole:
@@ -104,7 +104,7 @@ class TextSearch:
             headline += f" {'Then' if whole else 'Below:'} {best}{some} with some of them."
         if not whole and any(len(words) == len(typed.words) for words in warnings.values()):
             headline = f"A CVE or known issue matches. {headline}"
-        return Answer(rows, headline, tables=side_tables(self._warning_rows(warnings, version)))
+        return Answer(rows, headline, tables=side_tables(self._warning_rows(warnings, patches)))
 
     def _rows(self, matcher: Matcher, hits: list[Hit]) -> list[SearchRow]:
         by_node = {hit.node: hit for hit in hits}
@@ -124,10 +124,10 @@ class TextSearch:
         return rows
 
     def _warning_rows(
-        self, found: dict[tuple[Iri, str], list[str]], version: Version | None
+        self, found: dict[tuple[Iri, str], list[str]], patches: list[Version]
     ) -> list[WarningRow]:
         if not found:
             return []
         from relgraph.queries.questions.search.warnings import warning_rows
 
-        return warning_rows(self._session, found, version)
+        return warning_rows(self._session, found, patches)

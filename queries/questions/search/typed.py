@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from relgraph.graph.lexicon.search_words import parts_of, plain_words
 from relgraph.graph.lexicon.tables import table
-from relgraph.graph.support.text import clean, stem, unlink
+from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import clean, excerpt, stem, unlink
+from relgraph.queries.questions.search.logs import lines_in, telling_lines
 
-MOST_WORDS, MOST_CHARACTERS = 120, 20_000
+MOST_WORDS, MOST_CHARACTERS = 120, 1_000_000
+# A longer text is cut down to the lines that tell most, and those to `_MOST_READ` characters.
+_READ_WHOLE, _MOST_READ = 2_000, 20_000
 _SENTENCE = 3
 
 _QUOTED = re.compile(r'["“”]([^"“”]*)["“”]')
@@ -58,12 +62,19 @@ def _words_in(text: str, is_output: bool = False) -> list[str]:
 
 
 def read_typed(text: str) -> Typed:
-    notes = []
     if len(text) > MOST_CHARACTERS:
-        notes.append(
-            f"The text is long, so only its first {MOST_CHARACTERS:,} characters are read."
+        raise RelgraphError(
+            f"A search takes up to {MOST_CHARACTERS:,} characters. Give the lines around the error."
         )
-    text = clean(text[:MOST_CHARACTERS]).strip()
+    text, notes = clean(text).strip(), []
+    lines = lines_in(text)
+    if len(text) > _READ_WHOLE and (chosen := telling_lines(lines)) != lines:
+        notes.append(
+            f"The text is long, so only the lines that tell most are used: {len(chosen):,} of "
+            f"{len(lines):,}. The first is: {excerpt(chosen[0], 160)}"
+        )
+        text = "\n".join(chosen) + "\n"
+    text = text[:_MOST_READ]
     quoted = _QUOTED.findall(text)[:MOST_WORDS]
     phrases = {one: words for one in quoted if (words := plain_words(one))}
     around = _QUOTED.sub(" ", text)

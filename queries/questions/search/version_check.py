@@ -7,7 +7,8 @@ from dataclasses import replace
 from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.questions.contains.answer import NO, UNLISTED, UNSURE
+from relgraph.queries.evidence.whole_line import depends_on_patch
+from relgraph.queries.questions.contains.answer import NO, UNLISTED, UNSURE, YES
 from relgraph.queries.questions.contains.rows import change_row
 from relgraph.queries.questions.search.rows import SearchRow, name_of
 from relgraph.queries.store.changes import load_changes
@@ -22,7 +23,7 @@ _ONLY_IN_OLDER_LINES = (
 
 
 def with_verdicts(
-    session: Session, plain: Sequence[SearchRow], version: Version
+    session: Session, plain: Sequence[SearchRow], version: Version, line: list[Version]
 ) -> list[SearchRow]:
     rows = {row.change: row for row in plain}
     changes = load_changes(session, map(Iri, rows))
@@ -30,9 +31,16 @@ def with_verdicts(
     # The caveats of each single answer would bury those of the search.
     aside = Session(session.backend)
     doubts: dict[str, str] = {}
+    each = {patch: evidence.decide(changes, patch) for patch in line}
     for change, verdict in evidence.decide(changes, version).items():
         asked = next(iter(change.prs), None)
         said = change_row(aside, evidence, change, verdict, asked, version, 0)
+        answers = {patch: verdicts[change].answer.value for patch, verdicts in each.items()}
+        if line and (
+            difference := depends_on_patch(answers, verdict.entry and verdict.entry.release)
+        ):
+            first = next((str(one) for one in line if answers[one] == YES), said.nearest)
+            said = replace(said, answer=UNSURE, evidence=difference, nearest=first)
         if said.answer == UNSURE:
             doubts[change.iri] = said.evidence
         elif said.answer == UNLISTED and change.only_in_older_lines(version):

@@ -6,8 +6,10 @@ from dataclasses import replace
 from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import FIXED, cve_status, first_fixed
+from relgraph.queries.evidence.cves.claim import UNKNOWN
+from relgraph.queries.evidence.cves.status import cve_status, first_fixed
 from relgraph.queries.evidence.regressions import known_issues_of
+from relgraph.queries.evidence.whole_line import depends_on_patch
 from relgraph.queries.questions.search.rows import WarningRow
 from relgraph.queries.store.advisories import load_cves
 from relgraph.queries.store.known_issues import issue_text, load_known_issues
@@ -16,15 +18,19 @@ from relgraph.queries.store.timeline import timeline_of
 
 
 def warning_rows(
-    session: Session, found: Mapping[tuple[Iri, str], list[str]], version: Version | None
+    session: Session, found: Mapping[tuple[Iri, str], list[str]], patches: list[Version]
 ) -> list[WarningRow]:
     """`found` has the matched words of each CVE or known issue in each project."""
-    return [
-        (_cve_row if node.startswith("urn:relgraph:cve:") else _issue_row)(
-            session, node, project, matched, version
-        )
-        for (node, project), matched in found.items()
-    ]
+    rows = []
+    for (node, project), matched in found.items():
+        make = _cve_row if node.startswith("urn:relgraph:cve:") else _issue_row
+        each = {one: make(session, node, project, matched, one) for one in patches}
+        row = each[patches[-1]] if patches else make(session, node, project, matched, None)
+        statuses = {one: own.status or UNKNOWN for one, own in each.items()}
+        if patches[1:] and (difference := depends_on_patch(statuses, None)):
+            row = replace(row, status=UNKNOWN, evidence=difference)
+        rows.append(row)
+    return rows
 
 
 def _cve_row(
@@ -37,9 +43,11 @@ def _cve_row(
     if not version:
         return row
     evidence = Evidence(session, project)
-    status, reason, _ = cve_status(evidence, cve, version)
-    nearest = None if status == FIXED else first_fixed(evidence, cve, version)
-    return replace(row, status=status, nearest=nearest and str(nearest), evidence=reason)
+    found = cve_status(evidence, cve, version)
+    nearest = None if found.is_clear else first_fixed(evidence, cve, version)
+    return replace(
+        row, status=found.status, nearest=nearest and str(nearest), evidence=found.evidence
+    )
 
 
 def _issue_row(

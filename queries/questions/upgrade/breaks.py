@@ -12,7 +12,7 @@ from relgraph.queries.evidence.lifecycles.judge import Judge
 from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
 from relgraph.queries.evidence.lifecycles.verdicts import BREAKS
 from relgraph.queries.questions.upgrade.rows import UpgradeRow
-from relgraph.queries.store.filters import Filters, by_label, names_in
+from relgraph.queries.store.filters import Filters, alternatives_in, by_label
 from relgraph.queries.store.lifecycles import FIRST_FORMAT_WITH_PHASES, things_entering
 
 _SHOWN = ("since", "verdict", "kind", "component", "name", "event", "replacement", "prs")
@@ -37,15 +37,16 @@ class BreakRow:
 def breaks_table(
     evidence: Evidence, start: Version, end: Version, filters: Filters, rows: list[UpgradeRow]
 ) -> Table:
-    session, found = evidence.session, []
+    session, found, unknown = evidence.session, [], None
     if evidence.timeline.project == KUBERNETES and start.line < end.line:
-        if session.format == FIRST_FORMAT_WITH_PHASES - 1:
-            session.note("Run `relgraph build` again to get the table of what stops working.")
+        if unknown := session.lacks(FIRST_FORMAT_WITH_PHASES, "what stops working, by name"):
+            session.note(unknown)
         found = _rows(Judge(UpgradeContext(session, start, end)))
     if by_label(filters):
-        prs, components = {pr for row in rows for pr in row.prs}, names_in(filters.get("component"))
+        prs = {pr for row in rows for pr in row.prs}
+        components = {one for own in alternatives_in(filters.get("component")) for one in own}
         found = [one for one in found if prs & {*one.prs} or one.component in components]
-    return Table(BreakRow, found, "What stops working", _SHOWN, urgent=True)
+    return Table(BreakRow, found, "What stops working", _SHOWN, urgent=True, unknown=unknown)
 
 
 def _rows(judge: Judge) -> list[BreakRow]:

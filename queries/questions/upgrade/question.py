@@ -10,7 +10,7 @@ from relgraph.graph.support.text import counted
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import AFFECTED
+from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN
 from relgraph.queries.evidence.target import KnownProblems, best_patch
 from relgraph.queries.questions.upgrade.advice import advice
 from relgraph.queries.questions.upgrade.breaks import breaks_table, no_longer_served
@@ -21,7 +21,12 @@ from relgraph.queries.questions.upgrade.rows import (
     Comparison,
     UpgradeRow,
 )
-from relgraph.queries.questions.upgrade.tables import cves_that_fit, mark_unfiltered, side_tables
+from relgraph.queries.questions.upgrade.tables import (
+    CveChangeRow,
+    cves_that_fit,
+    mark_unfiltered,
+    side_tables,
+)
 from relgraph.queries.store.advisories import load_cves
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.filters import Filters, Unlisted, by_label, note_unlisted, select
@@ -99,10 +104,14 @@ def compare(
     gained = [row for row in rows if row.effect == "gained"]
     actions = sum(row.action_required for row in gained)
     required = f" ({actions} with action required)" if timeline.releases else ""
+    too_old = session.lacks(
+        2, "removals, changed defaults, regressions, known issues and most reverts"
+    )
     lines = [
         f"{start} → {end}{selection.aside}: {len(gained):,} gained{required}, "
         f"{sum(row.certain for row in rows):,} lost.",
-        _breaks(rows, tables),
+        f"Cannot tell what may break. {too_old}" if too_old else _breaks(rows, tables),
+        _cve_fixes_at_risk(tables["cves"].rows, end),
         no_longer_served(tables["breaks"].rows),
     ]
     if actions and has_table:
@@ -115,11 +124,6 @@ def compare(
             "another note."
         )
     note_support(session, timeline.project, start, end)
-    if session.format < 2:
-        session.note(
-            "This graph was built before relgraph read removals, changed defaults, regressions, "
-            "known issues and most reverts. Run `relgraph build` again to see them."
-        )
     if is_git_alone:
         session.note("The graph has no notes, so it cannot tell which of these need action.")
     elif complete and start < end:
@@ -150,6 +154,17 @@ def _breaks(rows: list[UpgradeRow], tables: dict[str, Table]) -> str:
     asides = {what: f" ({n} among {where})" for what, (n, where) in elsewhere.items() if n}
     found = [counted(count, what) + asides.get(what, "") for what, count in counts.items() if count]
     return f"May break: {', '.join(found)}." if found else ""
+
+
+def _cve_fixes_at_risk(rows: Sequence[CveChangeRow], end: Version) -> str:
+    names = [row.id for row in rows if row.before == FIXED and row.after in (AFFECTED, UNKNOWN)]
+    if not names:
+        return ""
+    more = f" and {len(names) - _MOST_QUOTED} more" if names[_MOST_QUOTED:] else ""
+    return (
+        f"{counted(len(names), 'CVE fix', 'CVE fixes')} may be lost, as {end} is not known to have "
+        f"{'them' if names[1:] else 'it'}: {', '.join(names[:_MOST_QUOTED])}{more}."
+    )
 
 
 def _note_limits(session: Session, timeline: Timeline, start: Version, end: Version) -> bool:

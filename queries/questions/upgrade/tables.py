@@ -8,7 +8,8 @@ from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import local_name
 from relgraph.queries.answers.answer import Table
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves import AFFECTED, FIXED, UNKNOWN, cve_status
+from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN
+from relgraph.queries.evidence.cves.status import cve_status
 from relgraph.queries.evidence.regressions import KnownIssueStatus, known_issues_of, regressions_of
 from relgraph.queries.evidence.target import KnownProblems
 from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
@@ -24,7 +25,7 @@ from relgraph.queries.questions.upgrade.rows import (
 )
 from relgraph.queries.store.advisories import Cve
 from relgraph.queries.store.dependencies import DependencyRow, net_dependencies
-from relgraph.queries.store.filters import Filters, names_in
+from relgraph.queries.store.filters import Filters, alternatives_in
 from relgraph.queries.store.labels import KINDS
 from relgraph.queries.store.names import find
 from relgraph.queries.store.session import Session
@@ -74,9 +75,9 @@ def hops(rows: list[UpgradeRow]) -> list[HopRow]:
 def cves_that_fit(session: Session, cves: list[Cve], filters: Filters, project: str) -> list[Cve]:
     """By component and SIG. A CVE stays if nothing tells whose it is."""
     for name, given in (("component", filters.get("component")), ("sig", filters.get("sig"))):
-        for typed in names_in(given):
-            wanted = find(session, typed, [KINDS[name]], project).name
-            cves = [cve for cve in cves if wanted in (_labels(cve, name) or [wanted])]
+        for either in alternatives_in(given):
+            wanted = {find(session, typed, [KINDS[name]], project).name for typed in either}
+            cves = [cve for cve in cves if wanted & (_labels(cve, name) or wanted)]
     return cves
 
 
@@ -99,14 +100,12 @@ class CveChangeRow:
 def cve_changes(
     evidence: Evidence, cves: list[Cve], start: Version, end: Version
 ) -> list[CveChangeRow]:
-    """The CVEs that affect either version, or that the upgrade fixes."""
-    shifts, unconfirmed = [], []
+    """The CVEs that affect either version, or whose fix only one of them is known to have."""
+    shifts = []
     for cve in reversed(cves):
         before, after = (cve_status(evidence, cve, version) for version in (start, end))
-        if AFFECTED in (before.status, after.status) or (before.status, after.status) == (
-            UNKNOWN,
-            FIXED,
-        ):
+        statuses = {before.status, after.status}
+        if AFFECTED in statuses or (UNKNOWN in statuses and (before.is_clear or FIXED in statuses)):
             shifts.append(
                 CveChangeRow(
                     id=cve.id,
@@ -117,12 +116,6 @@ def cve_changes(
                     evidence=after.evidence,
                 )
             )
-        elif (before.status, after.status) == (FIXED, UNKNOWN):
-            unconfirmed.append(cve.id)
-    if unconfirmed:
-        evidence.session.note(
-            f"Fixed in {start}, but the sources do not speak for {end}: {', '.join(unconfirmed)}."
-        )
     return shifts
 
 
@@ -185,10 +178,18 @@ def side_tables(
     return {
         "hops": urgent(HopRow, hops(rows), "By minor version", HOP_COLUMNS),
         "known-issues": urgent(
-            KnownIssueRow, issues, f"Known issues of {line_name(end.line)}", ISSUE_COLUMNS
+            KnownIssueRow,
+            issues,
+            f"Known issues of {line_name(end.line)}",
+            ISSUE_COLUMNS,
+            unknown=evidence.session.lacks(2, "known issues"),
         ),
         "regressions": urgent(
-            RegressionRow, regressions, "Regressions that it would bring", tuple(SHOWN.split())
+            RegressionRow,
+            regressions,
+            "Regressions that it would bring",
+            tuple(SHOWN.split()),
+            unknown=evidence.session.lacks(2, "regressions"),
         ),
         "cves": urgent(CveChangeRow, cves, "CVEs", CVE_COLUMNS),
         "dependencies": Table(DependencyRow, dependencies, "Net dependency changes"),

@@ -194,3 +194,11 @@ def test_under_a_rate_limit_the_newest_come_first_and_reruns_get_through(mirror,
     mirror.allowed = 10**6
     fetch(mirror.url)
     assert ("/log/CHANGELOG-1.23.md", 304) in mirror.log
+
+
+@pytest.mark.parametrize("name", ["CHANGELOG/CHANGELOG-1.30.md", ".validators.json"])
+def test_a_damaged_cache_is_fetched_anew(mirror, tmp_path, name):
+    fetch(mirror.url)
+    before = cached(tmp_path)
+    (tmp_path / "cache/kubernetes" / name).write_text('{"CHANGELOG/CHANGELOG-1.30.md": 3}')
+    assert fetch(mirror.url).returncode == 0 and cached(tmp_path) == before

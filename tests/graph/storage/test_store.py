@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from support import COMMAND, SAMPLE, Built, note, release, run, wait_until, write_files
+from support import COMMAND, SAMPLE, Built, history, note, release, run, wait_until, write_files
 
 import relgraph
 from relgraph.graph.storage import index as indexes
@@ -119,12 +119,22 @@ def test_an_index_rebuilds_itself(tmp_path, damage, ask):
     assert "126044" in result.stdout
 
 
-def test_a_large_index_is_checked_again_once_a_file_was_written_to(build, monkeypatch):
-    monkeypatch.setattr(indexes, "_ALWAYS_CHECKED", 0)
-    built = build(OLD)
-    (tables,) = built.folder.glob("index/*/*.sqlite")
-    tables.write_bytes(bytes(tables.stat().st_size))
-    assert relgraph.open().search("old")[0].prs == [70001]
+@pytest.mark.parametrize("place", [0, 2**18, -1])
+def test_one_wrong_bit_in_any_piece_of_a_large_file_is_noticed(build, monkeypatch, place):
+    monkeypatch.setattr(indexes, "_PIECE", 2**18)
+    # As a failing disk would, this changes no size or time that the index could go by.
+    stamps = indexes._stamps
+    monkeypatch.setattr(indexes, "_stamps", lambda path: [(*one[:2], 0) for one in stamps(path)])
+    (index,) = build(
+        history(*(("v1.30.0", f"Mends pump {n}.", 70000 + n) for n in range(900)))
+    ).folder.glob("index/*")
+    largest = max(index.iterdir(), key=lambda path: path.stat().st_size)
+    content = bytearray(largest.read_bytes())
+    assert indexes.is_whole(index)
+    content[place] ^= 1
+    largest.write_bytes(content)
+    assert not indexes.is_whole(index)
+    assert relgraph.open().backports(70001) and indexes.is_whole(index)
 
 
 def test_a_build_whose_first_step_is_killed_says_so_and_leaves_the_old_graph(build, tmp_path):

@@ -11,7 +11,9 @@ EMPTY = history(*VERSIONS)
 
 
 def statuses(graph, versions=VERSIONS, cve=CVE):
-    return " ".join(row.status for v in versions for row in graph.cves(v) if row.id == cve)
+    """With "before" for "not affected", so that each is one word."""
+    said = (row.status for v in versions for row in graph.cves(v) if row.id == cve)
+    return " ".join(said).replace("not affected", "before")
 
 
 def moved(module, old, new):
@@ -51,7 +53,8 @@ def test_a_fix_that_the_main_branch_got_later_is_not_inferred(build):
     text = history(
         ("v1.31.0", fix, 70000), ("v1.30.0", "Adds a dial.", 70900), ("v1.29.1", fix, 70000)
     )
-    assert statuses(build(text).graph, ["v1.30.0"]) == "unknown"
+    assert statuses(build(text).graph, ["v1.30.0"]) == "affected"
+    assert statuses(build(text + release("v1.30.1")).graph, ["v1.30.0"]) == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -65,22 +68,27 @@ def test_a_fix_that_the_main_branch_got_later_is_not_inferred(build):
         (
             "f1.30.1 i1.30.0 f1.29.2 i1.29.0",
             "k8s.io/kubelet",
-            "unknown affected affected fixed affected fixed fixed",
+            "before affected affected fixed affected fixed fixed",
         ),
         (
             "i0.29.1 f0.30.0-alpha.2",
             "k8s.io/client-go",
-            "unknown unknown affected affected fixed fixed fixed",
+            "before before affected affected fixed fixed fixed",
         ),
         (
             "i1.29.0 l1.29.1",
             "k8s.io/kubernetes",
-            "unknown affected affected unknown unknown unknown unknown",
+            "before affected affected unknown unknown unknown unknown",
         ),
         (
             "i1.30.0",
             "k8s.io/kubernetes",
-            "unknown unknown unknown unknown affected affected affected",
+            "before before before before affected affected affected",
+        ),
+        (
+            "i1.29.0 f1.29.2 i1.30.0 f1.30.1 i1.31.0 f1.31.1",
+            "k8s.io/kubernetes",
+            "unknown affected affected fixed affected fixed affected",
         ),
         ("i0 f0.0.0-20190101000000-abcdef123456", "k8s.io/apimachinery", " ".join(["unknown"] * 7)),
         ("i0 f1.29.2", "sigs.k8s.io/pump-driver", ""),
@@ -194,3 +202,126 @@ def test_a_cve_has_its_own_title_and_a_mention_is_no_fix(build):
 def test_a_later_note_can_revert_the_fix(build, later, expected):
     notes = history("v1.29.0", ("v1.29.1", f"Fixed {CVE}.", 70000), ("v1.29.2", later, 70100))
     assert statuses(build(notes).graph, ["v1.29.1", "v1.29.2"]) == f"fixed {expected}"
+
+
+def test_a_record_that_starts_at_the_oldest_supported_line_leaves_older_ones_affected(build):
+    section = advisory(CVE, ["<= v1.29.1"], ["v1.29.2"])
+    record = osv(CVE, "i1.29.0 l1.29.1 i1.30.0 l1.30.0 i1.31.0 l1.31.0")
+    notes = history("v1.28.0") + release("v1.29.2", more=section)
+    assert statuses(build({"a.md": notes, "b.json": record}).graph, ["v1.28.0"]) == "affected"
+
+
+@pytest.mark.parametrize(("day", "expected"), [("2024-05-01", "before"), ("2024-09-01", "unknown")])
+def test_a_line_that_the_flaw_never_reached_counts_as_supported(build, day, expected):
+    days = dates(v1_29_2=day, v1_30_0="2024-04-17", v1_31_0="2024-08-13")
+    record = osv(CVE, "i1.29.0 f1.29.2 i1.30.0 f1.30.1")
+    graph = build({"a.md": EMPTY, "b.json": record, "d.json": days}).graph
+    assert statuses(graph, ["v1.28.0"]) == expected
+
+
+@pytest.mark.parametrize("source", ["record", "section"])
+def test_a_version_from_before_the_flaw_is_not_affected_and_exits_0(build, source):
+    section = advisory(CVE, ["v1.30.0"], ["v1.30.1"])
+    more = {"b.json": osv(CVE, "i1.30.0 f1.30.1")} if source == "record" else {}
+    notes = history(*VERSIONS[:5]) + release("v1.30.1", more="" if more else section)
+    graph = build({"a.md": notes} | more).graph
+    answer = graph.contains("v1.29.1", CVE)
+    assert (answer.status, answer[0].answer, answer[0].nearest) == (0, "not affected", None)
+    assert answer.headline.startswith("Not affected") and "came in v1.30.0" in answer.headline
+    assert graph.search(CVE, version="v1.29.1").tables["warnings"].rows[0].status == "not affected"
+    assert "1 new CVE" in graph.upgrade("v1.29.1", "v1.30.0").headline
+
+
+def test_no_all_clear_where_an_older_line_got_a_fix_or_a_part_of_the_list_is_unread(build):
+    fixed = history(*VERSIONS[:2], ("v1.29.1", f"Fixed {CVE}.", 70000))
+    graph = build({"a.md": fixed, "b.json": osv(CVE, "i1.30.0 f1.30.1")}).graph
+    assert statuses(graph, VERSIONS[:3]) == "unknown affected fixed"
+    section = advisory(CVE, ["v1.30.0", "and all that is older"], ["v1.30.1"])
+    graph = build(history("v1.29.0") + release("v1.30.1", more=section)).graph
+    assert statuses(graph, ["v1.29.0"]) == "unknown"
+
+
+def test_a_record_with_no_versions_is_listed_as_having_no_known_fix(build):
+    record = osv(CVE, "", affected=[{"package": {"name": "k8s.io/kubectl"}}])
+    built = build({"a.md": EMPTY, "b.json": record})
+    (row,) = built.graph.cves("v1.30.0")
+    assert row.status == "unknown" and "no known fix" in row.evidence
+    assert not built.summary.diagnostics
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        (f"Adds an opt-in mitigation for {CVE}. Set the `Seal` feature gate to `true`.", "Seal"),
+        (f"Mitigates {CVE}. The protection is off by default; pass `--seal` to get it.", "--seal"),
+        (f"Fixed {CVE} behind the `Seal` feature gate.", "Seal"),
+        (f"Addresses {CVE}. Operators must set `seal=true` on each node.", "seal=true"),
+        (f"Adds a partial fix for {CVE}.", "partial"),
+        (f"Partially mitigates {CVE} for anonymous clients.", "anonymous"),
+        (f"Limits the rate to address {CVE}. This does not fully prevent it.", "partial"),
+        (f"Mitigates {CVE}. Set the `Seal` gate to `false` to opt out (it is on by default).", None),
+        (f"Fixed {CVE}: the debug port is now disabled by default.", None),
+        (f"Completes the partial fix for {CVE}.", None),
+        (f"Mitigates {CVE}. If you relied on the port, you must set `--port`.", None),
+    ],
+)  # fmt: skip
+def test_a_mitigation_that_is_off_or_partial_is_no_yes(build, text, told):
+    graph = build(history("v1.29.0", ("v1.29.1", text, 70000))).graph
+    answer = graph.contains("v1.29.1", CVE)
+    assert answer.status == (2 if told else 0) and (told or "Yes") in answer.headline
+    assert statuses(graph, ["v1.29.1"]) == ("unknown" if told else "fixed")
+
+
+def test_a_mitigation_is_judged_by_each_lines_own_note_until_a_whole_fix(build):
+    gate = f"Mitigates {CVE} for anonymous clients, by the `Seal` feature gate, which is"
+    notes = history(
+        ("v1.30.0", f"{gate} enabled by default.", 70000),
+        ("v1.29.2", f"The pump checks each request, which fixes {CVE}.", 70100),
+        ("v1.29.1", f"{gate} disabled by default.", 70000),
+        "v1.29.0",
+    )
+    graph = build({"a.md": notes, "b.json": osv(CVE, "i0 f1.29.1")}).graph
+    assert statuses(graph, VERSIONS[1:5]) == "affected unknown fixed fixed"
+    assert graph.cves("v1.29.0")[0].fixed_in == "v1.29.2"
+
+
+def changelog(*releases):
+    return "# Changelog\n\n" + "".join(f"## {head}\n\n- {text}\n\n" for head, text in releases)
+
+
+def test_a_fix_with_no_pr_counts_and_its_loss_is_in_the_headline(build):
+    fix = f"{CVE} An upload could fill the disk."
+    notes = changelog(
+        ("3.1.1 - 2025-09-01", fix),
+        ("3.1.0 - 2025-03-01", "Add a page. (#30)"),
+        ("3.0.1 - 2025-04-01", "Close the log. (#31)"),
+        ("3.0.0 - 2024-06-01", "Add plugins. (#20)"),
+        ("2.2.1 - 2025-09-01", fix),
+        ("2.2.0 - 2024-01-01", "Add uploads. (#10)"),
+    )
+    graph = build(notes, "acme/kiln").graph
+    versions = ["2.2.0", "2.2.1", "3.0.1", "3.1.0", "3.1.1"]
+    assert statuses(graph, versions) == "affected fixed unknown affected fixed"
+    answer = graph.upgrade("2.2.1", "3.0.1")
+    assert "1 CVE fix may be lost" in answer.headline and answer.tables["cves"].rows[0].id == CVE
+    assert "may be lost" not in graph.upgrade("2.2.1", "3.1.1").headline
+
+
+GHSA = "GHSA-2222-3333-4444"
+
+
+@pytest.mark.parametrize(
+    ("naming", "record", "name"),
+    [
+        (f"({GHSA})", None, GHSA),
+        (f"[the advisory](https://github.com/acme/kiln/security/advisories/{GHSA})", None, GHSA),
+        (f"({GHSA.lower()} / {CVE})", None, CVE),
+        (f"[{CVE}](https://github.com/advisories/{GHSA})", None, CVE),
+        (f"({GHSA})", osv(CVE, "i0 f1.1.0", GHSA, module="github.com/acme/kiln"), CVE),
+    ],
+)
+def test_an_advisory_is_one_thing_under_its_ghsa_id_or_its_cve(build, naming, record, name):
+    notes = changelog(("1.1.0", f"Fixed a leak of the token {naming}"), ("1.0.0", "First. (#1)"))
+    graph = build({"a.md": notes} | ({"b.json": record} if record else {}), "acme/kiln").graph
+    assert [(row.id, row.status) for row in graph.cves("1.0.0")] == [(name, "affected")]
+    assert [graph.contains(version, GHSA).status for version in ("1.0.0", "1.1.0")] == [1, 0]

@@ -9,7 +9,7 @@ from support import note, release
         ("v1.29.7-eks-a1b2c3", 0, "Vendors add patches"),
         ("v1.29.6-gke.1008000", 1, "Vendors add patches"),
         ("v1.29.7+k3s1", 0, "Vendors add patches"),
-        ("1.29", 0, "Read 1.29 as v1.29.13"),
+        ("1.29", 2, "v1.29.0 to v1.29.13"),
         ("v1.29.99", 2, ""),
         ("v1.27.3", 2, ""),
         ("v1.40.0", 2, ""),

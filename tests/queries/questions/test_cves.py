@@ -29,7 +29,7 @@ def test_a_cherry_pick_of_two_origins_does_not_lend_one_the_others_cve(build):
     ).graph
     assert [graph.cves(v)[0].status for v in ("v1.29.1", "v1.30.0", "v1.31.0")] == [
         "fixed",
-        "unknown",
+        "affected",
         "fixed",
     ]
 
@@ -45,7 +45,7 @@ def test_a_cherry_pick_of_two_origins_does_not_lend_one_the_others_cve(build):
         (
             ["v1.29.0 - v1.29.1"],
             ["v1.29.2", "v1.30.0"],
-            "unknown unknown unknown affected fixed fixed",
+            "before before before affected fixed fixed",
         ),
         (
             ["all versions prior to v1.29.2"],
@@ -55,9 +55,9 @@ def test_a_cherry_pick_of_two_origins_does_not_lend_one_the_others_cve(build):
         (
             [">= v1.28.2, < v1.29.2"],
             ["v1.29.2 and later"],
-            "unknown unknown affected affected fixed unknown",
+            "before before affected affected fixed unknown",
         ),
-        ([">= v1.28.0"], ["v1.29.2"], "unknown affected affected affected fixed unknown"),
+        ([">= v1.28.0"], ["v1.29.2"], "before affected affected affected fixed unknown"),
         (
             ["v1.29.0 to v1.29.2", "<= v1.27.?"],
             ["v1.29.2"],
@@ -69,10 +69,11 @@ def test_cve_status(build, affected, fixed, expected):
     versions = ["v1.27.5", "v1.28.1", "v1.28.2", "v1.29.1", "v1.29.2", "v1.30.0"]
     section = advisory("CVE-2030-1001", affected, fixed)
     graph = build("".join(release(v, more=section * (v == "v1.29.2")) for v in versions)).graph
-    assert [graph.cves(version)[0].status for version in versions] == expected.split()
-    exits = {"fixed": 0, "affected": 1, "unknown": 2}
+    statuses = [word.replace("before", "not affected") for word in expected.split()]
+    assert [graph.cves(version)[0].status for version in versions] == statuses
+    exits = {"fixed": 0, "not affected": 0, "affected": 1, "unknown": 2}
     assert [graph.contains(v, "cve-2030-1001").status for v in versions] == [
-        exits[s] for s in expected.split()
+        *map(exits.get, statuses)
     ]
 
 

@@ -4,7 +4,9 @@ import pytest
 from histories import STORY_NOTES, story
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import PULL, Built, advisory, history, note, osv, release, write_files
+from support import PULL, Built, advisory, history, note, osv, release, run, write_files
+
+import relgraph
 
 NOTES = {
     70001: "The pump valve sticks.",
@@ -241,7 +243,43 @@ def test_any_text_is_a_query(plant, pieces):
 def test_a_very_long_text_is_cut_and_says_so(plant):
     answer = plant.graph.search("thermostat " + " ".join(f"x{n}y" for n in range(100_000)))
     assert found(answer) == [70008] and "only its first 120" in " ".join(answer.notes)
-    assert "first 20,000 characters" in plant.graph.search("thermostat " * 5000).notes[0]
+    with pytest.raises(relgraph.RelgraphError, match="up to 1,000,000 characters"):
+        plant.graph.search("thermostat " * 100_000)
+
+
+@pytest.mark.parametrize("joint", ["\n", " "])
+@pytest.mark.parametrize("level", ["I", "E"])
+@pytest.mark.parametrize("place", [0, 200, 400])
+def test_in_a_long_log_the_panic_counts_and_the_noise_does_not(build, joint, level, place):
+    noise = "Syncing the valve lease of a pump failed"
+    notes = [
+        note(f"{noise}.", 70001),
+        note("Fixed a panic on a closed channel in the kiln.", 70002),
+    ]
+    lines = [
+        f'{level}0101 10:00:{n % 60:02}.000 1 a.go:1] "{noise}" pod="p{n}"' for n in range(400)
+    ]
+    lines.insert(place, "panic: close of closed channel")
+    answer = build(release("v1.30.0", *notes)).graph.search(joint.join(lines))
+    assert found(answer) == [70002] and "panic: close" in answer.notes[0]
+
+
+def test_a_stack_trace_tells_one_panic_from_another(build):
+    notes = [note(f"Fixed a nil pointer panic in the {part}.", n) for n, part in ((70001, "kiln"), (70002, "fan"), (70003, "pump"))]  # fmt: skip
+    trace = (
+        "panic: nil pointer dereference\ngoroutine 1 [running]:\nacme/pkg/fan.(*Blade).Turn(0x0)"
+    )
+    log = "".join(f"I0101 10:00:00.0 1 a.go:1] Synced kiln {n}\n" for n in range(900)) + trace
+    assert found(build(release("v1.30.0", *notes)).graph.search(log))[0] == 70002
+
+
+def test_an_unknown_option_is_refused_unless_it_comes_after_two_dashes(plant):
+    for option in ("--year", "--year=2024", "-y"):
+        refused = plant.run("search", "pump", option, "2024")
+        assert refused.returncode == 2 and "No such option" in refused.stderr
+    for text in ("--thermostat", "--sigg --thermostat"):
+        result = run("search", "--graph", plant.folder, "--format=json", "--", *text.split())
+        assert json.loads(result.stdout)[0]["prs"] == [70008]
 
 
 @pytest.mark.parametrize("text", ["--max-steam", "- honours max steam", "-max-steam"])

@@ -1,0 +1,1 @@
+"""Whether a CVE affects a version."""
