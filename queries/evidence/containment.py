@@ -1,11 +1,14 @@
 """The one definition of "this version contains this change"."""
 
-from collections.abc import Iterable, Sequence
+import heapq
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple, TypeVar, cast
 
-from relgraph.graph.model.versions import Version, line_start
+from relgraph.graph.model.versions import Version
 from relgraph.queries.evidence.findings import (
     Dropped,
     Finding,
@@ -218,13 +221,46 @@ class Evidence:
 
     def first_release_with(self, change: Change, version: Version) -> Version | None:
         """The lowest release from `version` on that has the change; a final one, if any does."""
-        first, start = None, version
-        if change.releases and not (change.landings or change.has_reverts):
-            start = max(version, line_start(change.releases[0].line))
-        for candidate in self.timeline.known if change.landings else self.timeline.releases:
-            if candidate >= start and self.decide([change], candidate)[change].in_effect:
+        first = None
+        for candidate in self._may_have(change, version):
+            is_known = change.landings or candidate in self.timeline.releases
+            if is_known and self.decide([change], candidate)[change].in_effect:
                 # Someone on a pre-release can take the next one.
                 if self.timeline.is_published(candidate) or candidate.final == version.final:
                     return candidate
                 first = first or candidate
         return first
+
+    def _may_have(self, change: Change, start: Version) -> Iterator[Version]:
+        """In order. To try every version would take as long as the history is, for each change."""
+        timeline = self.timeline
+        if change.has_reverts:
+            return timeline.known_from(start)
+        each = [
+            *(timeline.may_contain(one.release, start) for one in change.entries if one.release),
+            *(
+                timeline.tags.containing(one.release, start)
+                for one in change.landings
+                if one.release
+            ),
+        ]
+        return (version for version, _ in groupby(heapq.merge(*each)))
+
+    def verdicts_along(
+        self, changes: Sequence[Change], patches: Sequence[Version]
+    ) -> dict[Change, dict[Version, Verdict]]:
+        """For the first of a line's patches, and each later one at which a verdict may differ."""
+        tags, turning = self.timeline.tags, defaultdict(list)
+        for change in changes:
+            own = {one.release for one in (*change.entries, *change.landings) if one.release}
+            for place in {bisect_left(patches, one) for one in own}:
+                turning[place].append(change)
+        unsteady = [one for one in changes if one.has_reverts or one.missing_from or one.bump]
+        found: dict[Change, dict[Version, Verdict]] = {change: {} for change in changes}
+        for place, patch in enumerate(patches):
+            # A merge can bring a tag anything, and a tag that git lacks changes what is known.
+            is_step = place > 1 and tags.only_follows(patch, patches[place - 1])
+            asked = [*turning[place], *unsteady] if is_step else changes
+            for change, verdict in self.decide(asked, patch).items():
+                found[change][patch] = verdict
+        return found

@@ -18,11 +18,10 @@ class GitProvider:
             yield [self._finding(change, version)]
 
     def contained(self, change: Change, version: Version, partial: bool = False) -> list[Entry]:
-        containing = self._tags.containing
         return [
             one
             for one in change.landings
-            if one.release and one.partial == partial and version in containing(one.release)
+            if one.release and one.partial == partial and self._tags.contains(version, one.release)
         ]
 
     def _finding(self, change: Change, version: Version) -> Finding:

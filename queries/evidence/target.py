@@ -1,6 +1,8 @@
 """Which release to move to: the lowest of those with the fewest known problems."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from relgraph.graph.model.versions import Version
@@ -39,7 +41,12 @@ class Target(NamedTuple):
     release: Version
     # For each patch from the one that was asked for.
     costs: dict[Version, Cost]
-    losses: dict[Version, list[Change]]
+    # For each change that some patch loses, the runs of those that do, as places among `costs`.
+    losses: dict[Change, list[range]]
+
+    def lost_in(self, patch: Version) -> list[Change]:
+        place = list(self.costs).index(patch)
+        return [one for one, runs in self.losses.items() if any(place in run for run in runs)]
 
 
 class Fixing(NamedTuple):
@@ -62,7 +69,14 @@ def best_patch(
     at_risk = [one for one, verdict in had.items() if verdict.in_effect and not one.unlisted]
     options = timeline.patches_from(end)
     losses = _certain_losses(evidence, at_risk, options)
-    costs = {option: _cost(evidence, option, len(losses[option]), problems) for option in options}
+    runs = list(chain(*losses.values()))
+    steps = Counter(run.start for run in runs)
+    steps.subtract(run.stop for run in runs)
+    counts = accumulate(steps[place] for place in range(len(options)))
+    costs = {
+        option: _cost(evidence, option, count, problems)
+        for option, count in zip(options, counts, strict=True)
+    }
     return Target(min(options, key=costs.__getitem__), costs, losses)
 
 
@@ -93,20 +107,20 @@ def _fixing_most(options: list[Version], fixes: Callable[[Version], list[bool]])
 
 def _certain_losses(
     evidence: Evidence, at_risk: list[Change], options: list[Version]
-) -> dict[Version, list[Change]]:
+) -> dict[Change, list[range]]:
     bumps = bumps_of(evidence.session, evidence.timeline)
-    losses = {}
-    back: dict[Change, Version] = {}
-    for option in reversed(options):
-        verdicts = evidence.decide(at_risk, option)
-        back |= {change: option for change, verdict in verdicts.items() if verdict.in_effect}
-        losses[option] = [
-            change
-            for change, verdict in verdicts.items()
-            if not verdict.in_effect
-            and is_certainly_missing(change, verdict, option, back.get(change))
-            and (verdict.entry or not bumps.supersedes(option, change))
-        ]
+    places = {option: place for place, option in enumerate(options)}
+    losses = defaultdict(list)
+    for change, verdicts in evidence.verdicts_along(at_risk, options).items():
+        back, stop = None, len(options)
+        for option, verdict in reversed(verdicts.items()):
+            if verdict.in_effect:
+                back = option
+            elif is_certainly_missing(change, verdict, option, back) and (
+                verdict.entry or not bumps.supersedes(option, change)
+            ):
+                losses[change].append(range(places[option], stop))
+            stop = places[option]
     return losses
 
 

@@ -1,8 +1,10 @@
 """A project's release tags, and which of them lead to which."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from functools import cached_property
+from graphlib import TopologicalSorter
+from itertools import takewhile
 from typing import cast
 
 from relgraph.graph.model.tags import parse_release
@@ -39,7 +41,6 @@ class Tags:
         for release, earlier in rows:
             own = self._follows.setdefault(version_of(release), [])
             own += [version_of(earlier)] if earlier else []
-        self._later: dict[Version, set[Version]] = {}
         self._finals: dict[Version, Version | None] = {}
 
     def __bool__(self) -> bool:
@@ -58,28 +59,50 @@ class Tags:
         return {version_of(release): date for release, date in rows}
 
     @cached_property
-    def _next(self) -> dict[Version, list[Version]]:
-        following = defaultdict(list)
-        for version, earlier in self._follows.items():
-            for one in earlier:
-                following[one].append(version)
-        return following
+    def _in_order(self) -> list[Version]:
+        return sorted(self._follows)
 
-    def containing(self, release: Version) -> set[Version]:
-        """The tags that have all that this one has, itself included."""
-        if release not in self._later:
-            self._later[release] = _closure(release, self._next)
-        return self._later[release]
+    @cached_property
+    def _places(self) -> dict[Version, int]:
+        return {version: place for place, version in enumerate(self._in_order)}
+
+    @cached_property
+    def _reach(self) -> dict[Version, int]:
+        """For each tag, one bit for each that contains it. Sets would grow as the square."""
+        reach = {version: 1 << place for version, place in self._places.items()}
+        for version in reversed([*TopologicalSorter(self._follows).static_order()]):
+            for earlier in self._follows[version]:
+                reach[earlier] |= reach[version]
+        return reach
+
+    def contains(self, version: Version, release: Version) -> bool:
+        """Whether a tag has all that another has."""
+        place = self._places.get(version)
+        return place is not None and bool(self._reach.get(release, 0) >> place & 1)
+
+    def only_follows(self, version: Version, before: Version) -> bool:
+        """Whether it adds no other tag to that one. So it is where git has neither."""
+        return self._follows.get(version) == [before] or not (version in self or before in self)
+
+    def containing(self, release: Version, start: Version | None = None) -> Iterator[Version]:
+        """The tags from `start` on that contain it, itself included, in order."""
+        place = bisect_left(self._in_order, start) if start else 0
+        bits = self._reach.get(release, 0) >> place
+        while bits:
+            step = (bits & -bits).bit_length()
+            bits, place = bits >> step, place + step
+            yield self._in_order[place - 1]
 
     def contained_in(self, version: Version) -> set[Version]:
-        return _closure(version, self._follows) if version in self else set()
+        return {one for one in self._follows if self.contains(version, one)}
 
     def first_final(self, release: Version) -> Version | None:
         """The first release of its line that contains it and is no pre-release."""
+        if not release.prerelease:
+            return release
         if release not in self._finals:
-            own = (one for one in self.containing(release) if one.line == release.line)
-            later = (one for one in own if not one.prerelease and one >= release)
-            self._finals[release] = min(later, default=None) if release.prerelease else release
+            own = takewhile(lambda one: one.line == release.line, self.containing(release, release))
+            self._finals[release] = next((one for one in own if not one.prerelease), None)
         return self._finals[release]
 
     def leading_to(self, versions: Collection[Version]) -> list[Version]:
@@ -88,12 +111,3 @@ class Tags:
         lines = {one.line for one in wanted}
         own = (one for one in self._follows if one.line in lines)
         return sorted(one for one in own if one in wanted or self.first_final(one) in wanted)
-
-
-def _closure(start: Version, edges: dict[Version, list[Version]]) -> set[Version]:
-    found, pending = {start}, [start]
-    while pending:
-        fresh = [one for one in edges.get(pending.pop(), ()) if one not in found]
-        found.update(fresh)
-        pending += fresh
-    return found

@@ -1,9 +1,10 @@
 """Which releases a version contains, and which of those the graph lacks."""
 
 import datetime
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, takewhile
 from typing import NamedTuple
 
 from relgraph.graph.model.projects import EXCERPT
@@ -103,6 +104,21 @@ class Timeline:
         """The version itself, and the later releases of its line that someone could install."""
         later = (one for one in self.lines.get(version.line, ()) if one > version)
         return [version, *filter(self.is_published, later)]
+
+    @cached_property
+    def _in_order(self) -> list[Version]:
+        return list(self.known)
+
+    def known_from(self, start: Version) -> Iterator[Version]:
+        known = self._in_order
+        return map(known.__getitem__, range(bisect_left(known, start), len(known)))
+
+    def may_contain(self, release: Version, start: Version) -> Iterator[Version]:
+        """In order from `start` on, the versions that contain a release by their numbers."""
+        later, facts = self.known_from(max(release, start)), self.releases.get(release)
+        if release.on_main or (facts and facts.carried_forward):
+            return later
+        return takewhile(lambda one: one.line == release.line, later)
 
     def _contains(self, version: Version, release: Version) -> bool:
         facts = self.releases.get(release)

@@ -187,7 +187,7 @@ def loose_commit_row(commit: FoundCommit, version: Version, timeline: Timeline) 
     containing = {one for first in commit.first_releases for one in tags.containing(first)}
     containing = set(commit.first_releases) if commit.is_aside else containing
     if version in containing:
-        first = min(one for one in commit.first_releases if version in tags.containing(one))
+        first = min(one for one in commit.first_releases if tags.contains(version, one))
         evidence = f"its tag leads to that commit, which came in {first} with no PR"
         return replace(row, answer=YES, release=str(first), evidence=evidence, commit=commit.hash)
     if version not in tags:

@@ -3,11 +3,10 @@
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.target import Cost, Target
-from relgraph.queries.store.changes import Change
 
 
 def advice(evidence: Evidence, target: Target, end: Version) -> list[str]:
-    best, costs, losses = target
+    best, costs, _ = target
     if best == end:
         later = (
             "no later patch in the graph is known to do better"
@@ -17,7 +16,7 @@ def advice(evidence: Evidence, target: Target, end: Version) -> list[str]:
         lines = [f"Go to: {end}; {later}."]
     else:
         lines = [f"Go to: {best}, which {_gains(costs[end], costs[best])} than {end}."]
-    return lines + ([_lossless(evidence, losses, end)] if losses[end] else [])
+    return lines + ([_lossless(evidence, target, end)] if costs[end].losses else [])
 
 
 def _gains(asked: Cost, best: Cost) -> str:
@@ -36,15 +35,15 @@ def _gains(asked: Cost, best: Cost) -> str:
     return f"has {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}"
 
 
-def _lossless(evidence: Evidence, losses: dict[Version, list[Change]], end: Version) -> str:
-    least = min(sorted(losses), key=lambda option: len(losses[option]))
-    if not losses[least]:
+def _lossless(evidence: Evidence, target: Target, end: Version) -> str:
+    least = min(target.costs, key=lambda option: target.costs[option].losses)
+    if not (lost := target.lost_in(least)):
         return f"The lowest target that loses nothing: {least}."
     fewest = (
         f"In {line_name(end.line)}, the lowest target that loses least is {least}, which still "
-        f"loses {len(losses[least])}."
+        f"loses {len(lost)}."
     )
-    back = [evidence.first_release_with(change, least) for change in losses[least]]
+    back = [evidence.first_release_with(change, least) for change in lost]
     if all(back):
         return f"{fewest} What it loses is back by {max(filter(None, back))}."
     return fewest

@@ -1,6 +1,6 @@
 """The side tables of an upgrade: its minor versions, CVEs and known issues."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -63,9 +63,12 @@ CVE_COLUMNS = ("id", "before", "after", "severity", "text", "evidence")
 
 def hops(rows: list[UpgradeRow]) -> list[HopRow]:
     """Each change counts once, as in the group that lists it."""
+    by_hop: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in (one for one in rows if one.effect == "gained"):
+        by_hop[row.hop][row.topic] += 1
     found = []
-    for hop in sorted({row.hop for row in rows if row.effect == "gained"}, key=hop_order):
-        topics = Counter(row.topic for row in rows if row.hop == hop and row.effect == "gained")
+    for hop in sorted(by_hop, key=hop_order):
+        topics = by_hop[hop]
         counts = {column: topics[topic] for column, topic in _COUNTED.items()}
         other = topics.total() - sum(counts.values())
         found.append(HopRow(hop=hop, gained=topics.total(), other=other, **counts))
