@@ -26,6 +26,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import many_tags
 import psutil
 import requests
 
@@ -78,6 +79,11 @@ def in_turns(*commands: list[object], rounds: int = 21) -> list[float]:
         [cost(command, watch_memory=False).seconds for command in commands] for _ in range(rounds)
     ]
     return list(map(statistics.median, zip(*times, strict=True)))
+
+
+def _print_growth(name: str, *asked: list[object]) -> None:
+    small, large = in_turns(*([*RELGRAPH, *arguments] for arguments in asked), rounds=7)
+    print(f"  {name}: {large:.2f} s ({large / small:.1f} times)")
 
 
 @contextmanager
@@ -134,6 +140,13 @@ class Bench:
             "contains": ["contains", self.version, self.pr, *project],
             "search": ["search", "endpoints", "controller", *project],
             "search, a symptom": ["search", "pods stay terminating after the node has rebooted"],
+            "search --version": [
+                "search",
+                "pods stay terminating",
+                "--version",
+                self.version,
+                *project,
+            ],
             "point query": ["sparql", self.point_query],
         }
 
@@ -239,11 +252,17 @@ class Bench:
             f"{build.megabytes:.0f} MB ({build.megabytes / self.build.megabytes:.1f} times)"
         )
         for name, arguments in self.point_questions().items():
-            small, large = (
-                seconds_of([*RELGRAPH, *arguments, "--graph", graph], 7)
-                for graph in (self.folder, folder)
+            _print_growth(
+                name, [*arguments, "--graph", self.folder], [*arguments, "--graph", folder]
             )
-            print(f"  {name}: {large:.2f} s ({large / small:.1f} times)")
+        for shape in many_tags.SHAPES:
+            asked = []
+            for tags in (200, 2000):
+                home = self.scratch / f"{shape} {tags}"
+                sources, ends = many_tags.write(home, shape, tags)
+                self.time_build([*sources], home / "graph")
+                asked.append(["upgrade", *ends, "--graph", home / "graph"])
+            _print_growth(f"upgrade, 2,000 tags against 200, {shape}", *asked)
 
     def varied_copy(self, number: int) -> Path:
         """The notes under another repository's name, with a third of their long words respelt."""

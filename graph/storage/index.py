@@ -22,7 +22,7 @@ from relgraph.graph.support.files import cache_folder, locked
 
 _INVENTORY = "inventory.json"
 # Raise it when what goes into the SQLite file or the inventory changes.
-_LAYOUT = 5
+_LAYOUT = 6
 _PIECE, _READERS = 2**25, 4
 _OWN_FOLDER = re.compile(r"[0-9a-f]{16}-[\w.]+(\.partial)?")
 

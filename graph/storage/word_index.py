@@ -26,6 +26,7 @@ _TOKENIZER = "unicode61 remove_diacritics 2 tokenchars '.-‖'"
 _SCHEMA = f"""
 CREATE TABLE documents
     (id INTEGER PRIMARY KEY, node TEXT, project TEXT, sort INTEGER, size INTEGER);
+CREATE TABLE projects (name TEXT, first INTEGER, last INTEGER);
 CREATE TABLE wordings (id INTEGER PRIMARY KEY, texts TEXT);
 CREATE VIRTUAL TABLE texts USING fts5
     ({NOTES}, {RELATED}, {SPELLINGS}, content='', columnsize=0, tokenize="{_TOKENIZER}");
@@ -108,7 +109,8 @@ class DocumentCollector:
 
 def write_words(connection: sqlite3.Connection, documents: Iterable[Document]) -> None:
     connection.executescript(_SCHEMA)
-    for number, document in enumerate(documents):
+    # Each project has one run of numbers, so that a search in it need not read the others.
+    for number, document in enumerate(sorted(documents, key=lambda one: one.project)):
         notes, related = (
             [plain_words(text) for text in dict.fromkeys(texts)]
             for texts in (document.notes, document.related)
@@ -130,5 +132,8 @@ def write_words(connection: sqlite3.Connection, documents: Iterable[Document]) -
                 _BREAK.join(dict.fromkeys(spellings)),
             ),
         )
+    connection.execute(
+        "INSERT INTO projects SELECT project, min(id), max(id) FROM documents GROUP BY project"
+    )
     connection.execute("INSERT INTO families SELECT term FROM vocabulary")
     connection.execute("INSERT INTO texts (texts) VALUES ('optimize')")

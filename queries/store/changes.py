@@ -294,10 +294,13 @@ def changes_of_pr(
 
 def sources(session: Session, entries: Iterable[Iri]) -> dict[Iri, tuple[str, str]]:
     """Each entry's own text, and its file and line, or its commit."""
+    known: dict[Iri, tuple[str, str]] = session.cached(_SOURCES, dict)
     wanted = set(entries)
-    rows = session.run(_SOURCES, entry=sorted(wanted))
-    found = {entry: (text, f"{file}:{line}") for entry, text, file, line in rows}
-    return found | titles(session, sorted(wanted - found.keys()))
+    fresh = sorted(one for one in wanted if one not in known)
+    rows = session.run(_SOURCES, entry=fresh)
+    known.update({entry: (text, f"{file}:{line}") for entry, text, file, line in rows})
+    known.update(titles(session, [one for one in fresh if one not in known]))
+    return {one: known[one] for one in wanted if one in known}
 
 
 def changes_of_landings(session: Session, nodes: list[Iri]) -> list[Change]:

@@ -40,24 +40,29 @@ def phrase(*words: str) -> str:
 
 
 class WordIndex:
-    def __init__(self, database: Database, size: int | None = None) -> None:
-        """`size` is the number of documents in the graph, if this holds only some."""
+    def __init__(self, database: Database, project: str | None, size: int | None = None) -> None:
+        """`size` is the number of documents in the graph, if this has only some."""
         self._database, self.is_partial = database, size is not None
-        last = database.gather("id", "(SELECT max(id) AS id FROM documents)")
-        self.size: int = size or sum(last) + 1
+        source = "projects WHERE name = ifnull(?, name)"
+        runs = database.gather("json_array(first, last)", source, project) or [[0, -1]]
+        self._first, self._last = min(runs)[0], max(runs)[1]
+        self.size: int = size or self._last - self._first + 1
 
     @classmethod
-    def in_memory(cls, documents: Iterable[Document], size: int) -> "WordIndex":
+    def in_memory(
+        cls, documents: Iterable[Document], project: str | None, size: int
+    ) -> "WordIndex":
         database = Database(sqlite3.connect(":memory:"))
         write_words(database.connection, documents)
-        return cls(database, size)
+        return cls(database, project, size)
 
     def having(self, phrases: Collection[str], *columns: str) -> set[int]:
         """The documents that have any of these phrases, in these columns or else in any."""
         if not phrases:
             return set()
         expression = f"{{{' '.join(columns)}}}: " * bool(columns) + f"({' OR '.join(phrases)})"
-        return set(self._database.gather("rowid", "texts WHERE texts MATCH ?", expression))
+        source = "texts WHERE texts MATCH ? AND rowid BETWEEN ? AND ?"
+        return set(self._database.gather("rowid", source, expression, self._first, self._last))
 
     def family(self, word: str) -> list[str]:
         """The words here that have the same root, by Porter's rules."""
@@ -75,14 +80,10 @@ class WordIndex:
         found = self._database.gather("texts", "wordings WHERE id = ?", number)
         return found[0] if found else []
 
-    def describe(self, numbers: Iterable[int], project: str | None) -> dict[int, Found]:
-        """Those of them that belong to the project, if one is given."""
-        source = (
-            "documents WHERE id IN (SELECT value FROM json_each(?)) "
-            "AND project = ifnull(?, project)"
-        )
+    def describe(self, numbers: Iterable[int]) -> dict[int, Found]:
+        source = "documents WHERE id IN (SELECT value FROM json_each(?))"
         rows = self._database.gather(
-            "json_array(id, node, project, sort, size)", source, [*numbers], project
+            "json_array(id, node, project, sort, size)", source, [*numbers]
         )
         return {number: Found(Iri(node), *rest) for number, node, *rest in rows}
 
@@ -101,7 +102,7 @@ def word_index(session: Session, roots: Iterable[str], selection: Selection) -> 
     ]
     session.explain_by(WITH_WORDS, selection.sparql, word=needles)
     if database := session.backend.database:
-        return WordIndex(database)
+        return WordIndex(database, selection.project)
     session.note(
         "An endpoint has no word index: a change is found only by a word of its own notes, and a "
         "phrase only in its main wording."
@@ -120,4 +121,4 @@ def word_index(session: Session, roots: Iterable[str], selection: Selection) -> 
     for change, texts in notes.items():
         sort = sort_of(texts[0], change in bugs, change in backported)
         documents.append(Document(change, project_of(change), sort, texts))
-    return WordIndex.in_memory(documents, session.run(_COUNT)[0][0])
+    return WordIndex.in_memory(documents, selection.project, session.run(_COUNT)[0][0])

@@ -31,7 +31,7 @@ class Hit(NamedTuple):
     number: int
 
 
-def rank(matcher: Matcher, project: str | None, is_wanted: Callable[[Iri], bool]) -> list[Hit]:
+def rank(matcher: Matcher, is_wanted: Callable[[Iri], bool]) -> list[Hit]:
     each = list(matcher.matches.values())
     written = set.intersection(*(matches.written for matches in each))
     present = set.intersection(*(matches.present for matches in each))
@@ -50,7 +50,7 @@ def rank(matcher: Matcher, project: str | None, is_wanted: Callable[[Iri], bool]
         if len(hits) >= _CANDIDATES // 2 and numbers[start] not in present:
             break
         batch = numbers[start : start + _CANDIDATES]
-        for number, found in matcher.index.describe(batch, project).items():
+        for number, found in matcher.index.describe(batch).items():
             if is_wanted(found.node):
                 tier = WRITTEN if number in written else PRESENT if number in present else PARTIAL
                 size = 1 - _SIZE_MATTERS + _SIZE_MATTERS * (found.size / _TYPICAL_SIZE) ** 0.5

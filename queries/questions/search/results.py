@@ -66,7 +66,7 @@ class TextSearch:
     def _ranked(self, typed: Typed) -> tuple[Matcher, list[Hit]]:
         roots = (stem(max(pieces_of(word), key=len)) for word in typed.words)
         matcher = Matcher(word_index(self._session, roots, self._selection), typed)
-        hits = rank(matcher, self._selection.project, self._fits)
+        hits = rank(matcher, self._fits)
         if self._unlisted:
             return matcher, hits
         left_out = sum(hit.sort == UNLISTED and hit.tier < PARTIAL for hit in hits)

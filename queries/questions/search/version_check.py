@@ -11,7 +11,7 @@ from relgraph.queries.evidence.whole_line import depends_on_patch
 from relgraph.queries.questions.contains.answer import NO, UNLISTED, UNSURE, YES
 from relgraph.queries.questions.contains.rows import change_row
 from relgraph.queries.questions.search.rows import SearchRow, name_of
-from relgraph.queries.store.changes import load_changes
+from relgraph.queries.store.changes import load_changes, sources
 from relgraph.queries.store.session import Session
 
 # A terminal has no room for each row's evidence, so that of the first doubtful ones is noted.
@@ -32,10 +32,13 @@ def with_verdicts(
     aside = Session(session.backend)
     doubts: dict[str, str] = {}
     each = {patch: evidence.decide(changes, patch) for patch in line}
-    for change, verdict in evidence.decide(changes, version).items():
+    verdicts = evidence.decide(changes, version)
+    # In one query, and not one for each row.
+    sources(session, (one.iri for own in verdicts.values() for one in (own.entry, own.note) if one))
+    for change, verdict in verdicts.items():
         asked = next(iter(change.prs), None)
         said = change_row(aside, evidence, change, verdict, asked, version, 0)
-        answers = {patch: verdicts[change].answer.value for patch, verdicts in each.items()}
+        answers = {patch: own[change].answer.value for patch, own in each.items()}
         if line and (
             difference := depends_on_patch(answers, verdict.entry and verdict.entry.release)
         ):
