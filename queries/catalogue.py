@@ -20,7 +20,7 @@ from relgraph.queries.store.session import Session
 
 _FOLDER = Path(__file__).with_name("questions")
 # Help and docs give these first, and then the others by name.
-_FIRST = "backports contains upgrade gaps search show history cves regressions experts"
+_FIRST = "status backports contains upgrade gaps search show history cves regressions experts"
 
 
 def _load(name: str) -> Any:
@@ -33,16 +33,21 @@ QUESTIONS = Lazy[Question[..., Any]]({name: partial(_load, name) for name in _NA
 
 
 def ask(
-    session: Session, name: str, arguments: Mapping[str, object], whole: bool = False
+    session: Session,
+    name: str,
+    arguments: Mapping[str, object],
+    whole: bool = False,
+    is_local: bool = False,
 ) -> Answer[Any]:
     """With arguments as a form or a command line gives them. `whole` leaves no row out."""
     if name not in QUESTIONS:
         names = ", ".join(QUESTIONS)
         raise RelgraphError(f"There is no question '{excerpt(name)}'. Choose from: {names}.")
     question = QUESTIONS[name]
-    converted = convert(question.parameters, arguments)
+    converted = convert(question.all_parameters if is_local else question.parameters, arguments)
     if missing := [p.label for p in question.parameters if p.required and p.name not in converted]:
         raise RelgraphError(f"{name} needs {' and '.join(missing)}.")
     if whole and any(one.name == "everything" for one in question.parameters):
         converted["everything"] = True
-    return question.ask(session, **converted)
+    many = [one.name for one in question.parameters if one.positional and one.kind is list]
+    return question.ask(session, *(converted.pop(many[0], ()) if many else ()), **converted)

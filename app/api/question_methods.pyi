@@ -11,6 +11,7 @@ from relgraph.queries.questions.regressions import regressions as _regressions
 from relgraph.queries.questions.search.question import search as _search
 from relgraph.queries.questions.show import show as _show
 from relgraph.queries.questions.stats import stats as _stats
+from relgraph.queries.questions.status.question import status as _status
 from relgraph.queries.questions.upgrade.question import upgrade as _upgrade
 
 class QuestionMethods:
@@ -26,4 +27,5 @@ class QuestionMethods:
     search = _search
     show = _show
     stats = _stats
+    status = _status
     upgrade = _upgrade

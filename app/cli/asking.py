@@ -118,6 +118,7 @@ def question_command(name: str) -> click.Command:
         limit: int | None,
         explain: bool = False,
         table: str | None = None,
+        in_full: bool = False,
         **arguments: Any,
     ) -> None:
         form = (
@@ -125,16 +126,21 @@ def question_command(name: str) -> click.Command:
         )
         session = open_session()
         _refuse_unknown_options(session)
-        answer = catalogue.ask(session, question.name, arguments, form in WHOLE_FORMATS)
+        answer = catalogue.ask(
+            session, question.name, arguments, form in WHOLE_FORMATS, is_local=True
+        )
         if explain:
             console.deliver(answer.sparql, output)
             return
         if limit is None and form == "table" and console.to_terminal(output):
             limit = question.preview
-        show_sheet(sheet_of(question, answer, limit, table), form, output)
+        show_sheet(sheet_of(question, answer, limit, table, not in_full), form, output)
         sys.exit(answer.status)
 
-    parameters = list(map(click_parameter, question.parameters))
+    parameters = list(map(click_parameter, question.all_parameters))
+    if question.has_brief:
+        meaning = "Show every row and side table. JSON and CSV always have every row."
+        parameters.append(click.Option(["--all", "in_full"], is_flag=True, help=meaning))
     if question.tables:
         parameters.append(
             click.Option(

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from relgraph.graph.storage.store import MANIFEST
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import output_file
 from relgraph.graph.support.text import clean
@@ -93,6 +94,8 @@ def deliver(content: str | bytes, output: Path | None) -> None:
 @contextmanager
 def destination(output: Path | None) -> Iterator[BinaryIO]:
     """Where to write a result, in UTF-8."""
+    if output and output.name == MANIFEST and any(output.parent.glob("graph-*.nt.gz")):
+        raise RelgraphError(f"Cannot write {output}: it is a part of a stored graph.")
     if output and str(output) != "-":
         with output_file(output) as file:
             yield file

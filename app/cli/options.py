@@ -33,6 +33,12 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
         context.meta[str(option.name)] = value
 
 
+def only_one(_: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(set(values)) > 1:
+        raise click.BadParameter(f"it takes one value, not {len(values)}.", param=option)
+    return values[0] if values else None
+
+
 def setting(name: str) -> Any:
     return click.get_current_context().meta.get(name)
 
@@ -117,11 +123,12 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
     name = parameter.name
     if parameter.positional:
         metavar = parameter.label.upper() if parameter.required else f"[{parameter.label.upper()}]"
+        is_many = parameter.kind is list
         return click.Argument(
             [name],
             required=parameter.required,
-            nargs=-1 if parameter.joined else 1,
-            metavar=metavar,
+            nargs=-1 if parameter.joined or is_many else 1,
+            metavar=metavar + "..." * is_many,
             shell_complete=_complete,
         )
     flag = f"--{parameter.label}"
@@ -132,7 +139,8 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
     return click.Option(
         [flag],
         metavar="FLOAT" if parameter.kind is float else None,
-        multiple=parameter.kind is list,
+        # Given twice, one that takes one value is refused. Click would keep the last.
+        multiple=True,
         help=parameter.help,
         shell_complete=_complete,
     )

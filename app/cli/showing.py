@@ -17,6 +17,7 @@ from relgraph.cli.options import (
     format_option,
     graph_option,
     named_graph_option,
+    only_one,
     open_session,
     output_option,
     output_to,
@@ -93,8 +94,18 @@ def view(
 @click.command()
 @click.argument("kind", type=click.Choice(["author", "sig", "component"]))
 @click.argument("name", required=False)
-@click.option("--since", help="The first version, line or date of the period.")
-@click.option("--until", help="The last version, line or date of the period.")
+@click.option(
+    "--since",
+    multiple=True,
+    callback=only_one,
+    help="The first version, line or date of the period.",
+)
+@click.option(
+    "--until",
+    multiple=True,
+    callback=only_one,
+    help="The last version, line or date of the period.",
+)
 @click.option("--year", type=int, help="A calendar year instead. Needs release dates.")
 @click.option("--project", help="The project, as OWNER/REPO or REPO.")
 @format_option(REPORT_FORMATS)

@@ -37,6 +37,7 @@ def asset(name: str) -> Reply:
     return response.make_conditional(flask.request)
 
 
+@routes.get("/status", defaults={"name": "status"})
 @routes.get("/ask/<name>")
 @cached_page
 def ask(name: str) -> Reply:
@@ -49,7 +50,7 @@ def ask(name: str) -> Reply:
             raise RelgraphError("A limit is a number of rows, or 0 for all of them.")
         if table and table not in question.tables:
             raise RelgraphError(f"Its side tables are: {', '.join(question.tables) or 'none'}.")
-        arguments = arguments_for(question.parameters)
+        arguments, is_brief = arguments_for(question.parameters), not args.get("all")
         complete = all(
             "".join(arguments[one.name]).strip() for one in question.parameters if one.required
         )
@@ -57,10 +58,10 @@ def ask(name: str) -> Reply:
             form = args.get("format", "")
             answer = catalogue.ask(new_session(), name, arguments, form in WHOLE_FORMATS)
             if form in ANSWER_FORMATS:
-                content = write_sheet(sheet_of(question, answer, None, table), form)
+                content = write_sheet(sheet_of(question, answer, None, table, is_brief), form)
                 return download(content, "-".join(filter(None, (name, table))), form)
-            limit = PAGE_ROWS if limit is None and name != "upgrade" else limit
-            sheet = sheet_of(question, answer, limit, table)
+            limit = PAGE_ROWS if limit is None and not question.has_brief else limit
+            sheet = sheet_of(question, answer, limit, table, is_brief)
     except RelgraphError as problem:
         error, status = str(problem), status_of(problem)
     title = "Upgrade planner" if name == "upgrade" else heading(name)

@@ -34,8 +34,12 @@ def sheet_of(
     answer: Answer[Any],
     limit: int | None = None,
     side_table: str | None = None,
+    is_brief: bool = False,
 ) -> Sheet:
-    """`side_table` picks one of the answer's side tables in place of everything else."""
+    """`side_table` picks one of the answer's side tables in place of everything else.
+
+    `is_brief` lets a person have less than that, where the answer has a short form.
+    """
     main = answer.tables[side_table] if side_table else question.table(answer)
     if main.unknown:
         raise RelgraphError(main.unknown)
@@ -55,6 +59,8 @@ def sheet_of(
         replace(main, rows=main.rows[split:]),
         *(table for table in others if not (table.leads or table.urgent)),
     ]
+    if is_brief and answer.brief is not None and not (limit or side_table):
+        tables = answer.brief
     return Sheet(
         cells.heading(question.name),
         answer.headline,
@@ -72,7 +78,7 @@ def shown_columns(table: Table, rows: Sequence[Any] | None = None) -> list[str]:
     """The table's columns for a person, less those that these rows leave empty."""
     rows = rows or table.rows
     names = list(table.shown or table.columns)
-    if "project" not in names and len({getattr(row, "project", None) for row in rows}) > 1:
+    if "project" not in names and len({getattr(row, "project", None) for row in rows} - {None}) > 1:
         names.insert(0, "project")
     return [name for name in names if any(getattr(row, name) not in (None, "", []) for row in rows)]
 

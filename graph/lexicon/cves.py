@@ -20,10 +20,17 @@ _DEALS_WITH = re.compile(
 )
 _DENIES_A_FIX = re.compile(
     r"\bnot (?:yet |been ){0,2}(?:fix|address|resolv|patch)|\bunfixed"
+    r"|\bno (?:\w+ )?(?:fix|patch)\b|\bwill be (?:fix|address|resolv|patch)|\baffects this\b"
     r"|\b(?:ignor|suppress|silenc)\w* (?:\w+ ){0,2}CVE|CVE.{0,80}(?:ignore "
     r"(?:file|list)|allow.?list|false positive)",
     re.I,
 )
+_WITHDRAWS = re.compile(
+    r"(?i)\b(?:remov|disabl|dropp?|withdr[ae]w|turn(?:s|ed)? off)\w* (?:the |our )?"
+    r"(?:fix|mitigation|patch)\w* (?:for|of)\b"
+)
+# "Reject oversized uploads (CVE-…)."
+_ENDS_WITH_ID = re.compile(r"(?i)\((?:[\w ]{0,20} )?(?:CVE|GHSA)-[^()]{4,120}\)\W*\Z")
 _AIMS_AT = re.compile(r"(?i)\bto (?:fix|address|resolve|mitigate) \W?CVE")
 _IN_PASSING = re.compile(
     r"(?i)\b(?:(?:incomplete|(?<=\d: )partial|insufficient|earlier|previous|original) (?:fix|patch"
@@ -31,7 +38,7 @@ _IN_PASSING = re.compile(
     r"|similar to|related to|unlike|(?:variant|bypass) of|(?:introduced|caused|broken) (?:by|in"
     r"|with)|regression (?:from|in|after)"
     r"|not (?:be )?(?:vulnerable to|affected by|impacted by)|(?:tests?|docs?|documentation|warning"
-    r"|metric) (?:for|about|to))\b"
+    r"|metric) (?:for|about|to|on))\b"
     r"(?:(?! (?:and|to) (?:fix|address|resolve)).){0,90}\Z"
 )
 _TITLE = re.compile(r"(?: \(\w{1,12}\))?(?::| -) (?!see\b)(.+?)(?:\. |\.?\Z)", re.I)
@@ -69,6 +76,10 @@ def _with_ids(text: str) -> str:
     return prose(_GHSA_URL.sub(lambda url: f" {url[2]}](" if url[1] else url[2], text))
 
 
+def withdraws_a_fix(text: str) -> bool:
+    return bool(_WITHDRAWS.search(text))
+
+
 def cves_addressed(text: str) -> set[str]:
     """The CVEs that a note claims to deal with, as against warning of one or reverting its fix."""
     from relgraph.graph.lexicon.reverts import (  # Its patterns are slow to compile.
@@ -76,7 +87,11 @@ def cves_addressed(text: str) -> set[str]:
         revert_in,
     )
 
-    if not (named := vulnerabilities_in(text)) or _DENIES_A_FIX.search(text):
+    if (
+        not (named := vulnerabilities_in(text))
+        or _DENIES_A_FIX.search(text)
+        or withdraws_a_fix(text)
+    ):
         return set()
     # "Reverted the fix of CVE-…" is no fix, and "Reverted X to fix CVE-…" is one.
     if (revert := revert_in(text)) and revert.manner == REVERT and not _AIMS_AT.search(text):
@@ -86,7 +101,7 @@ def cves_addressed(text: str) -> set[str]:
     return named & {
         _name(found)
         for sentence in sentences
-        if opens_as_fix or _DEALS_WITH.search(sentence)
+        if opens_as_fix or _DEALS_WITH.search(sentence) or _ENDS_WITH_ID.search(sentence)
         for found in _EITHER.finditer(sentence)
         if not _IN_PASSING.search(sentence[max(found.start() - 150, 0) : found.start()])
     }

@@ -4,31 +4,39 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from relgraph.graph.lexicon.cves import vulnerabilities_in
 from relgraph.graph.support.text import excerpt, prose
 
+_FIX = r"(?:fix|mitigation|protection|hardening|check|limit|gate|flag|option|setting|it|this)"
+_SWITCH_ON = r"(?:set|enable|pass|turn on|(?:start|run) .{1,40} with)"
 _OFF = re.compile(
-    r"(?i)\bopt[- ]in\b|\b(?:disabled|off|false|not (?:enabled|on|active)) by default"
-    r"|\bdefaults?(?: is| to|:) (?:false|off|disabled)"
-    r"|\b(?:mitigation|protection|fix|it|this|which) (?:may|can|must|has to|needs to) be "
-    r"(?:enabled|activated|(?:turned|switched) on)"
-    r"|\b(?:must|needs? to|have to) (?:also )?(?:set|enable|pass|turn on)\b"
-    r"|\b(?:set|enable|pass|turn on) .{1,90} to (?:mitigate|be protected"
-    r"|(?:enable|get|activate|use) (?:it|this|the (?:fix|mitigation|protection)))"
-    r"|\bto (?:mitigate|be protected).{0,60}, (?:set|enable|pass|turn on)\b"
-    r"|\b(?:behind|requires (?:setting|enabling)) .{0,70}(?:gate|flag|option|setting|--\w)"
+    rf"(?i)\bopt-in (?:\S+ )?{_FIX}\b|\b(?:is|are|as) opt[- ]in\b|\bopt[- ]in(?:to| by| with)\b"
+    rf"|\b{_FIX}\b(?:,? which)?(?: is|,| \(|; it is)? ?(?:disabled|off|false|not \w+) by default"
+    r"|\bdefaults?(?: is| to|:)? (?:false|off|disabled|unlimited|no limit)"
+    rf"|\b(?:{_FIX}|which) (?:may|can|must|has to|needs to) be (?:enabled|activated|\w+ed on)"
+    rf"|\b(?:must|needs? to|have to|should) (?:also )?{_SWITCH_ON}\b"
+    rf"|\b{_SWITCH_ON} .{{1,90}} to (?:mitigate|be (?:protected|safe)"
+    rf"|(?:enable|get|activate|use|turn(?: on)?) (?:the )?{_FIX})"
+    rf"|\bto (?:mitigate|be protected).{{0,60}}, {_SWITCH_ON}\b"
+    r"|\b(?:behind|requires (?:setting|enabling)) .{0,70}(?:\b(?:gate|flag|option|setting)\b|--\w)"
+    r"|\bonly (?:takes effect|applies|works|active|effective) (?:if|when|with)\b"
+    r"|\bCVE-[\d-]+ (?:only )?(?:if|when) \S+ is (?:enabled|set|on)\b"
+    r"|\badd\w* .{1,50}\b(?:flag|option|setting|gate) to mitigate\b"
 )
 # The fix is on, or the fix is that something else is off.
 _ON = re.compile(
-    r"(?i)(?<!not )\b(?:enabled|on|true) by default|\bnow (?:disabled|off|opt[- ]in)"
-    r"|\bif you (?:rel[iy]|depend|still need)|\bre-?enabl"
-    r"|\b(?:restore|keep|previous|old|former) (?:the |previous |old )*behaviou?r"
+    r"(?i)(?<!not )(?<!will be )\b(?:enabled|on|true) by default|\bdefaults? (?:to |is )?true"
+    r"|\bnow (?:disabled|off|opt[- ]in)|\bre-?enabl|\b(?:if you|who) (?:rel[iy]|depend|\w* ?need)"
+    r"|\bto (?:restore|get back) the"
 )
 _PARTIAL = re.compile(
-    r"(?i)(?<!the )\bpartial(?:ly)? (?:fix|mitigat|address|resolv|protect|remediat|patch)"
+    r"(?i)(?<!the )(?<!was only )(?<!was )\bpartial(?:ly)? (?:fix|mitigat|address|resolv|protect"
+    r"|remediat|patch)|\(partial(?:ly)?\)"
     r"|\b(?:fix|mitigat|address|resolv)\w* (?:\S+ ){0,2}(?:only )?(?:in part\b|partially|partly)"
     r"|\b(?:fix|mitigation) is (?:only )?(?:partial|incomplete|not complete)"
     r"|\bnot (?:a )?(?:full|complete)(?:y|ly)? (?:fix|mitigat|address|resolv|prevent|protect)"
-    r"|\b(?:reduc|limit|lessen)\w* the (?:impact|risk|exposure)|\b(?:remains?|still) vulnerable"
+    r"|\b(?:reduc|limit|lessen)\w* the (?:impact|risk|exposure)|\b(?:remains?|still) (?:vulnerable"
+    r"|affected)|\b(?:temporary|interim) (?:workaround|mitigation|fix)|\b(?:full|proper) fix will"
 )
 _NAMES_A_SETTING = re.compile(r"(?i)--\w|\w=\w|\bgate\b|\bflag\b|\bsetting\b|\boption\b")
 
@@ -41,15 +49,16 @@ class Mitigation(NamedTuple):
 
 
 @lru_cache(maxsize=2**10)
-def mitigation_in(text: str) -> Mitigation | None:
-    plain = prose(text)
+def mitigation_in(text: str, cve: str) -> Mitigation | None:
+    every = re.split(r"(?<=\.) +(?=[A-Z])", prose(text))
+    sentences = [one for one in every if cve in (vulnerabilities_in(one) or [cve])] or every
+    plain = " ".join(sentences)
     if _OFF.search(plain) and not _ON.search(plain):
         limit, pattern = "off by default", _OFF
     elif _PARTIAL.search(plain):
         limit, pattern = "partial", _PARTIAL
     else:
         return None
-    sentences = re.split(r"(?<=\.) +(?=[A-Z])", plain)
     said = [one for one in sentences if pattern.search(one)]
     settings = [one for one in (*said, *sentences) if _NAMES_A_SETTING.search(one)]
     chosen = settings[:1] if pattern is _OFF and settings else [*said[:1], *settings[:1]]

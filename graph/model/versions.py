@@ -179,3 +179,11 @@ class ModuleRange(NamedTuple):
     introduced: str | None
     fixed: str | None
     last_affected: str | None = None
+
+    def contains(self, version: str) -> bool:
+        order = module_order(version)
+        if order < module_order(self.introduced or ""):
+            return False
+        if self.fixed:
+            return order < module_order(self.fixed)
+        return not self.last_affected or order <= module_order(self.last_affected)

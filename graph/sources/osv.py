@@ -140,11 +140,18 @@ def _module(affected: _Affected) -> str:
 
 def _ranges(affected: _Affected) -> Iterator[ModuleRange]:
     module = _module(affected)
-    events = [one.events for one in affected.ranges or () if one.type != "GIT"]
-    for own in events:
-        yield from _between(module, own)
-    for version in map(clean, () if events else affected.versions or ()):
-        yield ModuleRange(module, version, None, version)
+    ranges = affected.ranges or []
+    spans = [span for one in ranges if one.type != "GIT" for span in _between(module, one.events)]
+    yield from spans
+    listed = sorted(map(clean, affected.versions or ()), key=module_order)
+    starts_at_0 = not spans and any(
+        event.introduced == "0" for one in ranges for event in one.events
+    )
+    for version in listed:
+        if not any(span.contains(version) for span in spans):
+            yield ModuleRange(
+                module, None if starts_at_0 and version == listed[0] else version, None, version
+            )
 
 
 def _between(module: str, events: list[_Event]) -> Iterator[ModuleRange]:

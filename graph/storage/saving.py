@@ -65,21 +65,22 @@ class Replaced(NamedTuple):
 def save(folder: Path, content: Packed, progress: Callable[[str], None]) -> Replaced | None:
     stored = Stored(folder, content.sha256, content.triples)
     with _changing(folder, progress), ThreadPoolExecutor(1) as pool:
-        is_other = any(path != stored.data for path in _data_files(folder))
-        gone = pool.submit(_gone, folder, content.gzipped) if is_other else None
+        earlier = _named_data(folder)
+        is_other = earlier and earlier != stored.data
+        gone = pool.submit(_gone, earlier, content.gzipped) if earlier and is_other else None
         try:
             with replacing(stored.data) as file:
                 file.write(content.gzipped)
             if not index.is_whole(index.location(stored)):
                 with gzip.open(io.BytesIO(content.gzipped)) as lines:
                     index.create(index.location(stored), lines, stored.triples)
-            lost = gone.result() if gone else []
-            is_kept = _switch_to(stored)
+            lost = gone.result() if gone else None
+            _switch_to(stored, keeps_earlier=lost is not None)
         except BaseException:
             _remove_leftovers(folder, failed=stored)
             raise
         _remove_leftovers(folder)
-    return Replaced(folder / REPLACED, lost) if is_kept else None
+    return None if lost is None else Replaced(folder / REPLACED, lost)
 
 
 def restore(folder: Path, progress: Callable[[str], None]) -> None:
@@ -91,7 +92,7 @@ def restore(folder: Path, progress: Callable[[str], None]) -> None:
         earlier.read()
         stored = earlier._replace(folder=folder)
         _copy(earlier.data, stored.data)
-        _switch_to(stored)
+        _switch_to(stored, keeps_earlier=True)
         _remove_leftovers(folder)
 
 
@@ -106,8 +107,8 @@ def _changing(folder: Path, progress: Callable[[str], None]) -> Iterator[None]:
         ) from error
 
 
-def _switch_to(stored: Stored) -> bool:
-    """True if that replaced another graph. It is kept as it is, even if it does not open here."""
+def _switch_to(stored: Stored, keeps_earlier: bool) -> None:
+    """The earlier graph is kept as it is, even if it is of a format that does not open here."""
     folder, aside = stored.folder, stored.folder / f"{REPLACED}.partial"
     earlier = _named_data(folder)
     manifest = {
@@ -118,7 +119,7 @@ def _switch_to(stored: Stored) -> bool:
     }
     shutil.rmtree(aside, ignore_errors=True)
     try:
-        if earlier and earlier != stored.data:
+        if keeps_earlier and earlier and earlier != stored.data:
             aside.mkdir()
             for path in (earlier, folder / MANIFEST):
                 _copy(path, aside / path.name)
@@ -127,10 +128,9 @@ def _switch_to(stored: Stored) -> bool:
     except BaseException:
         shutil.rmtree(aside, ignore_errors=True)
         raise
-    if is_kept := aside.exists():
+    if aside.exists():
         shutil.rmtree(folder / REPLACED, ignore_errors=True)
         aside.rename(folder / REPLACED)
-    return is_kept
 
 
 def _data_files(folder: Path) -> list[Path]:
@@ -147,12 +147,11 @@ def _copy(source: Path, target: Path) -> None:
         shutil.copyfileobj(content, file)
 
 
-def _gone(folder: Path, gzipped: bytes) -> list[str]:
-    """A graph that is damaged has nothing left to lose."""
+def _gone(earlier: Path, gzipped: bytes) -> list[str] | None:
+    """None for a graph that is damaged, which must not take the place of a good one."""
     with contextlib.suppress(OSError, EOFError, zlib.error):
-        if earlier := _named_data(folder):
-            return losses(contents_of(earlier.read_bytes()), contents_of(gzipped))
-    return []
+        return losses(contents_of(earlier.read_bytes()), contents_of(gzipped))
+    return None
 
 
 def _remove_leftovers(folder: Path, failed: Stored | None = None) -> None:

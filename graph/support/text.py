@@ -130,3 +130,9 @@ def digest(*parts: object) -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, this leaves the other letters as they are."""
     return text[:1].upper() + text[1:]
+
+
+def joined(parts: Iterable[str]) -> str:
+    """As in "a, b and c"."""
+    *others, last = [*parts] or [""]
+    return " and ".join(filter(None, (", ".join(others), last)))

@@ -65,6 +65,8 @@ class Answer(Sequence[R]):
     sample: bool = False
     # False where the graph or the input lacks a part of what the answer needs.
     is_complete: bool = field(default=True, repr=False)
+    # What a person is shown in place of the rows and side tables, unless all is asked for.
+    brief: list[Table] | None = field(default=None, repr=False, compare=False)
     # Its rows' type and the columns for a person, which are known even when it has no rows.
     _table: Table | None = field(default=None, repr=False, compare=False)
 

@@ -33,6 +33,8 @@ class Question(Generic[P, R]):
     tables: tuple[str, ...]
     # The queries that can stand for it. The first of these that ran explains an answer.
     explain: tuple[Query[Row], ...]
+    # Whether its answers can have a `brief`.
+    has_brief: bool
 
     @property
     def name(self) -> str:
@@ -43,15 +45,21 @@ class Question(Generic[P, R]):
         """Its docstring, less the example."""
         return (inspect.getdoc(self.function) or "").partition(">>>")[0].strip()
 
-    @cached_property
+    @property
     def parameters(self) -> list[Parameter]:
+        """Those that any front end may offer."""
+        return [one for one in self.all_parameters if not one.is_local]
+
+    @cached_property
+    def all_parameters(self) -> list[Parameter]:
         found = []
         for declared in list(inspect.signature(self.function).parameters.values())[1:]:
             if declared.kind is declared.VAR_KEYWORD:
                 found += filter_parameters()
             else:
                 positional = declared.kind is not declared.KEYWORD_ONLY
-                required = declared.default is declared.empty
+                is_many = declared.kind is declared.VAR_POSITIONAL
+                required = declared.default is declared.empty and not is_many
                 found.append(parameter_of(declared.name, declared.annotation, positional, required))
         return found
 
@@ -80,7 +88,7 @@ class Question(Generic[P, R]):
         signature = inspect.signature(self.function)
         own = list(signature.parameters.values())[1:]
         method.__dict__["__signature__"] = signature.replace(parameters=own)
-        described = "".join(f"    {one.name}: {one.help}\n" for one in self.parameters)
+        described = "".join(f"    {one.name}: {one.help}\n" for one in self.all_parameters)
         _, prompt, example = (inspect.getdoc(self.function) or "").partition(">>>")
         method.__doc__ = f"{self.help}\n\nArgs:\n{described}\n{prompt}{example}"
         return method
@@ -93,8 +101,9 @@ def question(
     preview: int | None = None,
     tables: tuple[str, ...] = (),
     explain: tuple[Query[Row], ...] = (),
+    has_brief: bool = False,
 ) -> Callable[[Callable[Concatenate[Session, P], Answer[R]]], Question[P, R]]:
     """Declare a function as a question. `shown` names the columns of its table."""
     return lambda function: Question(
-        function, row_type, tuple(shown.split()), group_by, preview, tables, explain
+        function, row_type, tuple(shown.split()), group_by, preview, tables, explain, has_brief
     )

@@ -9,6 +9,8 @@ from relgraph.queries.store.filters import Filters
 
 # Marks a parameter whose words may be given one by one.
 JOINED = object()
+# Marks one that reaches a file or a cluster, which the explorer and an assistant must not.
+LOCAL = object()
 
 
 class Parameter(NamedTuple):
@@ -20,6 +22,7 @@ class Parameter(NamedTuple):
     required: bool
     choices: tuple[str, ...] = ()
     joined: bool = False
+    is_local: bool = False
 
     @property
     def label(self) -> str:
@@ -40,6 +43,7 @@ def parameter_of(name: str, annotation: Any, positional: bool, required: bool) -
         required,
         tuple(mark for mark in marks if isinstance(mark, str)),
         JOINED in marks,
+        LOCAL in marks,
     )
 
 

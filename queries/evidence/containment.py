@@ -1,8 +1,6 @@
 """The one definition of "this version contains this change"."""
 
 import heapq
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import chain, groupby
@@ -245,22 +243,3 @@ class Evidence:
             ),
         ]
         return (version for version, _ in groupby(heapq.merge(*each)))
-
-    def verdicts_along(
-        self, changes: Sequence[Change], patches: Sequence[Version]
-    ) -> dict[Change, dict[Version, Verdict]]:
-        """For the first of a line's patches, and each later one at which a verdict may differ."""
-        tags, turning = self.timeline.tags, defaultdict(list)
-        for change in changes:
-            own = {one.release for one in (*change.entries, *change.landings) if one.release}
-            for place in {bisect_left(patches, one) for one in own}:
-                turning[place].append(change)
-        unsteady = [one for one in changes if one.has_reverts or one.missing_from or one.bump]
-        found: dict[Change, dict[Version, Verdict]] = {change: {} for change in changes}
-        for place, patch in enumerate(patches):
-            # A merge can bring a tag anything, and a tag that git lacks changes what is known.
-            is_step = place > 1 and tags.only_follows(patch, patches[place - 1])
-            asked = [*turning[place], *unsteady] if is_step else changes
-            for change, verdict in self.decide(asked, patch).items():
-                found[change][patch] = verdict
-        return found

@@ -23,6 +23,10 @@ class RegressionStatus(NamedTuple):
     is_disputed: bool = False
 
     @property
+    def condition(self) -> str | None:
+        return self.origin.condition or next(iter(self.fix.conditions), None)
+
+    @property
     def status(self) -> str:
         return UNKNOWN if self.is_disputed else AFFECTED if self.is_affected else FIXED
 

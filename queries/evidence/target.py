@@ -1,47 +1,41 @@
-"""Which release to move to: the lowest of those with the fewest known problems."""
+"""Which release to move to: the lowest patch of a line that has the fewest known problems."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter
+from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from relgraph.graph.model.versions import Version
+from relgraph.graph.model.projects import KUBERNETES
+from relgraph.graph.model.versions import Line, Version
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves.claim import AFFECTED
-from relgraph.queries.evidence.cves.status import cve_status, later_releases
-from relgraph.queries.evidence.losses import is_certainly_missing
-from relgraph.queries.evidence.regressions import known_issues_of, regressions_of
-from relgraph.queries.store.advisories import Cve
+from relgraph.queries.evidence.losses import losses_along
+from relgraph.queries.evidence.problems import KnownProblems, Problems
 from relgraph.queries.store.changes import Change
-from relgraph.queries.store.dependencies import bumps_of
-from relgraph.queries.store.filters import Selection
-from relgraph.queries.store.known_issues import KnownIssue
+from relgraph.queries.store.filters import NO_FILTERS
 from relgraph.queries.store.matching import changes_that_may_differ
-from relgraph.queries.store.regressions import RegressionFix
-
-
-class KnownProblems(NamedTuple):
-    """What is known against a target, by what there is to know."""
-
-    cves: list[Cve]
-    regressions: list[RegressionFix]
-    known_issues: list[KnownIssue]
+from relgraph.queries.store.reverts import RevertLink, load_reverts
 
 
 class Cost(NamedTuple):
-    """In the order in which they count."""
-
-    losses: int
     cves: int
+    doubts: int
     regressions: int
     known_issues: int
+    losses: int
+
+    @property
+    def weight(self) -> tuple[int, ...]:
+        """CVEs count first. A patch that may still have one is better only than one that has it."""
+        others = self.regressions + self.known_issues + self.losses
+        return self.cves + self.doubts, self.cves, others, self.regressions
 
 
 class Target(NamedTuple):
     release: Version
-    # For each patch from the one that was asked for.
+    # For each patch that was weighed, in order.
+    problems: dict[Version, Problems]
     costs: dict[Version, Cost]
-    # For each change that some patch loses, the runs of those that do, as places among `costs`.
+    # For each change that some patch loses, the runs of those that do, as places among the patches.
     losses: dict[Change, list[range]]
 
     def lost_in(self, patch: Version) -> list[Change]:
@@ -49,87 +43,104 @@ class Target(NamedTuple):
         return [one for one, runs in self.losses.items() if any(place in run for run in runs)]
 
 
-class Fixing(NamedTuple):
-    release: Version
-    # How many of the problems it fixes.
-    fixed: int
-
-
-def best_patch(
-    evidence: Evidence, start: Version, end: Version, selection: Selection, problems: KnownProblems
-) -> Target:
-    """For an upgrade from `start`: `end`, or a later patch of its line."""
-    timeline, tags = evidence.timeline, evidence.timeline.tags
-    # A later patch can lose a fix that this target still has, so all the start's patches count.
-    patches = [v for v in timeline.lines[start.line] if v <= start and not v.on_main]
-    left = tags.contained_in(start) - tags.contained_in(end) if end in tags else ()
-    had = evidence.decide(
-        changes_that_may_differ(evidence.session, timeline, patches, left, selection), start
-    )
-    at_risk = [one for one, verdict in had.items() if verdict.in_effect and not one.unlisted]
-    options = timeline.patches_from(end)
-    losses = _certain_losses(evidence, at_risk, options)
-    runs = list(chain(*losses.values()))
-    steps = Counter(run.start for run in runs)
-    steps.subtract(run.stop for run in runs)
-    counts = accumulate(steps[place] for place in range(len(options)))
-    costs = {
-        option: _cost(evidence, option, count, problems)
-        for option, count in zip(options, counts, strict=True)
-    }
-    return Target(min(options, key=costs.__getitem__), costs, losses)
-
-
-def release_fixing_cves(evidence: Evidence, cves: list[Cve], version: Version) -> Fixing | None:
-    return _fixing_most(
-        later_releases(evidence.timeline, cves, version),
-        lambda option: [cve_status(evidence, cve, option).is_clear for cve in cves],
+def count_losses(losses: dict[Change, list[range]], patches: list[Version]) -> dict[Version, int]:
+    steps = Counter(run.start for run in chain(*losses.values()))
+    steps.subtract(run.stop for run in chain(*losses.values()))
+    return dict(
+        zip(patches, accumulate(steps[place] for place in range(len(patches))), strict=True)
     )
 
 
-def patch_with_fixes(evidence: Evidence, fixes: list[Change], version: Version) -> Fixing | None:
-    return _fixing_most(
-        evidence.timeline.patches_from(version),
-        lambda option: [verdict.in_effect for verdict in evidence.decide(fixes, option).values()],
-    )
+class Targets:
+    """Keeps what it works out, as a fleet asks about the same lines again and again."""
 
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.known = evidence, KnownProblems(evidence)
+        self._losses: dict[tuple[Line, tuple[Version, ...]], dict[Change, list[range]]] = {}
 
-def _fixing_most(options: list[Version], fixes: Callable[[Version], list[bool]]) -> Fixing | None:
-    best = None
-    for option in options:
-        fixed = fixes(option)
-        if sum(fixed) > (best.fixed if best else 0):
-            best = Fixing(option, sum(fixed))
-        if all(fixed):
-            break
-    return best
+    def patch_to_take(self, start: Version, lowest: Version | None = None) -> Target:
+        """For someone on `start`: a patch of its line, or of that of `lowest` and from it on."""
+        lowest = lowest or start
+        whole_line = sorted({*self.patches_of(lowest.line), lowest})
+        skipped = whole_line.index(lowest)
+        options = whole_line[skipped:]
+        at_risk = self._at_risk(start.line, whole_line)
+        losses = {
+            change: [range(max(run.start - skipped, 0), max(run.stop - skipped, 0)) for run in runs]
+            for change, verdict in self.evidence.decide(list(at_risk), start).items()
+            if verdict.in_effect and (runs := at_risk[change])
+        }
+        counts = count_losses(losses, options)
+        problems = self.known.along(options)
+        costs = {
+            patch: Cost(
+                len(own.cves),
+                len(own.doubts),
+                len(own.regressions),
+                len(own.known_issues),
+                counts[patch],
+            )
+            for patch, own in problems.items()
+        }
+        return Target(min(options, key=lambda one: costs[one].weight), problems, costs, losses)
 
+    def patch_in(self, start: Version, line: Line) -> Target | None:
+        """The same, among all the patches of a later line."""
+        patches = self.patches_of(line)
+        return self.patch_to_take(start, patches[0]) if patches else None
 
-def _certain_losses(
-    evidence: Evidence, at_risk: list[Change], options: list[Version]
-) -> dict[Change, list[range]]:
-    bumps = bumps_of(evidence.session, evidence.timeline)
-    places = {option: place for place, option in enumerate(options)}
-    losses = defaultdict(list)
-    for change, verdicts in evidence.verdicts_along(at_risk, options).items():
-        back, stop = None, len(options)
-        for option, verdict in reversed(verdicts.items()):
-            if verdict.in_effect:
-                back = option
-            elif is_certainly_missing(change, verdict, option, back) and (
-                verdict.entry or not bumps.supersedes(option, change)
-            ):
-                losses[change].append(range(places[option], stop))
-            stop = places[option]
-    return losses
+    def patches_of(self, line: Line) -> list[Version]:
+        """Those that someone could install. An advisory can name one that the graph lacks yet."""
+        timeline = self.evidence.timeline
+        listed = list(filter(timeline.is_published, timeline.known_lines.get(line, ())))
+        newer = (one for one in self._advised if listed and one.line == line and one > listed[-1])
+        return [*listed, *sorted(newer)]
 
+    def next_line(self, line: Line) -> Line | None:
+        """The next that has a release. Kubernetes may skip none, so a hole in the graph counts."""
+        timeline = self.evidence.timeline
+        later = next(
+            (one for one in timeline.known_lines if one > line and self.patches_of(one)), None
+        )
+        return (line[0], line[1] + 1) if later and timeline.project == KUBERNETES else later
 
-def _cost(evidence: Evidence, option: Version, losses: int, problems: KnownProblems) -> Cost:
-    return Cost(
-        losses,
-        sum(cve_status(evidence, cve, option).status == AFFECTED for cve in problems.cves),
-        sum(
-            bool(one.is_affected) for one in regressions_of(evidence, problems.regressions, option)
-        ),
-        sum(one.is_open for one in known_issues_of(evidence, problems.known_issues, option)),
-    )
+    @cached_property
+    def _advised(self) -> set[Version]:
+        named = (fix for cve in self.known.cves for one in cve.advisories for fix in one.fixed)
+        return {fix for fix in named if not fix.prerelease}
+
+    def _at_risk(self, line: Line, options: list[Version]) -> dict[Change, list[range]]:
+        """What someone on that line may have and some of the options certainly lack."""
+        if (key := (line, tuple(options))) not in self._losses:
+            changes = (
+                self._reverted_in(line)
+                if options[0].line == line
+                else self._own_to(line, options[0])
+            )
+            listed = [one for one in changes if not one.unlisted]
+            self._losses[key] = losses_along(self.evidence, listed, options)
+        return self._losses[key]
+
+    def _own_to(self, line: Line, other: Version) -> list[Change]:
+        timeline, tags = self.evidence.timeline, self.evidence.timeline.tags
+        own = timeline.known_lines.get(line, [])
+        tagged = [one for one in own if one in tags and other in tags]
+        left = tags.contained_in(tagged[-1]) - tags.contained_in(other) if tagged else ()
+        patches = [one for one in own if not one.on_main]
+        return changes_that_may_differ(self.evidence.session, timeline, patches, left, NO_FILTERS)
+
+    def _reverted_in(self, line: Line) -> list[Change]:
+        """Within a line, only a revert takes anything away."""
+        own = (
+            link.target
+            for link in self._reverts
+            for one in (*link.entries, *(link.by.landings if link.by else ()))
+            if one.release and one.release.line == line
+        )
+        return list(dict.fromkeys(own))
+
+    @cached_property
+    def _reverts(self) -> list[RevertLink]:
+        session, timeline = self.evidence.session, self.evidence.timeline
+        reverted = changes_that_may_differ(session, timeline, (), (), NO_FILTERS)
+        return load_reverts(session, [one for one in reverted if not one.unlisted])

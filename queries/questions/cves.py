@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from relgraph.graph.model.versions import Version, line_name
-from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer
+from relgraph.graph.support.text import joined
+from relgraph.queries.answers.advice import about_dependencies, go_to, patch_for, still_open
+from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED, UNKNOWN
+from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED, UNKNOWN, CveStatus
 from relgraph.queries.evidence.cves.status import cve_status, first_fixed
-from relgraph.queries.evidence.target import release_fixing_cves
-from relgraph.queries.store.advisories import CVES, Cve, load_cves
+from relgraph.queries.evidence.target import Targets
+from relgraph.queries.store.advisories import CVES, Cve
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.filters import ProjectName
 from relgraph.queries.store.session import Session
@@ -33,9 +35,15 @@ class CveRow:
     project: str
     # No source speaks for this version. The status follows from when the fix came out.
     inferred: bool
+    # Set where the status rests on an advisory about this dependency. Such rows are counted apart.
+    module: str | None
 
 
-@question(CveRow, "id fixed_in severity text evidence", group_by="status", explain=(CVES,))
+_ORDER = (AFFECTED, UNKNOWN, FIXED, NOT_AFFECTED)
+_SHOWN = "id fixed_in severity module text evidence"
+
+
+@question(CveRow, _SHOWN, group_by="status", explain=(CVES,), has_brief=True)
 def cves(
     session: Session,
     version: Annotated[str, "The version to look at."],
@@ -48,57 +56,54 @@ def cves(
     'affected'
     """
     timeline, wanted = find_release(session, version, project)
-    evidence = Evidence(session, timeline.project)
-    named = load_cves(session, timeline.project)
-    rows = [_row(evidence, cve, wanted) for cve in reversed(named)]
-    rows.sort(key=lambda row: (AFFECTED, UNKNOWN, FIXED, NOT_AFFECTED).index(row.status))
-    counts = Counter(row.status for row in rows)
-    headline = (
-        f"{wanted}: {counts[AFFECTED]} affected, {counts[UNKNOWN]} unknown and "
-        f"{counts[FIXED]} fixed, of the {len(rows)} CVEs that the sources name."
-    )
-    if counts[NOT_AFFECTED]:
-        headline += f" It is not affected by the other {counts[NOT_AFFECTED]}, which came later."
-    affecting = {row.id for row in rows if row.status == AFFECTED}
-    if affecting:
-        headline += "\n" + _advice(evidence, [cve for cve in named if cve.id in affecting], wanted)
+    targets = Targets(evidence := Evidence(session, timeline.project))
+    statuses = {cve: cve_status(evidence, cve, wanted) for cve in reversed(targets.known.cves)}
+    rows = [cve_row(evidence, cve, wanted, found) for cve, found in statuses.items()]
+    rows.sort(key=lambda row: (bool(row.module), _ORDER.index(row.status)))
+    own = [row for row in rows if not row.module]
+    counts = Counter(row.status for row in own)
+    parts = (f"{counts[one]} {one}" for one in _ORDER if counts[one] or one != NOT_AFFECTED)
+    summary = f"{wanted}: {joined(parts)}, of the {len(own)} CVEs that the sources name."
+    target = patch_for(targets, wanted)
+    lines = [summary, go_to(timeline, wanted, target)]
+    if target:
+        fixed = [row.fixed_in for row in own if row.status == AFFECTED]
+        lines.append(still_open(target.release, fixed, "CVE"))
+    lines.append(about_dependencies(statuses.values()))
     if reason := timeline.why_unknown(wanted):
         session.note(f"This is only what older advisories imply: {reason}.")
     note_support(session, timeline.project, wanted)
-    if inferred := sum(row.inferred and row.status == FIXED for row in rows):
+    if inferred := sum(row.inferred and row.status == FIXED for row in own):
         session.note(
             f"For {inferred} of the fixed, that is inferred: the fix is older than line "
             f"{line_name(wanted.line)}."
         )
-    if any(cve.records for cve in named):
+    if any(cve.records for cve in statuses):
         session.note("No source names every CVE. Check the project's security announcements too.")
     else:
         session.note("The notes name only some CVEs. OSV records, given to `build`, add others.")
-    return Answer(rows, headline, CANNOT_TELL if reason else ANSWERED)
+    brief = (
+        [Table(CveRow, own, shown=tuple(_SHOWN.split()), group_by="status")]
+        if len(own) < len(rows)
+        else None
+    )
+    status = CANNOT_TELL if reason else ANSWERED
+    return Answer(rows, "\n".join(filter(None, lines)), status, brief=brief)
 
 
-def _row(evidence: Evidence, cve: Cve, version: Version) -> CveRow:
-    status, reason, inferred = found = cve_status(evidence, cve, version)
+def cve_row(evidence: Evidence, cve: Cve, version: Version, found: CveStatus) -> CveRow:
     fix = None if found.is_clear else first_fixed(evidence, cve, version)
     return CveRow(
         id=cve.id,
-        status=status,
+        status=found.status,
         fixed_in=fix and str(fix),
         severity=cve.severity,
         score=cve.score,
         components=sorted(cve.components),
-        evidence=reason,
+        evidence=found.evidence,
         prs=cve.prs,
         text=cve.text,
-        inferred=inferred,
+        inferred=found.inferred,
         project=evidence.timeline.project,
+        module=", ".join(cve.modules) if found.by_module else None,
     )
-
-
-def _advice(evidence: Evidence, affecting: list[Cve], version: Version) -> str:
-    best, total = release_fixing_cves(evidence, affecting, version), len(affecting)
-    if not best:
-        return "No later release in the graph is known to fix them."
-    if best.fixed == total:
-        return f"The smallest upgrade that fixes all the affected: {best.release}."
-    return f"No one release is known to fix them all; {best.release} fixes {best.fixed} of {total}."

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated, Unpack
 
-from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.model.versions import Version
 from relgraph.graph.support.text import counted
+from relgraph.queries.answers.advice import go_to, patch_for, still_open
 from relgraph.queries.answers.answer import CANNOT_TELL, Answer
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
+from relgraph.queries.evidence.cves.claim import AFFECTED
 from relgraph.queries.evidence.regressions import RegressionStatus, regressions_of
-from relgraph.queries.evidence.target import patch_with_fixes
+from relgraph.queries.evidence.target import Targets
 from relgraph.queries.store.changes import ChangeRow
 from relgraph.queries.store.filters import Filters, select
-from relgraph.queries.store.regressions import REGRESSIONS, RegressionFix, load_regressions
+from relgraph.queries.store.regressions import REGRESSIONS, load_regressions
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.typed_versions import find_release
 
@@ -56,8 +58,11 @@ def regressions(
         f"{wanted}{selection.aside}: affected by {len(affecting)} of the "
         f"{counted(len(rows), 'regression')} that the notes place at or before it."
     )
-    if affecting:
-        headline += "\n" + _advice(evidence, affecting, wanted)
+    target = patch_for(Targets(evidence), wanted)
+    fixed = [row.fixed_in for row in rows if row.status == AFFECTED]
+    advice = [go_to(timeline, wanted, target)]
+    advice += [still_open(target.release, fixed, "regression")] if target else []
+    headline = "\n".join(filter(None, [headline, *advice]))
     if unclear := [one.fix.change.label for one in found if one.is_affected is None]:
         session.note(
             "Left out, as only older lines list the fix and this one may not have needed it: "
@@ -72,13 +77,7 @@ def regressions(
         "A regression is known only once its fix has a note, so newer versions look better than "
         "they are."
     )
-    missing = timeline.missing(wanted, after=Version(*wanted.line))
-    unread = timeline.not_understood(wanted, Version(*wanted.line))
-    if (
-        reason := timeline.why_unknown(wanted)
-        or next(iter(unread), None)
-        or (missing and f"the graph lacks the notes of {', '.join(missing)}")
-    ):
+    if reason := timeline.why_incomplete(wanted):
         session.note(f"Cannot tell the whole answer: {reason}.")
         return Answer(rows, headline, CANNOT_TELL, is_complete=False)
     return Answer(rows, headline)
@@ -105,17 +104,9 @@ def regression_rows(
             status=one.status,
             introduced_in=str(one.origin.version),
             fixed_in=one.fixed_in and str(one.fixed_in),
-            condition=one.origin.condition or next(iter(one.fix.conditions), None),
+            condition=one.condition,
             caused_by=[cause.prs[0] for cause in one.fix.blamed if cause.prs],
             evidence=one.evidence,
         )
         for one in (*affected, *fixed)
     ]
-
-
-def _advice(evidence: Evidence, affecting: list[RegressionFix], version: Version) -> str:
-    best = patch_with_fixes(evidence, [fix.change for fix in affecting], version)
-    if not best:
-        return f"No later patch of {line_name(version.line)} in the graph fixes any of them."
-    share = "all" if best.fixed == len(affecting) else best.fixed
-    return f"The lowest patch that fixes most: {best.release}, which fixes {share} of them."

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from relgraph.graph.lexicon.cves import title_of_cve, vulnerabilities_in
 from relgraph.graph.lexicon.mitigations import Mitigation, mitigation_in
@@ -39,7 +40,7 @@ class Claims:
         return f"{self.feed or 'advisory'}, {self.place}"
 
 
-@dataclass
+@dataclass(eq=False)
 class Cve:
     id: str
     title: str | None = None
@@ -57,6 +58,16 @@ class Cve:
     @property
     def advisories(self) -> list[Claims]:
         return [*filter(None, [self.section]), *self.records]
+
+    @cached_property
+    def modules(self) -> list[str]:
+        """The dependencies that its records are about."""
+        return sorted({span.module for one in self.records for span in one.module_ranges})
+
+    @property
+    def is_only_of_a_dependency(self) -> bool:
+        """Neither the notes nor a record on the project itself name it."""
+        return not self.changes and all(one.module_ranges for one in self.advisories)
 
     @property
     def source(self) -> str | None:
@@ -114,7 +125,11 @@ def load_cves(session: Session, project: str, just: Iri | None = None) -> list[C
     entries = {one.iri for cve in cves.values() for fix in cve.fixes for one in fix.entries}
     texts = sources(session, entries)
     for cve in cves.values():
-        said = ((e.iri, mitigation_in(texts[e.iri][0])) for fix in cve.fixes for e in fix.entries)
+        said = (
+            (e.iri, mitigation_in(texts[e.iri][0], cve.id))
+            for fix in cve.fixes
+            for e in fix.entries
+        )
         cve.mitigations = {entry: found for entry, found in said if found}
     return sorted(cves.values(), key=lambda cve: _by_age(cve.id))
 

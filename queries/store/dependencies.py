@@ -121,7 +121,7 @@ class Bumps:
     def __init__(self, session: Session, timeline: Timeline) -> None:
         self._session, self._timeline = session, timeline
         self.highest, self.latest = map(lru_cache(2**12), (self._highest, self._latest))
-        self._moves, self._highest_first = map(lru_cache(2**12), (self._load, self._ranked))
+        self.moves, self._highest_first = map(lru_cache(2**12), (self._load, self._ranked))
 
     def _load(self, subject: str) -> list[tuple[Version, str]]:
         rows = self._session.run(_BUMPS, subject=[subject])
@@ -142,14 +142,12 @@ class Bumps:
         return next(contained, None)
 
     def _ranked(self, subject: str) -> list[tuple[Version, str]]:
-        moves = sorted(self._moves(subject), key=lambda move: move[1])
+        moves = sorted(self.moves(subject), key=lambda move: move[1])
         return sorted(moves, key=lambda move: loose_order(move[1]), reverse=True)
 
     def _latest(self, subject: str, version: Version) -> str | None:
         """Lower than the highest where a later release went back."""
-        contained = [
-            one for one in self._moves(subject) if self._timeline.contains(version, one[0])
-        ]
+        contained = [one for one in self.moves(subject) if self._timeline.contains(version, one[0])]
         return (
             max(sorted(contained), key=lambda move: (move[0], loose_order(move[1])))[1]
             if contained
@@ -175,13 +173,25 @@ def module_version(
     """The version of a module, or of Go, that a release has."""
     if module == GO:
         return bumps_of(session, timeline).latest(GO, version)
+    steps = _steps_of(session, timeline, module)
+    if own := next(
+        (one for one in reversed(steps) if timeline.contains(version, one.release)), None
+    ):
+        return None if timeline.missing(version, after=own.release.final) else own.new
+    return next((step.old for step in steps if step.release.line == version.line), None)
 
+
+def moves_of(session: Session, timeline: Timeline, module: str) -> list[Version]:
+    """The releases that change its version."""
+    if module == GO:
+        return [release for release, _ in bumps_of(session, timeline).moves(GO)]
+    return [step.release for step in _steps_of(session, timeline, module)]
+
+
+def _steps_of(session: Session, timeline: Timeline, module: str) -> list[_Step]:
     def load() -> list[_Step]:
         rows = session.run(_MODULE_STEPS, name=[module])
         own = (row for row in rows if project_of(row[0]) == timeline.project)
         return sorted((_Step(version_of(one), old, new) for one, old, new in own), key=_step_order)
 
-    steps = session.cached((_MODULE_STEPS, timeline.project, module), load)
-    if own := [step for step in steps if timeline.contains(version, step.release)]:
-        return None if timeline.missing(version, after=own[-1].release.final) else own[-1].new
-    return next((step.old for step in steps if step.release.line == version.line), None)
+    return session.cached((_MODULE_STEPS, timeline.project, module), load)

@@ -14,6 +14,7 @@ from relgraph.queries.store.typed_versions import TypedVersion, timeline_for, ty
 
 _YEAR_OR_MONTH = re.compile(r"((?:19|20)\d\d)(?:[-/.](0?[1-9]|1[0-2]))?", re.A)
 _MEANT_AS_A_DATE = re.compile(r"(?:19|20)\d\d[-/.]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d", re.A)
+_NO_DATES = "A date needs release dates, and the graph has none."
 _WRONG_WAY = "The range is the wrong way round: --since is after --until."
 
 
@@ -54,6 +55,17 @@ def release_range(
     return ReleaseRange(releases, first, last)
 
 
+def first_day_of(text: str, timelines: list[Timeline]) -> str:
+    """For an option that takes a date, and no version."""
+    if not (days := days_in(str(text))):
+        raise RelgraphError(
+            f"'{excerpt(str(text))}' is not a date like 2025-06-01, or is ambiguous."
+        )
+    if not all(timeline.newest_date for timeline in timelines):
+        raise RelgraphError(f"{_NO_DATES} Build it with release-dates.json or --git.")
+    return days.first
+
+
 def days_in(text: str) -> Days | None:
     text = text.strip()
     if found := _YEAR_OR_MONTH.fullmatch(text):
@@ -75,7 +87,9 @@ def days_in(text: str) -> Days | None:
 def _read_end(session: Session, text: str, projects: list[str]) -> TypedVersion | Days:
     typed, days = typed_version(text), days_in(text)
     looks_like_a_date = days or _MEANT_AS_A_DATE.match(text.strip())
-    if typed and (not looks_like_a_date or _is_a_release(session, typed, projects)):
+    # Almost any text with a digit could be some project's tag.
+    is_plain = not looks_like_a_date and re.match(r"(?:\D*\d+\.\d|v?\d{1,3}\Z)", text.strip())
+    if typed and (is_plain or _is_a_release(session, typed, projects)):
         return typed
     if days:
         return days
@@ -121,8 +135,7 @@ def _between_days(
     newest = {timeline: timeline.newest_date for timeline in releases if timeline.newest_date}
     if not newest:
         raise RelgraphError(
-            "A date needs release dates, and the graph has none. Give a version instead, or build "
-            "with release-dates.json or --git."
+            f"{_NO_DATES} Give a version instead, or build with release-dates.json or --git."
         )
     if undated := [timeline.project for timeline in releases if timeline not in newest]:
         session.note(f"Left out, as their releases have no dates: {', '.join(undated)}.")

@@ -219,6 +219,14 @@ class Timeline:
             return f"{version} is newer than the graph's newest release of its line, {newest}"
         return f"the graph has no notes for {version}"
 
+    def why_incomplete(self, version: Version) -> str | None:
+        """The same, also for the patches of its line before it."""
+        first = Version(*version.line)
+        missing = ", ".join(self.missing(version, after=first))
+        unread = next(iter(self.not_understood(version, first)), None)
+        lacking = f"the graph lacks the notes of {missing}" if missing else None
+        return self.why_unknown(version) or unread or lacking
+
     def _missing(self, version: Version, after: Version | None = None) -> tuple[str, ...]:
         """What `version` contains, and `after` does not, but the graph has no whole notes for."""
         if version.major >= _CALENDAR:

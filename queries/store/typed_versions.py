@@ -12,6 +12,7 @@ from relgraph.graph.support.text import excerpt
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.timeline import Timeline, timeline_of
 
+VENDORS_PATCH = "Vendors add patches of their own, so the vendor may have patched more."
 _TYPED = re.compile(
     rf"(?P<line>v?\d{{1,5}}\.\d{{1,4}})(?:\.[x*])?|(?P<full>{VERSION_PATTERN})(?P<vendor>[-+_]\S+)?",
     re.ASCII,
@@ -179,10 +180,7 @@ def _without_vendor(session: Session, typed: TypedVersion, timeline: Timeline) -
         )
         if builds or is_early:
             return typed.tag.version
-    session.note(
-        f"Read {version}{typed.vendor} as {version}. Vendors add patches of their own, "
-        "which these notes do not show."
-    )
+    session.note(f"Read {version}{typed.vendor} as {version}. {VENDORS_PATCH}")
     return version
 
 

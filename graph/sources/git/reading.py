@@ -36,6 +36,8 @@ def find_repositories(
         text = os.fspath(argument)
         named = re.fullmatch(rf"({PROJECT_PATTERN})=(.+)", text, re.S)
         named = None if os.path.lexists(text) else named
+        if "://" in text and not os.path.lexists(text):
+            raise RelgraphError(f"{clean(text)}: --git takes a folder. Clone the repository first.")
         repository = Repository(Path(named[2] if named else text))
         repository.lines("rev-parse", "--git-dir")
         project = (named[1] if named else project_of(repository)).lower()

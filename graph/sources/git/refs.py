@@ -1,5 +1,6 @@
 """Picks out the branches and tags that are the project's, and not a fork's or a user's own."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import counted
 
 MAX_REFS = 50_000
+_MADE_HERE = re.compile(
+    r"commit|revert|cherry-pick|am:|rebase.*\((?:pick|squash|fixup)|.*Merge made"
+)
 _LOCAL, _REMOTE, _TAG = "refs/heads/", "refs/remotes/", "refs/tags/"
 
 
@@ -36,14 +40,21 @@ def own_refs(repository: Repository, project: Project) -> Refs:
     }
     branches = {ref: commit for ref, commit in refs.items() if not ref.startswith(_TAG)}
     remotes = remotes_of(repository)
-    if not remotes or _is_bare(repository):
-        return Refs([Branch(_short(ref), commit) for ref, commit in branches.items()], tags, [])
+    chosen = own_remotes(remotes, project.name)
     own = {
-        ref: Branch(tracked, commit)
-        for remote in own_remotes(remotes, project.name)
+        ref: Branch(tracked, fetched)
+        for remote in chosen
         for ref, commit in branches.items()
-        if (tracked := remote.branch_at(ref))
+        if ref.startswith(_REMOTE) and (tracked := remote.branch_at(ref))
+        if (fetched := _as_fetched(repository, ref, commit) if remote.pushes_elsewhere else commit)
     }
+    if not own and (not remotes or _is_bare(repository)):
+        return Refs([Branch(_short(ref), commit) for ref, commit in branches.items()], tags, [])
+    if not own and chosen and any(ref.startswith(_REMOTE) for ref in branches):
+        raise RelgraphError(
+            f"{repository.shown}: it has another remote's branches, and none of {project.name}. "
+            "Run `git fetch --all` there."
+        )
     if not own:
         warning = (
             f"has no branch from a remote that is {project.name}, so only its tags are read. "
@@ -53,19 +64,35 @@ def own_refs(repository: Repository, project: Project) -> Refs:
     others = {
         ref: commit
         for ref, commit in branches.items()
-        if ref not in own
-        and (ref.startswith(_LOCAL) or any(one.branch_at(ref) for one in remotes.values()))
+        if ref.startswith(_LOCAL) or any(one.branch_at(ref) for one in remotes.values())
     }
-    unnoted = {
-        name: one for name, one in tags.items() if parse_release(name) not in project.releases
-    }
-    foreign = _foreign(repository, unnoted.values(), others, [one.commit for one in own.values()])
-    kept = {name: one for name, one in tags.items() if name not in unnoted or one not in foreign}
+    foreign = _foreign(repository, tags.values(), others, [one.commit for one in own.values()])
+    kept = {name: commit for name, commit in tags.items() if commit not in foreign}
     warning = (
-        f"has {counted(len(tags) - len(kept), 'version tag')} on branches that are not those of "
-        f"{project.name}. Such tags are not read."
+        f"has {counted(len(tags) - len(kept), 'version tag')} on commits that are not known to be "
+        f"those of {project.name}. Such tags are not read."
     )
     return Refs(list(own.values()), kept, [warning] * (kept != tags))
+
+
+def _reflog(repository: Repository, ref: str) -> list[tuple[str, str]]:
+    """Each commit that the ref has been at, and what moved it there. The newest comes first."""
+    arguments = (
+        "--walk-reflogs",
+        "--no-mailmap",
+        "--encoding=UTF-8",
+        "--ignore-missing",
+        "--format=%H %gs",
+        ref,
+        "--",
+    )
+    return [line.partition(" ")[::2] for line in repository.lines("log", *arguments)]
+
+
+def _as_fetched(repository: Repository, ref: str, commit: str) -> str | None:
+    """A push to a fork moves the ref too."""
+    moves = _reflog(repository, ref)
+    return next((one for one, why in moves if why != "update by push"), None if moves else commit)
 
 
 def _refs(repository: Repository) -> dict[str, str]:
@@ -82,7 +109,6 @@ def _refs(repository: Repository) -> dict[str, str]:
 
 
 def _is_bare(repository: Repository) -> bool:
-    """Also for a work tree of a bare clone, whose local branches are the remote's."""
     return repository.lines("config", "--local", "--type=bool", "core.bare") == ["true"]
 
 
@@ -93,17 +119,19 @@ def _short(ref: str) -> str:
 def _foreign(
     repository: Repository, tagged: Collection[str], others: dict[str, str], own: list[str]
 ) -> set[str]:
-    """The tagged commits that a fork's branch has, or that were made on a local one."""
+    """The tagged commits that a fork's branch has, or that were made here and never pushed."""
 
     def reached(tips: Iterable[str], *bases: str) -> set[str]:
         given = [*tips, *(f"^{commit}" for commit in (*own, *bases))]
         return set(repository.records(b"\n", "rev-list", "--stdin", given=given)) & set(tagged)
 
-    if not reached(others.values()):
+    if not (aside := reached(tagged)):
         return set()
-    foreign = reached(commit for ref, commit in others.items() if ref.startswith(_REMOTE))
+    made_here = (one for one, why in _reflog(repository, "HEAD") if _MADE_HERE.match(why))
+    forks = (commit for ref, commit in others.items() if ref.startswith(_REMOTE))
+    foreign = aside.intersection(made_here) | reached(forks)
     for ref in (one for one in others if one.startswith(_LOCAL)):
         # A branch may have been started from the tag of a release whose branch is gone.
-        start = repository.lines("rev-list", "--walk-reflogs", ref, "--")[-1:]
+        start = [commit for commit, _ in _reflog(repository, ref)[-1:]]
         foreign |= reached([others[ref]], *start)
     return foreign

@@ -18,6 +18,13 @@ _GITHUB = re.compile(
 class Remote:
     urls: list[str] = field(default_factory=list)
     refspecs: list[str] = field(default_factory=list)
+    push_urls: list[str] = field(default_factory=list)
+
+    @property
+    def pushes_elsewhere(self) -> bool:
+        pushed = Remote(self.push_urls)
+        is_same = self.project and pushed.project == self.project
+        return not (is_same or set(self.push_urls) <= set(self.urls))
 
     @property
     def project(self) -> str | None:
@@ -41,9 +48,10 @@ class Remote:
 
 def remotes_of(repository: Repository) -> dict[str, Remote]:
     remotes: dict[str, Remote] = defaultdict(Remote)
-    for key, value in repository.settings(r"^remote\..*\.(url|fetch)$"):
+    for key, value in repository.settings(r"^remote\..*\.(url|fetch|pushurl)$"):
         name, _, setting = key.removeprefix("remote.").rpartition(".")
-        (remotes[name].urls if setting == "url" else remotes[name].refspecs).append(value)
+        own = remotes[name]
+        {"url": own.urls, "fetch": own.refspecs, "pushurl": own.push_urls}[setting].append(value)
     # These have a short form such as `gh:owner/repo` written out.
     for line in repository.lines("remote", "--verbose"):
         if (found := re.match(r"(\S+)\t(.+) \(fetch\)", line)) and found[1] in remotes:
@@ -63,8 +71,11 @@ def project_of(repository: Repository) -> str:
 
 def own_remotes(remotes: dict[str, Remote], project: str) -> list[Remote]:
     """Failing one of its name, one that may be a mirror. Another on GitHub may be a fork."""
-    named = [one for one in remotes.values() if one.is_of(project)]
-    return named or _likeliest({name: one for name, one in remotes.items() if not one.project})
+    elsewhere = {name: one for name, one in remotes.items() if not one.project}
+    named = {name: one for name, one in elsewhere.items() if one.is_of(project)}
+    return [one for one in remotes.values() if one.project == project] or _likeliest(
+        named or elsewhere
+    )
 
 
 def _likeliest(remotes: dict[str, Remote]) -> list[Remote]:

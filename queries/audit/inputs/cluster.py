@@ -78,13 +78,11 @@ class _Reader:
         self._watched, self._progress = watched, cluster.progress
 
     def read(self, groups: Collection[str]) -> list[ClusterFile]:
+        version = self._kubectl.server_version()
         try:
-            version = self._kubectl.json("/version")
             served = self._kubectl.json("/apis").get("groups") or []
         except KubectlError as error:
-            raise RelgraphError(
-                f"Cannot read the cluster: {error}. `kubectl version` shows more."
-            ) from None
+            raise RelgraphError(f"Cannot ask the cluster what it serves: {error}.") from None
         server = Use(VERSION, "kube-apiserver", 1, "kube-apiserver", str(version.get("gitVersion")))
         # Listing a deprecated API shows in the metrics, so they come first.
         scrape, files = self._scrape(), [ClusterFile("cluster/version", [server])]

@@ -76,6 +76,15 @@ class Kubectl:
             raise KubectlError("the answer is not that of an API server")
         return found
 
+    def server_version(self) -> dict[str, Any]:
+        """The first thing to ask, so a failure means that the cluster cannot be read at all."""
+        try:
+            return self.json("/version")
+        except KubectlError as error:
+            raise RelgraphError(
+                f"Cannot read the cluster: {error}. `kubectl version` shows more."
+            ) from None
+
     def items(self, path: str, page_size: int, **selectors: str) -> Iterator[Any]:
         query = {"limit": str(page_size), **selectors}
         while True:

@@ -1,5 +1,6 @@
 """What the changes that fix a CVE say of it, in the notes and in git."""
 
+from relgraph.graph.lexicon.cves import withdraws_a_fix
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.queries.evidence.containment import Containment, Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN, CveStatus
@@ -31,7 +32,7 @@ def _is_revert(change: Change) -> bool:
     """Also where no link to its target was found. The patterns are slow to compile."""
     from relgraph.graph.lexicon.reverts import is_revert
 
-    return "revert" in change.kinds or is_revert(change.text)
+    return "revert" in change.kinds or is_revert(change.text) or withdraws_a_fix(change.text)
 
 
 def by_git(evidence: Evidence, cve: Cve, version: Version) -> CveStatus | None:

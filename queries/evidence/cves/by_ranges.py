@@ -1,6 +1,6 @@
 """What advisories and the versions of dependencies say of a CVE."""
 
-from relgraph.graph.model.versions import ModuleRange, Version, VersionRange, module_order
+from relgraph.graph.model.versions import Version, VersionRange, module_order
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import (
     AFFECTED,
@@ -56,11 +56,10 @@ def by_section(cve: Cve, version: Version, timeline: Timeline) -> CveStatus | No
 
 def by_record(evidence: Evidence, cve: Cve, record: Claims, version: Version) -> CveStatus | None:
     where = record.citation
-    if record.module_ranges:
-        return _by_module(evidence, record.module_ranges, version, where)
     later = [fix for fix in sorted(record.fixed) if fix > version]
-    if _spans_with(record, version):
-        until = f"until {later[0]}" if later else "with no known fix"
+    if spans := _spans_with(record, version):
+        until = "with no fixed version given" if spans[0].last else "with no known fix"
+        until = f"until {later[0]}" if later else until
         return CveStatus(AFFECTED, f"affected, {until} ({where})")
     if fixes := _contained_fixes(record, version):
         return CveStatus(FIXED, f"fixed in {fixes[-1]} ({where})")
@@ -112,9 +111,8 @@ def _starts_with_support(claims: Claims, start: Version, timeline: Timeline) -> 
     return max(len(lines), skipped) >= _SUPPORTED_LINES
 
 
-def _by_module(
-    evidence: Evidence, ranges: set[ModuleRange], version: Version, where: str
-) -> CveStatus | None:
+def by_module(evidence: Evidence, record: Claims, version: Version) -> CveStatus | None:
+    ranges, where = record.module_ranges, record.citation
     found = []
     for module in sorted({span.module for span in ranges}):
         used = module_version(evidence.session, evidence.timeline, module, version)
@@ -126,19 +124,20 @@ def _by_module(
         ]
         if not order:
             continue
-        if any(_is_before_its_end(order, span) for span in own):
-            return CveStatus(AFFECTED, f"it has {module} {used}, which is affected ({where})")
+        if ends := [span.fixed for span in own if span.contains(used or "")]:
+            until = (
+                f"until {max(filter(None, ends), key=module_order)}"
+                if any(ends)
+                else "with no known fix"
+            )
+            return CveStatus(
+                AFFECTED, f"it has {module} {used}, which is affected {until} ({where})"
+            )
         status, verdict = (
             (FIXED, "has the fix") if own else (NOT_AFFECTED, "is from before the flaw")
         )
         found.append(CveStatus(status, f"it has {module} {used}, which {verdict} ({where})"))
     return min(found, key=lambda one: one.status != FIXED, default=None)
-
-
-def _is_before_its_end(order: tuple[int, ...], span: ModuleRange) -> bool:
-    if span.fixed:
-        return order < module_order(span.fixed)
-    return not span.last_affected or order <= module_order(span.last_affected)
 
 
 def by_fixing_version(evidence: Evidence, cve: Cve, version: Version) -> CveStatus | None:

@@ -12,6 +12,8 @@ class CveStatus(NamedTuple):
     evidence: str
     # No source speaks for the version. It follows from when the fix was released.
     inferred: bool = False
+    # It rests on a record about a dependency, whose flawed code the project may never call.
+    by_module: bool = False
 
     @property
     def is_clear(self) -> bool:

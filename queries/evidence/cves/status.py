@@ -1,7 +1,5 @@
 """The decision. Each source makes its own claim, and they have to agree."""
 
-from collections.abc import Iterable
-
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.by_fixes import (
@@ -13,6 +11,7 @@ from relgraph.queries.evidence.cves.by_fixes import (
 )
 from relgraph.queries.evidence.cves.by_ranges import (
     by_fixing_version,
+    by_module,
     by_record,
     by_section,
     start_after,
@@ -26,10 +25,25 @@ from relgraph.queries.evidence.cves.claim import (
     CveStatus,
 )
 from relgraph.queries.store.advisories import Cve
-from relgraph.queries.store.timeline import Timeline
+from relgraph.queries.store.dependencies import moves_of
 
 
 def cve_status(evidence: Evidence, cve: Cve, version: Version) -> CveStatus:
+    """A record on a dependency decides only where the project's own sources do not."""
+    own = None if cve.is_only_of_a_dependency else own_status(evidence, cve, version)
+    claims = (by_module(evidence, one, version) for one in cve.records if one.module_ranges)
+    if not (of_modules := _agreed(list(filter(None, claims)))):
+        return own or CveStatus(UNKNOWN, _why_unknown(evidence, cve, version), by_module=True)
+    if not own or (own.status == UNKNOWN and not mitigation_only(evidence, cve, version)):
+        return of_modules._replace(by_module=True)
+    reasons = f"{own.evidence}; {of_modules.evidence}"
+    if own.is_clear and not of_modules.is_clear:
+        return CveStatus(UNKNOWN, f"the sources disagree: {reasons}", by_module=True)
+    return own._replace(evidence=reasons, inferred=own.inferred and own.status != of_modules.status)
+
+
+def own_status(evidence: Evidence, cve: Cve, version: Version) -> CveStatus:
+    """By the notes, git and the records on the project itself."""
     found = _agreed(_claims(evidence, cve, version)) or CveStatus(
         UNKNOWN, _why_unknown(evidence, cve, version)
     )
@@ -47,7 +61,11 @@ def _claims(evidence: Evidence, cve: Cve, version: Version) -> list[CveStatus]:
         stated or (None if of_git else by_notes(evidence, cve, version)),
         of_git,
         by_fixing_version(evidence, cve, version),
-        *(by_record(evidence, cve, record, version) for record in cve.records),
+        *(
+            by_record(evidence, cve, record, version)
+            for record in cve.records
+            if not record.module_ranges
+        ),
     ]
     if not any(claims):
         claims = [by_age(evidence, cve, version) or by_later_fix(evidence, cve, version)]
@@ -98,24 +116,22 @@ def _why_unknown(evidence: Evidence, cve: Cve, version: Version) -> str:
     return f"the advisory lists this version as neither affected nor fixed ({first.place})"
 
 
-def later_releases(timeline: Timeline, cves: Iterable[Cve], version: Version) -> list[Version]:
-    """Those in the graph, and those that an advisory names as fixed."""
-    named = {fix for cve in cves for claims in cve.advisories for fix in claims.fixed}
-    return [
-        one
-        for one in sorted({*timeline.releases, *named})
-        if one > version and (timeline.is_published(one) or one.final == version.final)
-    ]
-
-
 def first_fixed(evidence: Evidence, cve: Cve, version: Version) -> Version | None:
-    """The lowest published version after this one in which the CVE counts as fixed."""
-    named = {one for claims in cve.advisories for one in (*claims.fixed, *claims.announced)}
+    """The lowest published version after this one in which the CVE counts as fixed.
+
+    It may be one that an advisory names, and that the graph lacks.
+    """
+    timeline = evidence.timeline
+    stated = {one for claims in cve.advisories for one in claims.fixed}
+    named = stated | {one for claims in cve.advisories for one in claims.announced}
     named.update(release.final for change in cve.fixes for release in change.releases)
-    # A dependency can move in any release; otherwise only a named release or a new line can tell.
-    by_module = cve.fixing_versions or any(claims.module_ranges for claims in cve.records)
-    for option in later_releases(evidence.timeline, [cve], version):
-        could_tell = by_module or option in named or option.on_main
-        if could_tell and cve_status(evidence, cve, option).status == FIXED:
+    modules = {*cve.modules, *(span.module for span in cve.fixing_versions)}
+    for module in modules:
+        named.update(one.final for one in moves_of(evidence.session, timeline, module))
+    # Only such a release, or a new line, can tell anything new.
+    later = {*(one for one in timeline.releases if one.on_main or one in named), *stated}
+    for option in sorted(one for one in later if one > version):
+        is_open = timeline.is_published(option) or option.final == version.final
+        if is_open and cve_status(evidence, cve, option).status == FIXED:
             return option
     return None

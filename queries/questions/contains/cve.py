@@ -1,6 +1,7 @@
 """Whether a version has the fix for a CVE."""
 
 from relgraph.graph.model.versions import Version
+from relgraph.queries.answers.advice import MAY_NOT_CALL
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED
@@ -32,12 +33,14 @@ def answer_for_cve(
     sources_say = Evidence(session, timeline.project)
     rows = {version: _row(sources_say, cve, version) for version in patches}
     row = for_all_patches(rows) if typed.is_line_of(timeline) else rows[patches[0]]
+    if row.answer == UNLISTED and cve.is_only_of_a_dependency:
+        session.note(MAY_NOT_CALL)
     return contains_answer(session, [row], f"a fix for {cve.id}", patches[-1])
 
 
 def _row(sources_say: Evidence, cve: Cve, version: Version) -> ContainsRow:
     timeline = sources_say.timeline
-    status, evidence, _ = found = cve_status(sources_say, cve, version)
+    status, evidence, *_ = found = cve_status(sources_say, cve, version)
     answer = {FIXED: YES, AFFECTED: UNLISTED, NOT_AFFECTED: NOT_AFFECTED}.get(status, UNSURE)
     by_git = version in timeline.tags and cve.fixes and all(one.landings for one in cve.fixes)
     if not by_git and (reason := timeline.why_unknown(version)):

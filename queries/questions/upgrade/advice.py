@@ -1,42 +1,77 @@
 """Says which patch to go to, and why."""
 
+from collections.abc import Container
+
 from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.support.text import joined
+from relgraph.queries.answers.advice import beyond_patch
 from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.target import Cost, Target
+from relgraph.queries.evidence.target import Cost, Target, Targets, count_losses
 
 
-def advice(evidence: Evidence, target: Target, end: Version) -> list[str]:
-    best, costs, _ = target
+def target_of(targets: Targets, start: Version, end: Version, is_whole_line: bool) -> Target:
+    """Within a line, or for a bare line, it is what `status` advises, even if that is lower."""
+    if start.line == end.line:
+        return targets.patch_to_take(start)
+    return (is_whole_line and targets.patch_in(start, end.line)) or targets.patch_to_take(
+        start, end
+    )
+
+
+def advice(
+    targets: Targets, target: Target, start: Version, end: Version, shown: Container[str] | None
+) -> list[str]:
+    """`shown` are the changes that fit the filters, if there are any."""
+    best = target.release
+    asked = target if end in target.costs else targets.patch_to_take(start, end)
+    difference = _difference(asked.costs[end], target.costs[best])
     if best == end:
         later = (
             "no later patch in the graph is known to do better"
-            if len(costs) > 1
+            if max(target.costs) > end
             else f"it is the newest of {line_name(end.line)} in the graph"
         )
         lines = [f"Go to: {end}; {later}."]
+    elif best == start:
+        worse = f", which has {difference} than {end}" if difference else ""
+        lines = [f"No known CVE or regression calls for leaving {start}{worse}."]
+    elif best < end and asked.costs[end].weight == target.costs[best].weight:
+        lines = [f"Go to: {best} or later; {end} is as good."]
     else:
-        lines = [f"Go to: {best}, which {_gains(costs[end], costs[best])} than {end}."]
-    return lines + ([_lossless(evidence, target, end)] if costs[end].losses else [])
-
-
-def _gains(asked: Cost, best: Cost) -> str:
-    nouns = (
-        ("loss", "losses"),
-        ("CVE", "CVEs"),
-        ("regression", "regressions"),
-        ("known issue", "known issues"),
-    )
-    parts = [
-        f"{abs(before - after)} {'fewer' if after < before else 'more'} "
-        f"{noun[abs(before - after) != 1]}"
-        for before, after, noun in zip(asked, best, nouns, strict=True)
-        if before != after
+        beyond = beyond_patch(targets.evidence.timeline, target) if best > end else ""
+        why = f"has {difference}" if difference else "leaves less in doubt"
+        lines = [f"Go to: {best}, which {why} than {end}.{beyond}"]
+    return [
+        *lines,
+        _lossless(
+            targets.evidence, asked, min(end, best) if start.line == end.line else end, shown
+        ),
     ]
-    return f"has {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}"
 
 
-def _lossless(evidence: Evidence, target: Target, end: Version) -> str:
-    least = min(target.costs, key=lambda option: target.costs[option].losses)
+def _difference(asked: Cost, best: Cost) -> str:
+    parts = (
+        (best.losses - asked.losses, "loss", "losses"),
+        (best.cves - asked.cves, "CVE", "CVEs"),
+        (best.regressions - asked.regressions, "regression", "regressions"),
+        (best.known_issues - asked.known_issues, "known issue", "known issues"),
+    )
+    return joined(
+        f"{abs(more)} {'more' if more > 0 else 'fewer'} {nouns[abs(more) != 1]}"
+        for more, *nouns in parts
+        if more
+    )
+
+
+def _lossless(
+    evidence: Evidence, target: Target, end: Version, shown: Container[str] | None
+) -> str:
+    losses = {one: runs for one, runs in target.losses.items() if shown is None or one.iri in shown}
+    target = target._replace(losses=losses)
+    counts = {one: n for one, n in count_losses(losses, list(target.costs)).items() if one >= end}
+    if not counts[end]:
+        return ""
+    least = min(counts, key=counts.__getitem__)
     if not (lost := target.lost_in(least)):
         return f"The lowest target that loses nothing: {least}."
     fewest = (

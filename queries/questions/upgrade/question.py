@@ -11,8 +11,8 @@ from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN
-from relgraph.queries.evidence.target import KnownProblems, best_patch
-from relgraph.queries.questions.upgrade.advice import advice
+from relgraph.queries.evidence.target import Targets
+from relgraph.queries.questions.upgrade.advice import advice, target_of
 from relgraph.queries.questions.upgrade.breaks import breaks_table, no_longer_served
 from relgraph.queries.questions.upgrade.rows import (
     DEFAULTS,
@@ -27,10 +27,8 @@ from relgraph.queries.questions.upgrade.tables import (
     mark_unfiltered,
     side_tables,
 )
-from relgraph.queries.store.advisories import load_cves
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.filters import Filters, Unlisted, by_label, note_unlisted, select
-from relgraph.queries.store.known_issues import load_known_issues
 from relgraph.queries.store.matching import LISTED
 from relgraph.queries.store.regressions import load_regressions
 from relgraph.queries.store.session import Session
@@ -78,12 +76,8 @@ def compare(
     start, end = (one_version(session, version, timeline) for version in typed)
     selection = select(session, filters, timeline.project)
     evidence = Evidence(session, timeline.project)
-    problems = KnownProblems(
-        load_cves(session, timeline.project),
-        load_regressions(session, timeline.project, selection),
-        load_known_issues(session, timeline, end.line),
-    )
-    rows = Comparison(evidence, start, end).rows(selection, problems.cves)
+    targets = Targets(evidence)
+    rows = Comparison(evidence, start, end).rows(selection, targets.known.cves)
     if not unlisted:
         note_unlisted(session, sum(row.unlisted for row in rows))
         rows = [row for row in rows if not row.unlisted]
@@ -93,10 +87,10 @@ def compare(
     # With no notes at all, the merged PRs are the whole of what can be asked for.
     is_git_alone = unlisted and not (timeline.releases or untagged or timeline.tags.is_shallow)
     complete = is_git_alone or _note_limits(session, timeline, start, end)
-    fitting = problems._replace(
-        cves=cves_that_fit(session, problems.cves, filters, timeline.project)
-    )
-    tables = side_tables(evidence, start, end, rows, fitting)
+    own = [cve for cve in targets.known.cves if not cve.is_only_of_a_dependency]
+    cves = cves_that_fit(session, own, filters, timeline.project)
+    fixes = load_regressions(session, timeline.project, selection)
+    tables = side_tables(evidence, start, end, rows, cves, fixes, targets.known.issues(end.line))
     breaks = breaks_table(evidence, start, end, filters, rows)
     tables = {"hops": tables["hops"], "breaks": breaks} | tables
     if by_label(filters):
@@ -127,8 +121,9 @@ def compare(
     if is_git_alone:
         session.note("The graph has no notes, so it cannot tell which of these need action.")
     elif complete and start < end:
-        target = best_patch(evidence, start, end, selection, problems)
-        lines += advice(evidence, target, end)
+        target = target_of(targets, start, end, typed[1].is_line_of(timeline))
+        shown = {row.change for row in rows} if selection.restricts else None
+        lines += advice(targets, target, start, end, shown)
     status = ANSWERED if complete else CANNOT_TELL
     return Answer(rows, "\n".join(filter(None, lines)), status, tables, is_complete=complete)
 

@@ -11,7 +11,6 @@ from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN
 from relgraph.queries.evidence.cves.status import cve_status
 from relgraph.queries.evidence.regressions import KnownIssueStatus, known_issues_of, regressions_of
-from relgraph.queries.evidence.target import KnownProblems
 from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regression_rows
 from relgraph.queries.questions.upgrade.rows import (
     ACTION,
@@ -26,8 +25,10 @@ from relgraph.queries.questions.upgrade.rows import (
 from relgraph.queries.store.advisories import Cve
 from relgraph.queries.store.dependencies import DependencyRow, net_dependencies
 from relgraph.queries.store.filters import Filters, alternatives_in
+from relgraph.queries.store.known_issues import KnownIssue
 from relgraph.queries.store.labels import KINDS
 from relgraph.queries.store.names import find
+from relgraph.queries.store.regressions import RegressionFix
 from relgraph.queries.store.session import Session
 
 
@@ -156,25 +157,21 @@ def side_tables(
     start: Version,
     end: Version,
     rows: list[UpgradeRow],
-    problems: KnownProblems,
+    cves: list[Cve],
+    fixes: list[RegressionFix],
+    known_issues: list[KnownIssue],
 ) -> dict[str, Table]:
     timeline = evidence.timeline
-    running = {
-        one.fix.change
-        for one in regressions_of(evidence, problems.regressions, start)
-        if one.is_affected
-    }
+    running = {one.fix.change for one in regressions_of(evidence, fixes, start) if one.is_affected}
     brought = [
         one
-        for one in regressions_of(evidence, problems.regressions, end)
+        for one in regressions_of(evidence, fixes, end)
         if one.is_affected and one.fix.change not in running
     ]
-    issues = known_issue_rows(
-        known_issues_of(evidence, problems.known_issues, end), timeline.project
-    )
-    regressions, cves = (
+    issues = known_issue_rows(known_issues_of(evidence, known_issues, end), timeline.project)
+    regressions, shifts = (
         regression_rows(evidence, brought, end),
-        cve_changes(evidence, problems.cves, start, end),
+        cve_changes(evidence, cves, start, end),
     )
     dependencies = net_dependencies(evidence.session, timeline, start, end)
     urgent = partial(Table, urgent=True)
@@ -194,7 +191,7 @@ def side_tables(
             tuple(SHOWN.split()),
             unknown=evidence.session.lacks(2, "regressions"),
         ),
-        "cves": urgent(CveChangeRow, cves, "CVEs", CVE_COLUMNS),
+        "cves": urgent(CveChangeRow, shifts, "CVEs", CVE_COLUMNS),
         "dependencies": Table(DependencyRow, dependencies, "Net dependency changes"),
     }
 

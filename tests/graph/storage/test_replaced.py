@@ -51,3 +51,19 @@ def test_what_cannot_be_restored_changes_nothing(build):
     next(second.summary.replaced.glob("*.gz")).write_bytes(b"damaged")
     before = second.stored()
     assert second.run("build", "--restore").returncode == 2 and second.stored() == before
+
+
+def test_a_damaged_graph_does_not_push_out_the_one_that_was_kept(build):
+    build(history(("v1.29.0", "Mends the pump.", 70001)))
+    second = build(history(("v1.30.0", "Mends the pump.", 70002)))
+    assert second.summary.gone == ["1 release of kubernetes/kubernetes"]
+    next(second.folder.glob("*.gz")).write_bytes(b"damaged")
+    assert not build(history(("v1.31.0", "Mends the pump.", 70003))).summary.replaced
+    assert relgraph.open(second.summary.replaced).contains("v1.29.0", 70001).status == 0
+
+
+def test_no_answer_is_written_over_a_graphs_manifest(build):
+    built = build(history(("v1.30.0", "Mends the pump.", 70001)))
+    before = built.stored()
+    assert built.run("search", "pump", "-o", built.folder / "manifest.json").returncode == 2
+    assert built.stored() == before

@@ -195,6 +195,8 @@ def test_a_cve_has_its_own_title_and_a_mention_is_no_fix(build):
         (f"Rolled back the mitigation of {CVE}, as it stalls valves.", "unknown"),
         (f"Reverted the mitigation of {CVE}, as it stalls valves.", "unknown"),
         (f"The fix for {CVE} was reverted.", "unknown"),
+        (f"Removed the mitigation for {CVE}, which broke proxies.", "unknown"),
+        (f"Disabled the fix for {CVE} by default.", "unknown"),
         (f"Reverted the new valve mode to fix {CVE}.", "fixed"),
         (f"Added a test that valves are not vulnerable to {CVE}.", "fixed"),
     ],
@@ -261,6 +263,26 @@ def test_a_record_with_no_versions_is_listed_as_having_no_known_fix(build):
         (f"Limits the rate to address {CVE}. This does not fully prevent it.", "partial"),
         (f"Mitigates {CVE}. Set the `Seal` gate to `false` to opt out (it is on by default).", None),
         (f"Fixed {CVE}: the debug port is now disabled by default.", None),
+        (f"Adds an opt-in fix for {CVE} (--seal). It is off by default to keep the old behaviour.", "--seal"),
+        (f"Mitigates {CVE} with the Seal gate, disabled by default. It will be enabled by default later.", "Seal"),
+        (f"Fixed {CVE}. The fix only takes effect if SEAL=1 is set.", "SEAL=1"),
+        (f"Mitigates {CVE}: start the server with --seal to turn the check on.", "--seal"),
+        (f"Adds the --most flag to mitigate {CVE}. The default is unlimited.", "--most"),
+        (f"Fixed {CVE}. Set seal: true to opt into the fix.", "seal: true"),
+        (f"Fixed {CVE} with the --seal flag (default false).", "--seal"),
+        (f"Fixed {CVE} (partial).", "partial"),
+        (f"Adds a temporary workaround for {CVE}; a full fix will follow.", "partial"),
+        (f"Fixed {CVE} on Linux only; Windows is still affected.", "Windows"),
+        (f"{CVE}: no fix is available yet.", "no fix"),
+        (f"{CVE} affects this release and will be fixed later.", "no fix"),
+        (f"Updated the docs on how to work around {CVE}.", "no fix"),
+        (f"Fixed {CVE}: a spoofed address behind a proxy or API gateway.", None),
+        (f"Fixed {CVE}: a path traversal in the opt-in telemetry exporter.", None),
+        (f"Fixed {CVE}, which was only partially fixed before.", None),
+        (f"Fixed {CVE} by disabling entities. Users who need them must set --entities.", None),
+        (f"Fixed {CVE}: the debug endpoint is disabled by default.", None),
+        (f"Fixed {CVE} and CVE-2030-1002. The fix for CVE-2030-1002 is opt-in.", None),
+        (f"Rejects oversized uploads ({CVE}).", None),
         (f"Completes the partial fix for {CVE}.", None),
         (f"Mitigates {CVE}. If you relied on the port, you must set `--port`.", None),
     ],
@@ -325,3 +347,16 @@ def test_an_advisory_is_one_thing_under_its_ghsa_id_or_its_cve(build, naming, re
     graph = build({"a.md": notes} | ({"b.json": record} if record else {}), "acme/kiln").graph
     assert [(row.id, row.status) for row in graph.cves("1.0.0")] == [(name, "affected")]
     assert [graph.contains(version, GHSA).status for version in ("1.0.0", "1.1.0")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "events", "expected"),
+    [
+        ("SEMVER", [{"introduced": "1.30.0"}, {"fixed": "1.30.1"}], "before affected"),
+        ("GIT", [{"introduced": "0"}, {"fixed": "4f2a9c1e"}], "affected affected"),
+    ],
+)
+def test_a_records_list_of_versions_counts_beside_its_ranges(build, kind, events, expected):
+    own = {"package": {"name": "k8s.io/kubernetes"}, "versions": ["v1.29.0"]}
+    record = osv(CVE, "", affected=[own | {"ranges": [{"type": kind, "events": events}]}])
+    assert statuses(build({"a.md": EMPTY, "b.json": record}).graph, VERSIONS[:2]) == expected

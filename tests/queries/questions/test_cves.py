@@ -83,6 +83,6 @@ def test_cves_names_the_smallest_upgrade_and_never_says_safe(build):
     }
     graph = build("".join(release(f"v1.29.{n}", more=sections.get(n, "")) for n in range(6))).graph
     answer = graph.cves("v1.29.0")
-    assert answer.headline.endswith("The smallest upgrade that fixes all the affected: v1.29.3.")
+    assert "Go to: v1.29.3, which fixes 2 CVEs." in answer.headline
     assert [row.fixed_in for row in answer] == ["v1.29.3", "v1.29.1"]
     assert "safe" not in repr(graph.cves("v1.29.5")).lower()

@@ -56,7 +56,7 @@ def test_affected_come_first_and_the_headline_names_the_lowest_best_patch(build)
         (70000, "fixed", "v1.30.0", "v1.30.1"),
     ]
     assert answer[2].condition == "in default configurations"
-    assert "fixes most: v1.30.2, which fixes 2" in graph.regressions("v1.30.0").headline
+    assert "Go to: v1.30.2, which fixes 2 regressions" in graph.regressions("v1.30.0").headline
     assert (
         summary(graph.regressions("v1.30.1", since="1.29.3", until="1.29.3")) == summary(answer)[:1]
     )

@@ -264,6 +264,16 @@ def test_in_a_long_log_the_panic_counts_and_the_noise_does_not(build, joint, lev
     assert found(answer) == [70002] and "panic: close" in answer.notes[0]
 
 
+@pytest.mark.parametrize(
+    "mark", ["FATA[0301]", "\x1b[31mERROR\x1b[0m", "CRITICAL", "RuntimeError:"]
+)
+def test_the_last_word_of_other_loggers_counts(build, mark):
+    notes = [note("Syncs a valve.", 70001), note("Fixed a concurrent map write.", 70002)]
+    log = "".join(f"INFO syncs valve {'x' * n} error=nil\n" for n in range(300))
+    graph = build(release("v1.30.0", *notes)).graph
+    assert found(graph.search(f"{log}{mark} concurrent map write")) == [70002]
+
+
 def test_a_stack_trace_tells_one_panic_from_another(build):
     notes = [note(f"Fixed a nil pointer panic in the {part}.", n) for n, part in ((70001, "kiln"), (70002, "fan"), (70003, "pump"))]  # fmt: skip
     trace = (

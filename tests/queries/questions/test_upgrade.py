@@ -36,7 +36,7 @@ def test_the_decision_comes_first_and_the_unconfirmed_last(build):
         "v1.29.1 → v1.31.0: 5 gained (1 with action required), 1 lost.",
         "May break: 1 removal, 1 changed default.",
         "To do: 1 required action, at the top of the table.",
-        "Go to: v1.31.1, which has 1 fewer loss than v1.31.0.",
+        "Go to: v1.31.1, which has 1 fewer loss than v1.31.0. The newest patch is as good.",
         "The lowest target that loses nothing: v1.31.1.",
     ]
     assert "reverted on the way: #70012" in " ".join(answer.notes)

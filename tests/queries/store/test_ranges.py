@@ -62,6 +62,7 @@ def test_every_user_of_a_range_takes_dates(graph):
     [
         ("01/06/2024", None, "ambiguous"),
         ("2024-13-45", None, "does not exist"),
+        *((text, None, "or a date like") for text in ("24-06-01", "2024-Q2", "202406", "06-2024")),
         ("yesterday", None, "or a date like"),
         ("2024-06-01", "2024-05-01", "wrong way round"),
     ],
@@ -80,3 +81,9 @@ def test_a_release_that_is_named_for_the_calendar_is_still_a_version(build):
     notes = "## 2024.6.1\n\n- Mends the pump. (#2)\n\n## 2024.5.0\n\n- Adds a dial. (#1)\n"
     graph = build(notes, "acme/kiln").graph
     assert [origins(graph.search(since=one)) for one in ("2024.6.1", "2024.6")] == [[2], [2]]
+
+
+@pytest.mark.parametrize("command", [["search"], ["report", "sig", "node"]])
+def test_two_starts_are_refused(sample, command):
+    result = sample.run(*command, "--since=1.30", "--since=1.29")
+    assert result.returncode == 2 and "takes one value" in result.stderr

@@ -6,6 +6,8 @@ import pytest
 from histories import IDENTITY, Repo, git
 from support import Built
 
+import relgraph
+
 URL = "https://github.com/acme/kiln.git"
 
 
@@ -60,7 +62,9 @@ def test_a_forks_branches_and_tags_are_not_the_projects(upstream, name, project)
     graph = built(checkout, project)
     assert_same_as(upstream, graph)
     assert graph.graph.contains("v1.1.0", 4).status == 0
-    assert "1 version tag on branches that are not those of acme/kiln" in str(graph.summary)
+    assert "1 version tag on commits that are not known to be those of acme/kiln" in str(
+        graph.summary
+    )
 
 
 @pytest.mark.parametrize(("url", "project"), [(URL, ""), ("../upstream", "acme/kiln=")])
@@ -116,3 +120,37 @@ def test_settings_of_git_change_nothing(upstream, tmp_path, monkeypatch, options
     graph = built(copy)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "none"))
     assert_same_as(upstream, graph)
+
+
+@pytest.mark.parametrize("then", [["checkout", "--quiet", "master"], ["checkout", "-b", "later"]])
+def test_a_tag_on_a_commit_that_was_made_on_no_branch_is_not_read(upstream, then):
+    checkout = clone(upstream, "checkout")
+    git(checkout, "checkout", "--quiet", "v1.1.0")
+    git(checkout, *IDENTITY, "commit", "--allow-empty", "-m", "CANARY (#77)")
+    git(checkout, "tag", "v1.1.1")
+    git(checkout, *then)
+    assert_same_as(upstream, built(checkout, "acme/kiln="))
+
+
+def test_a_branch_that_was_pushed_to_a_fork_is_not_read(upstream):
+    checkout = clone(upstream, "checkout")
+    git(checkout, "remote", "set-url", "--push", "origin", clone(upstream, "fork", "--bare"))
+    work(checkout, "embargo", "origin/master", "CANARY (#77)")
+    git(checkout, "push", "origin", "embargo")
+    assert_same_as(upstream, built(checkout, "acme/kiln="))
+
+
+def test_a_bare_clone_that_tracks_the_project_is_read_as_a_checkout_is(upstream):
+    bare = clone(upstream, "bare", "--bare")
+    git(bare, "config", "remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*")
+    git(bare, "fetch", "origin")
+    git(bare, "worktree", "add", "--detach", "../tree")
+    work(bare.parent / "tree", "embargo", "origin/master", "CANARY (#77)")
+    assert_same_as(upstream, built(bare.parent / "tree", "acme/kiln="))
+
+
+def test_a_fork_whose_upstream_was_never_fetched_is_refused(upstream):
+    checkout = clone(upstream, "checkout")
+    git(checkout, "remote", "add", "upstream", URL)
+    with pytest.raises(relgraph.RelgraphError, match="git fetch --all"):
+        built(checkout)

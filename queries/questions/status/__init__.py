@@ -1,0 +1,1 @@
+"""Which patch should this version, or each of a fleet, take?"""
