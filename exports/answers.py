@@ -2,6 +2,7 @@
 
 import json
 
+from relgraph.exports.tabular import plans
 from relgraph.exports.tabular.sheets import Sheet, as_data, as_markdown, as_text, whole_answer
 
 ANSWER_FORMATS = ("table", "json", "csv", "markdown", "html", "json-full")
@@ -23,4 +24,11 @@ def write_sheet(sheet: Sheet, form: str, width: int | None = None) -> str:
         from relgraph.exports.html.pages import render
 
         return render("answer.html", title=sheet.title, sheet=sheet, sample=sheet.sample)
+    if plan := sheet.plan:
+        is_text = form != "markdown"
+        return (
+            plans.as_text(sheet, plan.rows, width)
+            if is_text
+            else plans.as_markdown(sheet, plan.rows)
+        )
     return as_markdown(sheet) if form == "markdown" else as_text(sheet, width)

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from relgraph.exports.html.notes import note_block, note_html
 from relgraph.exports.html.rows import Rows
 from relgraph.exports.html.wording import for_page
-from relgraph.exports.tabular import cells, sheets
+from relgraph.exports.tabular import cells, plans, sheets
 from relgraph.graph.support.files import cache_folder, replacing
 from relgraph.graph.support.text import opening
 from relgraph.queries.store.session import SAMPLE_NOTICE
@@ -91,6 +91,8 @@ def environment() -> jinja2.Environment:
         asset=lambda name: Markup(asset(name)),
         display=cells.display,
         grouped=sheets.grouped,
+        plan_sections=plans.sections,
+        plan_prs=plans.shown_prs,
         pr_url=sheets.pr_url,
         rows_as_html=Rows,
         shown_columns=sheets.shown_columns,

@@ -9,6 +9,7 @@ _FOR_A_PAGE = {
     "--since is after --until": "“Since” is after “Until”",
     "takes only --since, --until and --project": "can be narrowed only by period and project",
     "give it with --version": "put it in the field for a version",
+    " --all lists them.": "",
     "such as --sig": "such as a SIG",
     " --allow-service permits it.": "",
     "; a limit of 0 shows all": "",

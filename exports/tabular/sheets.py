@@ -28,6 +28,11 @@ class Sheet:
     sides: dict[str, Table] = field(default_factory=dict)
     is_complete: bool = True
 
+    @property
+    def plan(self) -> Table | None:
+        """An upgrade's plan has a layout of its own."""
+        return next((table for table in self.tables if table.in_brief_only and table.rows), None)
+
 
 def sheet_of(
     question: Question[..., Any],
@@ -49,7 +54,7 @@ def sheet_of(
             f"Showing the first {limit} of {len(main.rows):,} rows; a limit of 0 shows all."
         )
         main = replace(main, rows=main.rows[:limit])
-    others = [] if side_table else list(answer.tables.values())
+    others = [] if side_table else [one for one in answer.tables.values() if not one.in_brief_only]
     between = [table for table in others if table.urgent and table.rows]
     split = sum(row.urgent for row in main.rows) if between else 0
     tables = [
@@ -88,17 +93,17 @@ def pr_url(row: object) -> str | None:
     return f"{GITHUB}{project}/pull/" if project else None
 
 
-def _opening(sheet: Sheet) -> list[str]:
+def opening_of(sheet: Sheet) -> list[str]:
     return [SAMPLE_NOTICE] * sheet.sample + [sheet.headline] * bool(sheet.headline)
 
 
 def as_text(sheet: Sheet, width: int | None) -> str:
     tables = (_terminal(table, width) for table in sheet.tables if table.rows)
-    return "\n\n".join([*_opening(sheet), *tables]) + "\n"
+    return "\n\n".join([*opening_of(sheet), *tables]) + "\n"
 
 
 def as_markdown(sheet: Sheet) -> str:
-    parts = [cells.markdown(line) for text in _opening(sheet) for line in text.split("\n")]
+    parts = [cells.markdown(line) for text in opening_of(sheet) for line in text.split("\n")]
     parts += [f"> {cells.markdown(note)}" for note in sheet.notes]
     parts += [_markdown(table) for table in sheet.tables if table.rows]
     return "\n\n".join(parts) + "\n"

@@ -16,7 +16,7 @@ from relgraph.graph.rdf.vocabulary import Iri, local_name
 from relgraph.graph.support.text import counted
 from relgraph.queries.answers.answer import INCOMPLETE
 from relgraph.queries.profiles.lists import kinds_of
-from relgraph.queries.questions.upgrade.question import compare
+from relgraph.queries.questions.upgrade.question import Upgrade
 from relgraph.queries.questions.upgrade.rows import UpgradeRow
 from relgraph.queries.store.changes import Change, load_changes
 from relgraph.queries.store.filters import Filters
@@ -51,7 +51,7 @@ def upgrade_scene(
     session: Session, versions: Sequence[str], filters: Filters, view_filter: ViewFilter | None
 ) -> Scene:
     start, end = versions
-    answer = compare(session, versions, filters, has_table=False)
+    answer = Upgrade(session, versions, filters).answer(has_plan=False)
     rows = {row.change: row for row in answer if row.effect == "gained" or row.certain}
     changes = load_changes(session, map(Iri, rows))
     summary = (INCOMPLETE * (not answer.is_complete) + answer.headline).split("\n")

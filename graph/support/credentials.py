@@ -10,7 +10,7 @@ GITHUB_SITE, GITHUB_FILES = "https://github.com/", "https://raw.githubuserconten
 # A login ends at the last "@" before the host. "host:8080/" opens with no password, and after "/"
 # or before a digest or a version, "@" is a part of the path.
 _USER = r"""[^\s/:"<>\[\]()]{0,999}"""
-_PASSWORD = r""":(?!\d{1,5}[/)])(?:(?!\]\(|//)[^\s"<>]){0,2000}?"""
+_PASSWORD = r""":(?!\d{1,5}[/)])(?:(?!\]\(|/\\?/)[^\s"<>]){0,2000}?"""
 _BEFORE_HOST = r"(?<![/\[(,])@(?!sha\d+:|v\d+(?:\.\d+)+(?![\w.]*[a-z]{2}))(?![^\s/@\"<>()]{0,200}@)"
 _LOGINS = (
     rf"(?:(?<=//)|(?<=\\/\\/))(?!git@){_USER}(?:{_PASSWORD})?{_BEFORE_HOST}",

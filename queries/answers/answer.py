@@ -29,6 +29,8 @@ class Table:
     leads: bool = False
     # Whether it stands after the answer's urgent rows, and before the others.
     urgent: bool = False
+    # It restates the rows, so it is not shown beside them.
+    in_brief_only: bool = False
     # Why the graph cannot fill it, so that its lack of rows means nothing.
     unknown: str | None = None
 

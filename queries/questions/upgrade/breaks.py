@@ -7,13 +7,13 @@ from relgraph.graph.model.lifecycles import ABSENT, API, FIELD, HIDDEN, STOPPING
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Version, line_name, parse_line
 from relgraph.queries.answers.answer import Table
-from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.lifecycles.judge import Judge
 from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
 from relgraph.queries.evidence.lifecycles.verdicts import BREAKS
 from relgraph.queries.questions.upgrade.rows import UpgradeRow
 from relgraph.queries.store.filters import Filters, alternatives_in, by_label
 from relgraph.queries.store.lifecycles import FIRST_FORMAT_WITH_PHASES, things_entering
+from relgraph.queries.store.session import Session
 
 _SHOWN = ("since", "verdict", "kind", "component", "name", "event", "replacement", "prs")
 
@@ -34,19 +34,30 @@ class BreakRow:
     project: str
 
 
-def breaks_table(
-    evidence: Evidence, start: Version, end: Version, filters: Filters, rows: list[UpgradeRow]
-) -> Table:
-    session, found, unknown = evidence.session, [], None
-    if evidence.timeline.project == KUBERNETES and start.line < end.line:
-        if unknown := session.lacks(FIRST_FORMAT_WITH_PHASES, "what stops working, by name"):
-            session.note(unknown)
-        found = _rows(Judge(UpgradeContext(session, start, end)))
-    if by_label(filters):
-        prs = {pr for row in rows for pr in row.prs}
-        components = {one for own in alternatives_in(filters.get("component")) for one in own}
-        found = [one for one in found if prs & {*one.prs} or one.component in components]
-    return Table(BreakRow, found, "What stops working", _SHOWN, urgent=True, unknown=unknown)
+def breaks_between(session: Session, project: str, start: Version, end: Version) -> list[BreakRow]:
+    if project != KUBERNETES or start.line >= end.line:
+        return []
+    return _rows(Judge(UpgradeContext(session, start, end)))
+
+
+def breaks_table(session: Session, rows: list[BreakRow], is_looked_for: bool) -> Table:
+    unknown = (
+        session.lacks(FIRST_FORMAT_WITH_PHASES, "what stops working, by name")
+        if is_looked_for
+        else None
+    )
+    if unknown:
+        session.note(unknown)
+    return Table(BreakRow, rows, "What stops working", _SHOWN, urgent=True, unknown=unknown)
+
+
+def that_fit(breaks: list[BreakRow], filters: Filters, rows: list[UpgradeRow]) -> list[BreakRow]:
+    """With a filter on labels, those of the changes or the component that are shown."""
+    if not by_label(filters):
+        return breaks
+    prs = {pr for row in rows for pr in row.prs}
+    components = {one for own in alternatives_in(filters.get("component")) for one in own}
+    return [one for one in breaks if prs & {*one.prs} or one.component in components]
 
 
 def _rows(judge: Judge) -> list[BreakRow]:

@@ -1,0 +1,61 @@
+"""Finds where a note says that users must act, whatever its label."""
+
+import re
+from typing import NamedTuple
+
+from relgraph.graph.lexicon.clauses import clauses
+
+# What is to be done before the upgrade, what stops working, and what behaves differently.
+TO_DO, STOPS, DIFFERS = "to do", "stops", "differs"
+
+_ADAPT = r"(?:updat|upgrad|migrat|delet|adapt|adjust|install|chang|switch|remov|recreat|us[ei])"
+_REFUSE = r"(?:(?:reject|fail|disallow|refuse|forbid|den[iy])\w*|errors?\b|\w+ an error)"
+_WHO = r"(?:users|clients|consumers|operators|admin\w*|you|callers)"
+_EARLIER = r"(?:previous|old(?:er)?|former|prior|earlier)"
+_SAYS = {
+    TO_DO: (
+        r"\b(?:before|prior to) (?:you |the |an )?upgrad|\baction[ -]required\b",
+        rf"(?<!that )\b(?:must|needs? to|ha(?:ve|s) to|are required to) (?:\w+ )?(?:be )?{_ADAPT}",
+        r"\b(?:please|(?:ensure|make sure|be sure) to) (?:upgrade|update|migrate|switch|adapt)",
+        r"\bupdate your\b|\b(?:now|will) (?:require[sd]?|must)\b|\bmust now\b",
+        rf"\b{_WHO} (?:\w+ ){{0,9}}?(?:should|must) (?:now )?(?:{_ADAPT}|move|ensure|set|pass)",
+    ),
+    STOPS: (
+        r"\bno longer (?:be )?(?:allow|accept|support|work|possible|able|permit|valid|hono|resp)",
+        rf"\b(?:not|in)[ -]?compatible with (?:the )?{_EARLIER}",
+        rf"\b(?:now|will) (?:(?:now|be|hard|also|instead|\w+ly|detects and) ){{0,2}}{_REFUSE}",
+        r"\bnow (?:be )?(?:invalid|forbidden)|\bresults? in an error|\bwould cause an error",
+        r"\bvalidated strictly|\bstrict (?:deserial|decod|valid)|\bstrictly enabled",
+        r"^\W*(?:[\w-]+: )?(?:disallow|forbid|prohibit|tighten)(?:s|e?d)?\b(?!.* will )",
+        r"\b(?:may|might|will|can|could) break\b|\bbreaking change|\blose access\b|\bprohibited\b",
+    ),
+    DIFFERS: (
+        r"\b(?:was|were|been|is|are) renamed\b|^\W*(?:[\w-]+: )?renamed?\b|\bchanged from\b",
+        rf"\b{_EARLIER} behaviou?r (?:can|may)|\brel(?:y|ies|ied|ying) on th",
+        rf"\bto (?:restore|keep|retain|preserve) the {_EARLIER}|\bopt(?:ing)?[ -]out\b",
+    ),
+}
+_PATTERNS = {step: re.compile("|".join(own), re.I) for step, own in _SAYS.items()}
+# It tells of a bug that is gone, or of what only those who switch a new thing on will meet.
+_HARMLESS = re.compile(
+    r"(?i)^\W*(?:[\w-]+: )?(?:previously|before this|prior to this|in the past)\b"
+    r"|\bfix\w* (?:\S+ ){0,8}?(?:where|that|which|when|causing)\b"
+    r"|\bno action\b|\b(?:to|can) (?:be able to )?(?:use|activate|try) (?:this|it|the)\b"
+    r"|\b(?:when|if|once) (?:\S+ ){0,6}?(?:is |are )?(?:enabled|activated)\b"
+    r"|\buntil .{1,40} graduates|\bin a future\b|\bno longer (?:fail|reject|require)"
+)
+_ADDS = re.compile(r"(?i)\W*(?:[\w -]{1,30}: )?(?:add|introduc|implement|a new|new )")
+
+
+class Action(NamedTuple):
+    step: str
+    # The first of the note's clauses that say so.
+    clause: str
+
+
+def action_in(plain: str) -> Action | None:
+    telling = [one for one in clauses(plain) if not _HARMLESS.search(one)]
+    # What is new can refuse things and have an opt-out without changing anything that is there.
+    steps = [TO_DO] if _ADDS.match(plain) else list(_PATTERNS)
+    found = [(step, one) for one in telling for step in steps if _PATTERNS[step].search(one)]
+    return Action(min((step for step, _ in found), key=steps.index), found[0][1]) if found else None

@@ -1,0 +1,1 @@
+"""The upgrade as a plan that can be followed, hop by hop."""

@@ -1,0 +1,93 @@
+"""The lines of a hop that come from its notes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from relgraph.graph.lexicon import actions
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
+from relgraph.graph.support.text import counted, prose
+from relgraph.queries.questions.upgrade.plan.row import (
+    ALSO,
+    BEFORE,
+    DIFFERS,
+    STOPS,
+    PlanRow,
+    summary_of,
+)
+from relgraph.queries.questions.upgrade.rows import UpgradeRow
+
+GATE_REMOVAL, PROMOTION, DEPRECATION, OTHER = "gate removal", "promotion", "deprecation", "other"
+_STEP_OF = {actions.TO_DO: BEFORE, actions.STOPS: STOPS, actions.DIFFERS: DIFFERS}
+_GATES_ALONE = re.compile(r"(?i)\bfeature[ -]?(?:gate|flag)")
+_PROMOTES = re.compile(r"(?i)\b(?:promot|graduat)|\b(?:to|in|is|now) (?:beta|stable|GA)\b|\(beta\)")
+_FEW = 15
+_LONGEST_ROUTINE = 320
+
+
+def step_of(row: UpgradeRow) -> tuple[str, str | None]:
+    """Its step of the plan, or what it is folded as; and the words that say so."""
+    plain = prose(row.text)
+    action = actions.action_in(plain)
+    clause = action.clause if action else None
+    is_urgent = bool(action and action.step != actions.DIFFERS)
+    if row.action_required:
+        return BEFORE, clause
+    if REMOVAL in row.kinds:
+        are_gates = row.affects and all(re.fullmatch(r"[A-Z]\w+", one) for one in row.affects)
+        is_routine = are_gates and _GATES_ALONE.search(plain) and len(plain) < _LONGEST_ROUTINE
+        return GATE_REMOVAL if is_routine and not is_urgent else STOPS, clause
+    if action and (is_urgent or not _PROMOTES.search(plain)):
+        return _STEP_OF[action.step], clause
+    if DEFAULT_CHANGE in row.kinds:
+        return PROMOTION if _PROMOTES.search(plain) else DIFFERS, clause
+    return DEPRECATION if "deprecation" in row.kinds else OTHER, None
+
+
+def by_step(rows: Sequence[UpgradeRow]) -> dict[str, list[tuple[UpgradeRow, str | None]]]:
+    found = defaultdict(list)
+    for row in rows:
+        step, clause = step_of(row)
+        found[step].append((row, clause))
+    return found
+
+
+def line_of(
+    row: UpgradeRow, step: str, who: str | None = None, clause: str | None = None
+) -> PlanRow:
+    return PlanRow(
+        step=step, who=who, prs=row.prs[:1], summary=summary_of(row.text, clause), text=row.text
+    )
+
+
+def folded(step: str, rows: Sequence[UpgradeRow], summary: str) -> PlanRow:
+    prs = [row.prs[0] for row in rows if row.prs]
+    return PlanRow(step=step, prs=prs, summary=summary, text=summary, folds=len(rows))
+
+
+def routine(
+    steps: dict[str, list[tuple[UpgradeRow, str | None]]], in_all: int
+) -> Iterator[PlanRow]:
+    """`in_all` is the number of changes in the whole upgrade. A short one is listed whole."""
+    promoted, deprecated, others = (
+        [row for row, _ in steps[one]] for one in (PROMOTION, DEPRECATION, OTHER)
+    )
+    if in_all <= _FEW:
+        yield from (line_of(row, DIFFERS) for row in promoted)
+        yield from (line_of(row, ALSO) for row in (*deprecated, *others))
+        return
+    if promoted:
+        names = ", ".join(dict.fromkeys(name for row in promoted for name in row.affects))
+        summary = f"On by default now, as beta or stable: {counted(len(promoted), 'feature')}"
+        yield folded(DIFFERS, promoted, f"{summary} ({names})." if names else f"{summary}.")
+    counts = [
+        counted(len(own), what)
+        for own, what in ((deprecated, "deprecation"), (others, "other change"))
+        if own
+    ]
+    if counts:
+        yield folded(
+            ALSO,
+            [*deprecated, *others],
+            f"{' and '.join(counts)}, in which no need to act was found. --all lists them.",
+        )
