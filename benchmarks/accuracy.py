@@ -5,6 +5,7 @@ python benchmarks/accuracy.py gates GRAPH feature-gates.tsv
 python benchmarks/accuracy.py reverts GRAPH
 python benchmarks/accuracy.py kinds GRAPH
 python benchmarks/accuracy.py components GRAPH
+python benchmarks/accuracy.py plan GRAPH
 python benchmarks/accuracy.py search GRAPH symptoms.tsv
 """
 
@@ -153,6 +154,19 @@ def print_component_sample(graph: relgraph.Graph) -> None:
         )
 
 
+def score_plan(graph: relgraph.Graph) -> Score:
+    """A note counts as in the plan if it has a line of its own. Gates' removals are folded."""
+    labels = {int(row["pr"]): row["label"] for row in table(LABELS / "needs-action.tsv")}
+    lines = graph.upgrade("1.26", "1.28").tables["plan"].rows
+    steps = ("Do before", "Stops working", "Behaves differently")
+    listed = {pr for row in lines if row.step in steps and not row.folds for pr in row.prs}
+    given = {pr for pr in listed if labels.get(pr) in ("yes", "no")}
+    wanted = {pr for pr, label in labels.items() if label == "yes"}
+    if "--misses" in sys.argv:
+        print("missed:", *sorted(wanted - given), "\nneedless:", *sorted(given - wanted))
+    return Score(len(given & wanted), len(wanted), len(given & wanted), len(given))
+
+
 def score_search(graph: relgraph.Graph, table: Path) -> tuple[int, int]:
     """For how many queries the fix is in the top ten, and how many there are."""
     with table.open(encoding="utf-8") as file:
@@ -179,6 +193,8 @@ def main(task: str = "", *paths: str) -> None:
     elif task == "kinds":
         for kind, part in itertools.product(("removal", "default-change"), ("tuning", "held-out")):
             print(f"{kind}, {part}:", score_kind(relgraph.open(paths[0]), kind, part))
+    elif task == "plan":
+        print("notes that need action:", score_plan(relgraph.open(paths[0])))
     elif task == "search":
         print("top ten: {} of {}".format(*score_search(relgraph.open(paths[0]), Path(paths[1]))))
     elif task == "components":

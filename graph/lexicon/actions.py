@@ -14,7 +14,8 @@ _WHO = r"(?:users|clients|consumers|operators|admin\w*|you|callers)"
 _EARLIER = r"(?:previous|old(?:er)?|former|prior|earlier)"
 _SAYS = {
     TO_DO: (
-        r"\b(?:before|prior to) (?:you |the |an )?upgrad|\baction[ -]required\b",
+        r"\b(?:before|prior to) (?:you |the |an )?upgrad|\baction[ _-]required\b",
+        r"\bfor (?:the )?(?:\w+ ){0,3}developers\b|\brequires users to\b|\bplease remove\b",
         rf"(?<!that )\b(?:must|needs? to|ha(?:ve|s) to|are required to) (?:\w+ )?(?:be )?{_ADAPT}",
         r"\b(?:please|(?:ensure|make sure|be sure) to) (?:upgrade|update|migrate|switch|adapt)",
         r"\bupdate your\b|\b(?:now|will) (?:require[sd]?|must)\b|\bmust now\b",
@@ -22,15 +23,23 @@ _SAYS = {
     ),
     STOPS: (
         r"\bno longer (?:be )?(?:allow|accept|support|work|possible|able|permit|valid|hono|resp)",
+        r"\bnow (?:only (?:support|accept|allow)|(?:verif|validat|enforc)\w+ (?:that|to))",
+        r"\bmust (?:not )?(?:contain|be (?:a |an |valid|DNS|used))|\b(?:are|were) required to\b",
+        r"\b(?:is|are) not supported (?:for|any)|\bwill not (?:ship|be (?:built|published))",
+        r"\b(?:has|have) been (?:\w+ )?(?:removed|dropped)\b",
         rf"\b(?:not|in)[ -]?compatible with (?:the )?{_EARLIER}",
         rf"\b(?:now|will) (?:(?:now|be|hard|also|instead|\w+ly|detects and) ){{0,2}}{_REFUSE}",
         r"\bnow (?:be )?(?:invalid|forbidden)|\bresults? in an error|\bwould cause an error",
+        r"^\W*(?:[\w-]+: )?add\w* validation\b",
         r"\bvalidated strictly|\bstrict (?:deserial|decod|valid)|\bstrictly enabled",
         r"^\W*(?:[\w-]+: )?(?:disallow|forbid|prohibit|tighten)(?:s|e?d)?\b(?!.* will )",
         r"\b(?:may|might|will|can|could) break\b|\bbreaking change|\blose access\b|\bprohibited\b",
     ),
     DIFFERS: (
         r"\b(?:was|were|been|is|are) renamed\b|^\W*(?:[\w-]+: )?renamed?\b|\bchanged from\b",
+        r"^\W*(?:[\w-]+: )?(?:replaced \S+ (?:\w+ )?with|moved \S*/\S+ )|\bnow exits\b",
+        r"\bno longer (?:creat|set|emit|return|rais|includ|publish|expos)|\bnot .{1,40} anymore\b",
+        r"\b(?:will|to) revert (?:this|to the \w+) behaviou?r|\bshould use .{1,40} instead of\b",
         rf"\b{_EARLIER} behaviou?r (?:can|may)|\brel(?:y|ies|ied|ying) on th",
         rf"\bto (?:restore|keep|retain|preserve) the {_EARLIER}|\bopt(?:ing)?[ -]out\b",
     ),
@@ -40,11 +49,14 @@ _PATTERNS = {step: re.compile("|".join(own), re.I) for step, own in _SAYS.items(
 _HARMLESS = re.compile(
     r"(?i)^\W*(?:[\w-]+: )?(?:previously|before this|prior to this|in the past)\b"
     r"|\bfix\w* (?:\S+ ){0,8}?(?:where|that|which|when|causing)\b"
-    r"|\bno action\b|\b(?:to|can) (?:be able to )?(?:use|activate|try) (?:this|it|the)\b"
+    r"|\bno action\b|\b(?:to|can) (?:be able to )?(?:use (?:this|it)|activate|try)\b"
     r"|\b(?:when|if|once) (?:\S+ ){0,6}?(?:is |are )?(?:enabled|activated)\b"
     r"|\buntil .{1,40} graduates|\bin a future\b|\bno longer (?:fail|reject|require)"
+    r"|\b(?:limitation|restriction|warning|message|tests?|docs?|checks?)\b.{0,90} been removed"
 )
-_ADDS = re.compile(r"(?i)\W*(?:[\w -]{1,30}: )?(?:add|introduc|implement|a new|new )")
+_ADDS = re.compile(
+    r"(?i)\W*(?:[\w -]{1,30}: )?(?:add|introduc|implement|a new|new )(?!\w* (?:a breaking|validat))"
+)
 
 
 class Action(NamedTuple):

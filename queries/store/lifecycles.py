@@ -26,6 +26,13 @@ class Lifecycle(NamedTuple):
 
 
 def load_lifecycles(session: Session, things: Collection[Thing]) -> dict[Thing, Lifecycle]:
+    kept: dict[Thing, Lifecycle] = session.lifecycles
+    if fresh := [one for one in things if one not in kept]:
+        kept |= _load(session, fresh)
+    return {thing: kept[thing] for thing in things}
+
+
+def _load(session: Session, things: Collection[Thing]) -> dict[Thing, Lifecycle]:
     nodes = {thing: thing_iri(KUBERNETES, thing) for thing in things}
     steps = load_steps(session, nodes.values())
     stated: dict[Iri, dict[Iri, dict[str, list[Any]]]] = defaultdict(dict)

@@ -36,6 +36,8 @@ class Session:
         self._cache = backend.cache()
         # The changes that have been loaded, by IRI.
         self.changes: dict[Iri, Any] = self.cached("changes", dict) if shares_changes else {}
+        # For this question only, as users' files can name any number of things.
+        self.lifecycles: dict[Any, Any] = {}
 
     def cached(self, key: object, work_out: Callable[[], T]) -> T:
         """A value that depends on the graph alone, so that later questions can use it too."""

@@ -23,7 +23,6 @@ class UpgradeContext:
         # The sources that a verdict needed and the graph lacks.
         self.lacking: set[str] = set()
         self._evidence = Evidence(session, KUBERNETES)
-        self._lifecycles: dict[Thing, Lifecycle] = {}
 
     @property
     def hops(self) -> list[Line]:
@@ -35,12 +34,10 @@ class UpgradeContext:
 
     def load(self, things: Iterable[Thing]) -> None:
         """`lifecycle` loads what it lacks, but many are loaded faster together."""
-        self._lifecycles |= load_lifecycles(self.session, set(things) - self._lifecycles.keys())
+        load_lifecycles(self.session, set(things))
 
     def lifecycle(self, thing: Thing) -> Lifecycle:
-        if thing not in self._lifecycles:
-            self.load([thing])
-        return self._lifecycles[thing]
+        return load_lifecycles(self.session, [thing])[thing]
 
     def has(self, step: Step, version: Version) -> bool:
         """A note does not count where it was reverted, or left out of the final release."""

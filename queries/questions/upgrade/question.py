@@ -141,8 +141,8 @@ class Upgrade:
         if unconfirmed := sum(row.topic == UNCONFIRMED for row in kept):
             session.note(
                 f"{counted(unconfirmed, 'change')} of {self._start} could not be confirmed in "
-                f"{self._end}; they come last in the full list. Most such are fixes that only "
-                "the old branch needed, or that the target has under another note."
+                f"{self._end}; they come last in the full list. Most such are fixes that "
+                "only the old branch needed, or that the target has under another note."
             )
         return kept, len(rows) - len(kept)
 
@@ -151,8 +151,8 @@ class Upgrade:
         actions = sum(row.action_required for row in gained)
         required = f" ({actions} with action required)" if self._timeline.releases else ""
         return (
-            f"{self._start} → {self._end}{self._selection.aside}: {len(gained):,} gained{required}, "
-            f"{sum(row.certain for row in self._rows):,} lost."
+            f"{self._start} → {self._end}{self._selection.aside}: {len(gained):,} gained"
+            f"{required}, {sum(row.certain for row in self._rows):,} lost."
         )
 
     def _tables(self) -> dict[str, Table]:

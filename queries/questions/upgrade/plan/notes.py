@@ -20,7 +20,9 @@ from relgraph.queries.questions.upgrade.rows import UpgradeRow
 GATE_REMOVAL, PROMOTION, DEPRECATION, OTHER = "gate removal", "promotion", "deprecation", "other"
 _STEP_OF = {actions.TO_DO: BEFORE, actions.STOPS: STOPS, actions.DIFFERS: DIFFERS}
 _GATES_ALONE = re.compile(r"(?i)\bfeature[ -]?(?:gate|flag)")
-_PROMOTES = re.compile(r"(?i)\b(?:promot|graduat)|\b(?:to|in|is|now) (?:beta|stable|GA)\b|\(beta\)")
+_PROMOTES = re.compile(
+    r"(?i)\b(?:promot|graduat)|\b(?:to|in|is|now) (?:beta|stable|GA)\b|\(beta\)|enabled by def"
+)
 _FEW = 15
 _LONGEST_ROUTINE = 320
 
@@ -36,7 +38,9 @@ def step_of(row: UpgradeRow) -> tuple[str, str | None]:
     if REMOVAL in row.kinds:
         are_gates = row.affects and all(re.fullmatch(r"[A-Z]\w+", one) for one in row.affects)
         is_routine = are_gates and _GATES_ALONE.search(plain) and len(plain) < _LONGEST_ROUTINE
-        return GATE_REMOVAL if is_routine and not is_urgent else STOPS, clause
+        return GATE_REMOVAL if is_routine and not (
+            action and action.step == actions.TO_DO
+        ) else STOPS, clause
     if action and (is_urgent or not _PROMOTES.search(plain)):
         return _STEP_OF[action.step], clause
     if DEFAULT_CHANGE in row.kinds:
