@@ -154,10 +154,11 @@ def print_component_sample(graph: relgraph.Graph) -> None:
         )
 
 
-def score_plan(graph: relgraph.Graph) -> Score:
+def score_plan(graph: relgraph.Graph, part: str, start: str, end: str) -> Score:
     """A note counts as in the plan if it has a line of its own. Gates' removals are folded."""
-    labels = {int(row["pr"]): row["label"] for row in table(LABELS / "needs-action.tsv")}
-    lines = graph.upgrade("1.26", "1.28").tables["plan"].rows
+    labelled = table(LABELS / "needs-action.tsv")
+    labels = {int(row["pr"]): row["label"] for row in labelled if row["set"] == part}
+    lines = graph.upgrade(start, end).tables["plan"].rows
     steps = ("Do before", "Stops working", "Behaves differently")
     listed = {pr for row in lines if row.step in steps and not row.folds for pr in row.prs}
     given = {pr for pr in listed if labels.get(pr) in ("yes", "no")}
@@ -194,7 +195,8 @@ def main(task: str = "", *paths: str) -> None:
         for kind, part in itertools.product(("removal", "default-change"), ("tuning", "held-out")):
             print(f"{kind}, {part}:", score_kind(relgraph.open(paths[0]), kind, part))
     elif task == "plan":
-        print("notes that need action:", score_plan(relgraph.open(paths[0])))
+        for part, start, end in (("tuning", "1.26", "1.28"), ("held-out", "1.28", "1.29")):
+            print(f"{part}:", score_plan(relgraph.open(paths[0]), part, start, end))
     elif task == "search":
         print("top ten: {} of {}".format(*score_search(relgraph.open(paths[0]), Path(paths[1]))))
     elif task == "components":
