@@ -178,6 +178,27 @@ def score_search(graph: relgraph.Graph, table: Path) -> tuple[int, int]:
     return sum(found), len(rows)
 
 
+def score_search_by_version(graph: relgraph.Graph, path: Path, place: int) -> tuple[int, int]:
+    """The same for the top three, asked from the release before the fix's oldest backport
+    (`place` 0) or its newest (-1). With no backport, from the last release of the line before."""
+    with path.open(encoding="utf-8") as file:
+        asked = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+    def numbers(name: str) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", name)[:3]))
+
+    names = rows(graph, "SELECT ?n { [] a rg:Release ; rg:version ?n }")
+    finals = sorted((name for (name,) in names if "-" not in name), key=numbers)
+    found = 0
+    for row in asked:
+        releases = [numbers(name) for name in graph.search(row["pr"])[0].releases]
+        fixed = ([one for one in releases if one[2]] or releases)[place]
+        before = [name for name in finals if numbers(name) < fixed][-1]
+        hits = graph.search(row["query"], version=before)[:3]
+        found += any(int(row["pr"]) in hit.prs for hit in hits)
+    return found, len(asked)
+
+
 def main(task: str = "", *paths: str) -> None:
     if task == "backports":
         for exact in (False, True):
@@ -199,6 +220,9 @@ def main(task: str = "", *paths: str) -> None:
             print(f"{part}:", score_plan(relgraph.open(paths[0]), part, start, end))
     elif task == "search":
         print("top ten: {} of {}".format(*score_search(relgraph.open(paths[0]), Path(paths[1]))))
+        for line, place in (("oldest", 0), ("newest", -1)):
+            score = score_search_by_version(relgraph.open(paths[0]), Path(paths[1]), place)
+            print("top three, from before the {} backport: {} of {}".format(line, *score))
     elif task == "components":
         print_component_sample(relgraph.open(paths[0]))
     else:

@@ -4,7 +4,7 @@ from relgraph.queries.questions.collaborators import collaborators as _collabora
 from relgraph.queries.questions.contains.question import contains as _contains
 from relgraph.queries.questions.cves import cves as _cves
 from relgraph.queries.questions.experts import experts as _experts
-from relgraph.queries.questions.gaps import gaps as _gaps
+from relgraph.queries.questions.gaps.question import gaps as _gaps
 from relgraph.queries.questions.history import history as _history
 from relgraph.queries.questions.path import path as _path
 from relgraph.queries.questions.regressions import regressions as _regressions

@@ -49,12 +49,21 @@ def sheet_of(
     if main.unknown:
         raise RelgraphError(main.unknown)
     notes = list(answer.notes)
-    if limit and len(main.rows) > limit:
+
+    def limited(table: Table, of: str = "") -> Table:
+        if not limit or len(table.rows) <= limit:
+            return table
         notes.append(
-            f"Showing the first {limit} of {len(main.rows):,} rows; a limit of 0 shows all."
+            f"Showing the first {limit} of {len(table.rows):,} rows{of}; a limit of 0 shows all."
         )
-        main = replace(main, rows=main.rows[:limit])
-    others = [] if side_table else [one for one in answer.tables.values() if not one.in_brief_only]
+        return replace(table, rows=table.rows[:limit])
+
+    main = limited(main)
+    others = [
+        limited(one, f" of “{one.title}”") if one.is_limited else one
+        for one in answer.tables.values()
+        if not (side_table or one.in_brief_only)
+    ]
     between = [table for table in others if table.urgent and table.rows]
     split = sum(row.urgent for row in main.rows) if between else 0
     tables = [

@@ -22,6 +22,8 @@ _SAYS = {
         rf"\b{_WHO} (?:\w+ ){{0,9}}?(?:should|must) (?:now )?(?:{_ADAPT}|move|ensure|set|pass)",
     ),
     STOPS: (
+        r"\b(?:is|are) now (?:disabled|(?:switched|turned) off|off) by default",
+        r"\b(?:is|are|will be) automatically (?:deleted|removed|invalidated)\b",
         r"\bno longer (?:be )?(?:allow|accept|support|work|possible|able|permit|valid|hono|resp)",
         r"\bnow (?:only (?:support|accept|allow)|(?:verif|validat|enforc)\w+ (?:that|to))",
         r"\bmust (?:not )?(?:contain|be (?:a |an |valid|DNS|used))|\b(?:are|were) required to\b",
@@ -33,11 +35,16 @@ _SAYS = {
         r"^\W*(?:[\w-]+: )?add\w* validation\b",
         r"\bvalidated strictly|\bstrict (?:deserial|decod|valid)|\bstrictly enabled",
         r"^\W*(?:[\w-]+: )?(?:disallow|forbid|prohibit|tighten)(?:s|e?d)?\b(?!.* will )",
+        r"\b(?:will|does) not support\b(?!.* yet)|\b(?:is|are) now (?:ignored|unsupported)\b",
+        r"\bnow (?:\w+ ){0,3}validation error|\bnow (?:be )?(?:checked|validated) (?:when|on|at)\b",
         r"\b(?:may|might|will|can|could) break\b|\bbreaking change|\blose access\b|\bprohibited\b",
     ),
     DIFFERS: (
         r"\b(?:was|were|been|is|are) renamed\b|^\W*(?:[\w-]+: )?renamed?\b|\bchanged from\b",
         r"^\W*(?:[\w-]+: )?(?:replaced \S+ (?:\w+ )?with|moved \S*/\S+ )|\bnow exits\b",
+        r"\b(?:was|were|been) (?:replaced (?:with|by)|changed to)\b|\bnow assumes?\b",
+        r"^\W*(?:[\w -]+: )?(?:removed?|dropped) \S+ (?:\w+ ){0,2}from (?!the (?:doc|log|help))",
+        r"^\W*(?:[\w -]+: )?(?:switched|changed) (?:\S+ ){1,6}from \S+ to\b",
         r"\bno longer (?:creat|set|emit|return|rais|includ|publish|expos)|\bnot .{1,40} anymore\b",
         r"\b(?:will|to) revert (?:this|to the \w+) behaviou?r|\bshould use .{1,40} instead of\b",
         rf"\b{_EARLIER} behaviou?r (?:can|may)|\brel(?:y|ies|ied|ying) on th",
@@ -51,7 +58,8 @@ _HARMLESS = re.compile(
     r"|\bfix\w* (?:\S+ ){0,8}?(?:where|that|which|when|causing)\b"
     r"|\bno action\b|\b(?:to|can) (?:be able to )?(?:use (?:this|it)|activate|try)\b"
     r"|\b(?:when|if|once) (?:\S+ ){0,6}?(?:is |are )?(?:enabled|activated)\b"
-    r"|\buntil .{1,40} graduates|\bin a future\b|\bno longer (?:fail|reject|require)"
+    r"|\bnow (?:allows|visible)\b|\b(?:error|log) message (?:\w+ )?changed"
+    r"|\bno longer be validated|\buntil .{1,40} graduates|\bin a future\b|\bno longer (?:fail|reject|require)"
     r"|\b(?:limitation|restriction|warning|message|tests?|docs?|checks?)\b.{0,90} been removed"
 )
 _ADDS = re.compile(

@@ -1,18 +1,13 @@
 """Downloads Kubernetes' changelogs, JSON, dates, advisories and references into a cache."""
 
 import contextlib
-import io
 import json
 import re
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from relgraph.graph.lexicon.modules import repository_of
-from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import loose_order, parse_version
 from relgraph.graph.sources.downloads import (
     Downloader,
@@ -21,8 +16,8 @@ from relgraph.graph.sources.downloads import (
     ThrottledError,
     as_warning,
 )
+from relgraph.graph.sources.fetch_advisories import fetch_cve_feed, vulndb_files
 from relgraph.graph.sources.fetch_references import fetch_from_tags, fetch_keps, fetch_website
-from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 from relgraph.graph.support.credentials import GITHUB_FILES
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import locked
@@ -64,13 +59,17 @@ def _fetch_all(downloader: Downloader, addresses: Addresses) -> None:
     """The most useful first, as a host may throttle at any point."""
     minors = _changelogs(downloader, addresses.changelogs)
     downloader.get_optional({"release-dates.json": addresses.dates})
-    for files, base in ((_json_files, addresses.downloads), (_vulndb_files, addresses.vulndb)):
-        with as_warning(downloader):
-            downloader.get_optional(files(downloader, base))
     with as_warning(downloader):
-        _cve_feed(downloader, addresses.cve_feed)
+        downloader.get_optional(_json_files(downloader, addresses.downloads))
+    on_dependencies: dict[str, str] = {}
+    with as_warning(downloader):
+        own, on_dependencies = vulndb_files(downloader, addresses.vulndb)
+        downloader.get_optional(own)
+    with as_warning(downloader):
+        fetch_cve_feed(downloader, addresses.cve_feed)
     _references(downloader, addresses, minors)
     downloader.get_optional(dict(_drafts(minors, addresses.drafts)))
+    downloader.get_optional(on_dependencies)
 
 
 def _references(downloader: Downloader, addresses: Addresses, minors: list[int]) -> None:
@@ -137,48 +136,3 @@ def _json_files(downloader: Downloader, base: str) -> dict[str, str]:
         else:
             downloader.summary.warnings.append(f"{url}: cannot use the entry for {name!a}.")
     return files
-
-
-def _vulndb_files(downloader: Downloader, base: str) -> dict[str, str]:
-    """The records about Kubernetes' own modules."""
-    url = f"{base}/index/modules.json"
-    try:
-        identifiers = {
-            str(record["id"])
-            for module in json.loads(downloader.get(url, ".modules.json"))
-            if repository_of(module["path"]) == KUBERNETES
-            for record in module["vulns"]
-        }
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
-        raise DownloadError(f"{url}: not a JSON index of modules.") from error
-    return {
-        f"advisories/go-vulndb/{name}.json": f"{base}/ID/{name}.json"
-        for name in sorted(identifiers, reverse=True)
-        if re.fullmatch(r"GO-[0-9]{4}-[0-9]{1,9}", name)
-    }
-
-
-def _cve_feed(downloader: Downloader, url: str) -> None:
-    """One archive, as GitHub throttles those who download many files."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(downloader.get(url, ".cve-feed.zip"))) as archive:
-            records = {
-                found[1]: member
-                for member in archive.infolist()
-                if (
-                    found := re.fullmatch(
-                        r"[^/]+/vulns/(CVE-[0-9]{4}-[0-9]{1,9}\.json)", member.filename
-                    )
-                )
-            }
-            if not records or sum(member.file_size for member in records.values()) > MAX_FILE_BYTES:
-                raise DownloadError(
-                    f"{url}: it has no vulns/CVE-*.json, or more than {MAX_FILE_BYTES // 2**20} "
-                    "MiB of them."
-                )
-            for name, member in records.items():
-                downloader.put(
-                    f"{url}: {name}", f"advisories/cve-feed-osv/{name}", archive.read(member)
-                )
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise DownloadError(f"{url}: not a whole zip archive.") from error

@@ -31,6 +31,8 @@ class Table:
     urgent: bool = False
     # It restates the rows, so it is not shown beside them.
     in_brief_only: bool = False
+    # It can be as long as the answer's own rows, so a person is shown no more of it than of those.
+    is_limited: bool = False
     # Why the graph cannot fill it, so that its lack of rows means nothing.
     unknown: str | None = None
 

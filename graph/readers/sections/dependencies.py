@@ -1,6 +1,7 @@
 """Reads the generator's dependency bullets: `module: v1 → v2` under Added, Changed or Removed."""
 
 import re
+from collections.abc import Iterable
 
 from relgraph.graph.model.records import DependencyChange, Document
 from relgraph.graph.model.versions import Version
@@ -44,3 +45,9 @@ def take_dependencies(
                 )
             )
     return others
+
+
+def modules_in(lines: Iterable[str]) -> set[str]:
+    """Those that a changelog's dependency bullets name, without reading the rest of it."""
+    found = (_LINE.fullmatch(line.strip().lstrip("-* ")) for line in lines)
+    return {one["module"] for one in found if one}

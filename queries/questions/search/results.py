@@ -24,6 +24,7 @@ from relgraph.queries.questions.search.rows import (
     side_tables,
 )
 from relgraph.queries.questions.search.typed import Typed, pieces_of, read_typed
+from relgraph.queries.store.changes import load_changes
 from relgraph.queries.store.filters import Selection, note_unlisted
 from relgraph.queries.store.matching import matching
 from relgraph.queries.store.names import VULNERABILITY, UnknownNameError, find
@@ -79,7 +80,9 @@ class TextSearch:
         naming = [hit for hit in hits if hit.sort != WARNING and hit.node not in taken]
         headline = f"{counted(len(own), 'change')} with the PR {label}{self._selection.aside}."
         headline += f" Then {len(naming)} with that number in the text." * bool(naming)
-        return Answer(own + self._rows(matcher, naming), headline, tables=side_tables([]))
+        return Answer(
+            own + self._rows(matcher, self._in_order(naming)), headline, tables=side_tables([])
+        )
 
     def _by_words(self, typed: Typed, patches: list[Version]) -> Answer[SearchRow]:
         for note in typed.notes:
@@ -94,22 +97,38 @@ class TextSearch:
         }
         hits = [hit for hit in hits if hit.sort != WARNING]
         whole = sum(hit.tier < PARTIAL for hit in hits)
-        rows = self._rows(matcher, hits[: whole + _MOST_PARTIAL])
+        rows = self._rows(matcher, self._best(hits, patches))
         note_absent(self._session, matcher)
         if not (whole or patches):
             note_version_among(self._session, typed.words)
         headline = f"{counted(whole, 'change')} with all of these words{self._selection.aside}."
         if some := len(rows) - whole:
             best = "the best " if len(hits) > len(rows) else ""
-            headline += f" {'Then' if whole else 'Below:'} {best}{some} with some of them."
+            lead = ("And" if patches else "Then") if whole else "Below:"
+            headline += f" {lead} {best}{some} with some of them."
         if not whole and any(len(words) == len(typed.words) for words in warnings.values()):
             headline = f"A CVE or known issue matches. {headline}"
         return Answer(rows, headline, tables=side_tables(self._warning_rows(warnings, patches)))
 
-    def _rows(self, matcher: Matcher, hits: list[Hit]) -> list[SearchRow]:
+    def _best(self, hits: list[Hit], patches: list[Version]) -> list[Hit]:
+        """All that have every word, and the best of the others."""
+        if not patches:
+            return self._in_order(hits[: sum(hit.tier < PARTIAL for hit in hits) + _MOST_PARTIAL])
+        # Imported late: a plain search needs none of the rules of evidence.
+        from relgraph.queries.questions.search.version_ranking import for_version
+
+        ranked = for_version(self._session, hits, patches[0])
+        surplus = set([hit for hit in ranked if hit.tier == PARTIAL][_MOST_PARTIAL:])
+        return [hit for hit in ranked if hit not in surplus]
+
+    def _in_order(self, hits: list[Hit]) -> list[Hit]:
+        """Of two with one score, the newer comes first."""
         by_node = {hit.node: hit for hit in hits}
-        plain = newest_first(self._session, by_node)
-        ranked = sorted(map(by_node.__getitem__, plain), key=lambda hit: (hit.tier, -hit.score))
+        newest = (by_node[one.iri] for one in reversed(load_changes(self._session, by_node)))
+        return sorted(newest, key=lambda hit: (hit.tier, -hit.score))
+
+    def _rows(self, matcher: Matcher, ranked: list[Hit]) -> list[SearchRow]:
+        plain = newest_first(self._session, (hit.node for hit in ranked))
         rows = [
             replace(
                 plain[hit.node],
