@@ -36,14 +36,15 @@ _SAYS = {
         r"\bvalidated strictly|\bstrict (?:deserial|decod|valid)|\bstrictly enabled",
         r"^\W*(?:[\w-]+: )?(?:disallow|forbid|prohibit|tighten)(?:s|e?d)?\b(?!.* will )",
         r"\b(?:will|does) not support\b(?!.* yet)|\b(?:is|are) now (?:ignored|unsupported)\b",
-        r"\bnow (?:\w+ ){0,3}validation error|\bnow (?:be )?(?:checked|validated) (?:when|on|at)\b",
+        r"\bnow (?:be )?(?:checked|validated) (?:when|on|at)\b",
         r"\b(?:may|might|will|can|could) break\b|\bbreaking change|\blose access\b|\bprohibited\b",
     ),
     DIFFERS: (
         r"\b(?:was|were|been|is|are) renamed\b|^\W*(?:[\w-]+: )?renamed?\b|\bchanged from\b",
         r"^\W*(?:[\w-]+: )?(?:replaced \S+ (?:\w+ )?with|moved \S*/\S+ )|\bnow exits\b",
         r"\b(?:was|were|been) (?:replaced (?:with|by)|changed to)\b|\bnow assumes?\b",
-        r"^\W*(?:[\w -]+: )?(?:removed?|dropped) \S+ (?:\w+ ){0,2}from (?!the (?:doc|log|help))",
+        r"^\W*(?:[\w -]+: )?(?:removed?|dropped) \S+ (?:\w+ ){0,2}from\b"
+        r"(?!.{0,40}\b(?:doc|log|help|message|check))",
         r"^\W*(?:[\w -]+: )?(?:switched|changed) (?:\S+ ){1,6}from \S+ to\b",
         r"\bno longer (?:creat|set|emit|return|rais|includ|publish|expos)|\bnot .{1,40} anymore\b",
         r"\b(?:will|to) revert (?:this|to the \w+) behaviou?r|\bshould use .{1,40} instead of\b",
@@ -59,7 +60,8 @@ _HARMLESS = re.compile(
     r"|\bno action\b|\b(?:to|can) (?:be able to )?(?:use (?:this|it)|activate|try)\b"
     r"|\b(?:when|if|once) (?:\S+ ){0,6}?(?:is |are )?(?:enabled|activated)\b"
     r"|\bnow (?:allows|visible)\b|\b(?:error|log) message (?:\w+ )?changed"
-    r"|\bno longer be validated|\buntil .{1,40} graduates|\bin a future\b|\bno longer (?:fail|reject|require)"
+    r"|\bno longer be validated|\buntil .{1,40} graduates|\bin a future\b"
+    r"|\bno longer (?:fail|reject|require)"
     r"|\b(?:limitation|restriction|warning|message|tests?|docs?|checks?)\b.{0,90} been removed"
 )
 _ADDS = re.compile(

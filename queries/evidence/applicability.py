@@ -34,7 +34,7 @@ class Applicability:
         things = (thing for kinds in self._named.values() for own in kinds for thing in own)
         self._steps = load_steps(session, things)
         self._reverted: dict[Change | None, list[Change]] = defaultdict(list)
-        for link in load_reverts(session, [one for one in changes if one.has_reverts]):
+        for link in load_reverts(session, changes):
             if link.is_revert and link.confidence >= LIKELY:
                 self._reverted[link.by].append(link.target)
 

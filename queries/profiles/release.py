@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from relgraph.graph.model.versions import Version
+from relgraph.queries.answers.advice import go_to, patch_for
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.regressions import KnownIssueStatus, known_issues_of
+from relgraph.queries.evidence.target import Targets
 from relgraph.queries.profiles.lists import (
     ChangeList,
     ListFilter,
@@ -34,6 +36,8 @@ class ReleaseProfile(NamedTuple):
     next: Version | None
     # That of its line.
     newest: Version
+    # Which patch to take, as `status` words it.
+    advice: str
     known_issues: list[KnownIssueStatus]
     # Those that it fixes, by an advisory or a note.
     cves: list[Cve]
@@ -49,7 +53,7 @@ def release_profile(
     changes = load_changes(session, changes_about(session, thing))
     changes.sort(key=lambda change: change.prs, reverse=True)
     issues = load_known_issues(session, timeline, version.line)
-    facts = timeline.releases.get(version)
+    facts, evidence = timeline.releases.get(version), Evidence(session, timeline.project)
     if reason := timeline.why_unknown(version) or timeline.unread.get(version):
         session.note(f"This is not all that it brings: {reason}.")
     steps = modules_of_release(session, thing.iri)
@@ -61,7 +65,8 @@ def release_profile(
         ends_of_life(session, timeline.project).get(version.line),
         *_neighbours(timeline, version),
         timeline.newest(version.line),
-        known_issues_of(Evidence(session, timeline.project), issues, version),
+        go_to(timeline, version, patch_for(Targets(evidence), version)),
+        known_issues_of(evidence, issues, version),
         [cve for cve in load_cves(session, timeline.project) if _fixes(version, cve)],
         [change for change in changes if change.action_required],
         change_list(session, changes, list_filter),

@@ -12,6 +12,7 @@ from relgraph.queries.catalogue import QUESTIONS
 
 # Arguments with which each question gives rows on the sample.
 ASKED = {
+    "status": ["prod=v1.29.6 stage=1.30.2"],
     "backports": [126044],
     "contains": ["v1.29.7", 125767],
     "upgrade": ["v1.28.9", "v1.31.2"],
@@ -58,7 +59,11 @@ def test_every_question_is_a_read_only_tool_with_the_same_answer(sample):
         assert (said["status"], said["headline"]) == (answer.status, answer.headline)
         assert said["total"] == len(answer) and set(answer.notes) <= set(said["notes"])
         assert json.loads(result.content[0].text) == said
-    assert results[1].structured_content["rows"][0]["evidence"].startswith("listed in v1.29.7")
+    # An assistant may not have the server read a file or ask a cluster.
+    assert set(tools["status"].input_schema["properties"]).isdisjoint(
+        ("fleet", "cluster", "context")
+    )
+    assert results[2].structured_content["rows"][0]["evidence"].startswith("listed in v1.29.7")
 
 
 def test_a_result_is_bounded_and_says_so_and_can_be_paged(build):

@@ -193,7 +193,7 @@ def test_every_kind_of_node_has_a_page(site, sample):
         ("/ask/contains?version=1.31.0&pr=123513", 200, "landed again"),
         ("/node?thing=v1.31.2", 200, "/ask/regressions?version=v1.31.2"),
         ("/ask/upgrade?from=1.28.15&to=1.29.7&limit=-1", 400, "A limit is a number of rows"),
-        ("/ask/upgrade?from=1.28.15&to=1.29.7", 200, "table=hops&amp;format=csv"),
+        ("/ask/upgrade?from=1.28.15&to=1.29.7&all=on", 200, "table=hops&amp;format=csv"),
         ("/ask/upgrade?from=1.28.15&to=1.29.7&table=hops&format=csv", 200, "hop,gained"),
         ("/ask/upgrade?from=1.28.15&to=1.29.7&table=x", 400, "Its side tables are"),
         ("/ask/upgrade?from=1.28.15&to=1.39.0&format=json-full", 200, '"status": 2'),
@@ -253,7 +253,7 @@ def test_a_page_is_kept_but_a_users_query_runs_again(sample):
 def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):
     page.goto(site)
     forms = [link.get_attribute("href") for link in page.locator(".cards a").all()]
-    assert len(forms) == 14 and all(requests.get(site + form).status_code == 200 for form in forms)
+    assert len(forms) == 15 and all(requests.get(site + form).status_code == 200 for form in forms)
     page.click("[name=version]")
     page.keyboard.type("v1.30.2")
     page.keyboard.press("Tab")

@@ -120,4 +120,4 @@ def test_a_changelog_fills_in_for_an_empty_body(pump):
 
 def test_a_paragraph_that_fixes_a_cve_is_a_note(pump):
     graph = pump(changelog(*three(patch="A newer library fixes CVE-2030-1001.\n\n- A leak (#20)")))
-    assert [graph.contains(v, "CVE-2030-1001").status for v in ("1.0.0", "1.0.1")] == [2, 0]
+    assert [graph.contains(v, "CVE-2030-1001").status for v in ("1.0.0", "1.0.1")] == [1, 0]

@@ -326,8 +326,10 @@ def test_a_draft_never_replaces_a_release_and_a_prerelease_is_no_target(build, s
     ]
     built = build({"releases.json": json.dumps(records[::step])})
     assert listings(built) == {("v1.0.2", 20), ("v1.0.1", 12), ("v1.0.0", 1)}
-    answer = built.graph.contains("1.0", 12)
-    assert answer[0].version == "v1.0.1" and not any("JSON" in note for note in answer.notes)
+    answer = built.graph.upgrade("1.0.0", "1.0")
+    assert answer.headline.startswith("v1.0.0 → v1.0.1:") and not any(
+        "JSON" in note for note in answer.notes
+    )
     assert built.of(20, "rg:release/rg:prerelease") == {True}
 
 

@@ -202,3 +202,19 @@ def test_a_damaged_cache_is_fetched_anew(mirror, tmp_path, name):
     before = cached(tmp_path)
     (tmp_path / "cache/kubernetes" / name).write_text('{"CHANGELOG/CHANGELOG-1.30.md": 3}')
     assert fetch(mirror.url).returncode == 0 and cached(tmp_path) == before
+
+
+def test_fetch_gets_the_advisories_on_go_and_on_the_modules_that_the_notes_name(mirror):
+    bump = "## Dependencies\n\n### Changed\n- example.com/net: v0.1.0 → v0.3.0\n"
+    mirror.files["/log/CHANGELOG-1.30.md"] = release("v1.30.1", more=bump) + release("v1.30.0")
+    modules = {"example.com/net": 1, "stdlib": 2, "example.com/other": 3}
+    index = [{"path": path, "vulns": [{"id": f"GO-2030-000{n}"}]} for path, n in modules.items()]
+    mirror.files["/vulndb/index/modules.json"] = json.dumps(index)
+    for path, n in modules.items():
+        record = osv(f"GO-2030-000{n}", "i0 f0.2.0", f"CVE-2030-100{n}", module=path)
+        mirror.files[f"/vulndb/ID/GO-2030-000{n}.json"] = record
+    fetch(mirror.url)
+    assert [path[-6] for path, _ in mirror.log if "/ID/" in path] == ["2", "1"]
+    relgraph.build()
+    answer = relgraph.open().contains("v1.30.0", "CVE-2030-1001")
+    assert (answer.status, answer[0].nearest) == (1, "v1.30.1") and "v0.1.0" in answer.headline

@@ -35,7 +35,6 @@ def test_the_decision_comes_first_and_the_unconfirmed_last(build):
     assert answer.headline.split("\n") == [
         "v1.29.1 → v1.31.0: 5 gained (1 with action required), 1 lost.",
         "May break: 1 removal, 1 changed default.",
-        "To do: 1 required action, at the top of the table.",
         "Go to: v1.31.1, which has 1 fewer loss than v1.31.0. The newest patch is as good.",
         "The lowest target that loses nothing: v1.31.1.",
     ]
@@ -56,7 +55,7 @@ def test_a_downgrade_loses_for_certain(build):
 
 def test_side_tables_that_bear_on_the_decision_stand_before_the_long_lists(build):
     later = history(("v1.31.3", "Fixed a 1.31 regression in the boiler.", 70500))
-    text = build(PLAN + later).run("upgrade", "v1.29.1", "v1.31.0").stdout
+    text = build(PLAN + later).run("upgrade", "v1.29.1", "v1.31.0", "--all").stdout
     titles = [
         "Lost",
         "Action required",
@@ -81,7 +80,7 @@ def test_the_summary_counts_what_the_groups_list(sample):
 
 
 def test_required_actions_come_before_all_but_certain_losses(sample):
-    text = sample.run("upgrade", "v1.28.15", "v1.31.1", "--format", "markdown").stdout
+    text = sample.run("upgrade", "v1.28.15", "v1.31.1", "--all", "--format", "markdown").stdout
     titles = [line[4:].partition(" in ")[0] for line in text.splitlines() if line[:4] == "### "]
     assert list(dict.fromkeys(titles))[:2] == ["Lost", "Action required"]
     assert "By minor version" in titles

@@ -196,3 +196,12 @@ def test_a_cluster_that_cannot_be_read_is_an_error(built, tmp_path, monkeypatch,
         )
     assert (result.returncode, result.stdout) == (2, "")
     assert cause in result.stderr and "CANARY" not in result.stderr
+
+
+def test_status_asks_for_the_servers_and_the_nodes_versions(built, used):
+    result = built.run("status", "--cluster", "--format", "json", env=used.env)
+    versions = {row["name"]: row["version"] for row in json.loads(result.stdout)}
+    assert versions.pop("server").startswith("v1.29.")
+    # The nodes lie on two pages, and most have not reported a version yet.
+    assert versions == {"node behind": "v1.28.1", "nodes a0, a1, a10 and 257 more": ""}
+    assert result.returncode == 2

@@ -300,7 +300,9 @@ def test_a_lock_is_in_doubt_for_a_gate_just_switched_on_or_of_old(
 )
 def test_a_source_that_another_contradicts_breaks_nothing(audit, build, files, text, end):
     rows = audit(text, end=end, graph=build(WORLD | files).graph)
-    assert [row.verdict for row in rows if row.name != "--feature-gates"] == ["review"]
+    # A page that states another line also leaves its own line without one.
+    judged = [row for row in rows if row.name != "--feature-gates" and row.verdict != "unread"]
+    assert [row.verdict for row in judged] == ["review"]
 
 
 @pytest.mark.parametrize(("listed", "verdict"), [("Steady", "breaks"), ("OldPump", "review")])
