@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from relgraph.graph.support.text import opening
 from relgraph.queries.answers.answer import Table
 from relgraph.queries.questions.status.standing import Standing
 from relgraph.queries.store.advisories import Cve
-from relgraph.queries.store.changes import Change
+from relgraph.queries.store.changes import Change, sources
 
 _SEVERITIES = ("critical", "high", "medium", "moderate", "low")
+_BRIEF = 110
 TABLES = ("cves", "regressions", "known-issues", "releases")
 
 
@@ -22,6 +24,8 @@ class ProblemRow:
     prs: list[int]
     text: str
     evidence: str
+    # The file and line of the advisory, or of the fix's note.
+    source: str | None
     project: str
 
 
@@ -82,6 +86,20 @@ def side_tables(standings: Sequence[Standing]) -> dict[str, Table]:
     }
 
 
+def in_brief(table: Table) -> Table:
+    """For one screen: one PR and the opening of each, and the evidence by its place alone."""
+    if "evidence" not in table.shown:
+        return table
+    rows = [replace(row, prs=row.prs[:1], text=opening(row.text, _BRIEF)) for row in table.rows]
+    return replace(table, rows=rows, shown=(*table.shown[:-1], "source"))
+
+
+def _source_of(standing: Standing, changes: Sequence[Change]) -> str | None:
+    entries = [one.iri for change in changes for one in change.appearances[:1]]
+    found = sources(standing.targets.evidence.session, entries)
+    return next((place for _, place in found.values()), None)
+
+
 def _by_severity(cve: Cve) -> tuple[int, float]:
     return (*_SEVERITIES, cve.severity).index(cve.severity), -(cve.score or 0)
 
@@ -94,7 +112,8 @@ def _is_in_patch(standing: Standing, problem: Cve | Change) -> bool:
 def _cves(standing: Standing) -> Iterator[StatusCveRow]:
     version = standing.version
     for cve in sorted(standing.problems.cves, key=_by_severity):
-        fix = standing.first_fix(cve)
+        fix, evidence = standing.first_fix(cve), standing.problems.cves[cve].evidence
+        cited = next((one.place for one in cve.advisories if one.place in evidence), None)
         yield StatusCveRow(
             version=str(version),
             id=cve.id,
@@ -104,7 +123,8 @@ def _cves(standing: Standing) -> Iterator[StatusCveRow]:
             in_patch=_is_in_patch(standing, cve),
             prs=list(cve.prs),
             text=cve.text,
-            evidence=standing.problems.cves[cve].evidence,
+            evidence=evidence,
+            source=cited or _source_of(standing, cve.fixes) or cve.source,
             project=standing.timeline.project,
         )
 
@@ -122,6 +142,7 @@ def _regressions(standing: Standing) -> Iterator[StatusRegressionRow]:
             prs=list(change.prs),
             text=change.text,
             evidence=found[change].evidence,
+            source=_source_of(standing, [change]),
             project=change.project,
         )
 
@@ -135,6 +156,7 @@ def _known_issues(standing: Standing) -> Iterator[ProblemRow]:
             prs=issue.prs,
             text=issue.text,
             evidence=f"the notes of {issue.release} warn of it ({issue.source})",
+            source=issue.source,
             project=standing.timeline.project,
         )
 

@@ -15,7 +15,7 @@ from relgraph.queries.answers.parameters import LOCAL
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.target import Targets
 from relgraph.queries.questions.status import headline
-from relgraph.queries.questions.status.details import TABLES, side_tables
+from relgraph.queries.questions.status.details import TABLES, in_brief, side_tables
 from relgraph.queries.questions.status.fleet import (
     MOST_MEMBERS,
     Member,
@@ -117,7 +117,7 @@ def status(
         lines = headline.of_a_version(standings[0], rows[0].name, tables)
         if rows[0].reason and standings[0].target:
             lines.insert(2, f"Cannot rule out that more is needed: {rows[0].reason}.")
-        brief = [table for name, table in tables.items() if name != "releases" or day]
+        brief = [in_brief(table) for name, table in tables.items() if name != "releases" or day]
     else:
         unsupported = sum(row.supported is False for row in rows)
         lines = headline.of_a_fleet([row.status for row in rows], unsupported, day)
