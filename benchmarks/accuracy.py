@@ -216,7 +216,7 @@ def main(task: str = "", *paths: str) -> None:
         for kind, part in itertools.product(("removal", "default-change"), ("tuning", "held-out")):
             print(f"{kind}, {part}:", score_kind(relgraph.open(paths[0]), kind, part))
     elif task == "plan":
-        for part, start, end in (("tuning", "1.26", "1.28"), ("held-out", "1.28", "1.29")):
+        for part, start, end in (("tuning", "1.25", "1.29"), ("held-out", "1.24", "1.25")):
             print(f"{part}:", score_plan(relgraph.open(paths[0]), part, start, end))
     elif task == "search":
         print("top ten: {} of {}".format(*score_search(relgraph.open(paths[0]), Path(paths[1]))))

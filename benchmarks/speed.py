@@ -1,6 +1,6 @@
 """Times whole relgraph processes beside rdflib, on a folder of Kubernetes changelogs.
 
-    python benchmarks/speed.py FOLDER [builds] [commands] [lookups] [scale] [serve] [view]
+    python benchmarks/speed.py FOLDER [builds] [commands] [status] [lookups] [scale] [serve] [view]
 
 With no part named, all run. `view` needs Chromium on the PATH. Linux and macOS only. `--also` times
 a build with these further sources, each a path or `--git=PATH`. `--baseline PYTHON` also times the
@@ -230,6 +230,19 @@ class Bench:
             )
             print(f"{name}: {ours / theirs:.2f} of the baseline's time")
 
+    def status(self) -> None:
+        """On a graph with every source. The fleet runs patches of the newest lines."""
+        folder = self.scratch / "whole"
+        self.time_build([self.source, *self.also], folder)
+        lines = [row.newest for row in self.graph.stats().tables["lines"].rows]
+        ends = [newest.rpartition(".") for newest in lines]
+        patches = [f"{line}.{n}" for line, _, last in ends for n in range(int(last) + 1)]
+        fleet = [f"c{n}={one}" for n, one in enumerate(random.Random(1).choices(patches, k=200))]
+        asked = ["cves", self.version], ["status", self.version], ["status", *fleet]
+        cves, one, many = in_turns(*([*RELGRAPH, *own, "--graph", folder] for own in asked))
+        print(f"status: {one:.2f} s, {one / cves:.2f} times cves")
+        print(f"status of 200 clusters: {many:.2f} s, {many / one:.1f} times that of one")
+
     def lookups(self) -> None:
         """Each of these commands reads only one of the two lookup tables."""
         for table, arguments in (
@@ -399,7 +412,7 @@ class Bench:
 
 
 if __name__ == "__main__":
-    all_parts = ["builds", "commands", "lookups", "scale", "serve", "view"]
+    all_parts = ["builds", "commands", "status", "lookups", "scale", "serve", "view"]
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("parts", nargs="*")

@@ -15,6 +15,7 @@ _EARLIER = r"(?:previous|old(?:er)?|former|prior|earlier)"
 _SAYS = {
     TO_DO: (
         r"\b(?:before|prior to) (?:you |the |an )?upgrad|\baction[ _-]required\b",
+        r"\b(?:do not|don't) upgrade\b|\brequires (?:\w+ ){1,3}(?:support|version)\b",
         r"\bfor (?:the )?(?:\w+ ){0,3}developers\b|\brequires users to\b|\bplease remove\b",
         rf"(?<!that )\b(?:must|needs? to|ha(?:ve|s) to|are required to) (?:\w+ )?(?:be )?{_ADAPT}",
         r"\b(?:please|(?:ensure|make sure|be sure) to) (?:upgrade|update|migrate|switch|adapt)",
@@ -22,6 +23,9 @@ _SAYS = {
         rf"\b{_WHO} (?:\w+ ){{0,9}}?(?:should|must) (?:now )?(?:{_ADAPT}|move|ensure|set|pass)",
     ),
     STOPS: (
+        r"\b(?:is|are) now enforced\b|\bnow (?:can't|cannot)\b|\bcan no longer\b",
+        r"\bback to alpha\b|\bnow will be disabled\b|\bno longer compiles?\b|\bgot removed\b",
+        r"^\W*(?:[\w-]+: )?(?:removing|dropping|stop(?:ped|s)? (?:publish|support|serv)\w*) ",
         r"\b(?:is|are) now (?:disabled|(?:switched|turned) off|off) by default",
         r"\b(?:is|are|will be) automatically (?:deleted|removed|invalidated)\b",
         r"\bno longer (?:be )?(?:allow|accept|support|work|possible|able|permit|valid|hono|resp)",
@@ -46,6 +50,8 @@ _SAYS = {
         r"^\W*(?:[\w -]+: )?(?:removed?|dropped) \S+ (?:\w+ ){0,2}from\b"
         r"(?!.{0,40}\b(?:doc|log|help|message|check))",
         r"^\W*(?:[\w -]+: )?(?:switched|changed) (?:\S+ ){1,6}from \S+ to\b",
+        r"\bno longer (?:be )?(?:fall|follow|automatically|default|appl|us[ei]|add|install|ship)",
+        r"\bnames? (?:\w+ )?(?:updated|changed)\b|\bmetrics?\b.{0,90} now .{0,90} instead of\b",
         r"\bno longer (?:creat|set|emit|return|rais|includ|publish|expos)|\bnot .{1,40} anymore\b",
         r"\b(?:will|to) revert (?:this|to the \w+) behaviou?r|\bshould use .{1,40} instead of\b",
         rf"\b{_EARLIER} behaviou?r (?:can|may)|\brel(?:y|ies|ied|ying) on th",
