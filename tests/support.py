@@ -186,6 +186,7 @@ EVERY_FACT = {
         note("Bumped golang.org/x/net to v0.40.0 to fix CVE-2030-1002.", 131102),
         more=f"## Known Issues\n\n### FastPump stalls\n\nThe feature was [reverted to alpha]({PULL}131200) in 1.33.1.\n",
     ),
+    "later.json": dates(v1_33_0="2025-04-23", v1_33_1="2025-05-15"),
     "own.json": osv("GO-2030-0001", "i0 f1.29.2", "CVE-2030-1001", "GHSA-aaaa-bbbb-cccc"),
     "net.json": osv("GO-2030-0002", "i0.1.0 l0.24.0", module="golang.org/x/net"),
 }

@@ -52,6 +52,7 @@ def test_a_command_has_its_options_and_answers_from_the_sample(command, sample, 
         write_files(
             Path(), {"manifests/job.yaml": JOB, "kubelet-containerd.service": "kubelet -v=2"}
         )
+        Path("clusters.csv").write_text("name,version\nprod,v1.29.6\n")
         result = run(name, *words, stdin=JOB)
         assert not re.search("(?m)^(relgraph:|Usage:)", result.stderr)
         assert result.stdout or "Wrote" in result.stderr
@@ -87,6 +88,7 @@ def test_the_dialect_example_reads_its_notes(build, monkeypatch):
 @pytest.mark.parametrize("route", re.findall(r"(?m)^\| `(/\S+)`", PAGES[ROOT / "docs/pages.md"]))
 def test_a_route_is_served(route, sample):
     address = route.replace("QUESTION", "stats").replace("KIND", "component")
+    address = address.replace("version=", "version=1.29")
     client = create_app(Connection(sample.folder), Limits(), []).test_client()
     assert client.get(re.sub("=$", "=kubelet", address), follow_redirects=True).status_code == 200
 
@@ -109,3 +111,14 @@ def test_the_references_are_current():
         [sys.executable, ROOT / "tools/reference.py", "--check"], capture_output=True, text=True
     )
     assert result.returncode == 0, result.stderr
+
+
+def test_the_study(sample, monkeypatch):
+    monkeypatch.setenv("RELGRAPH_GRAPH", str(sample.folder))
+    names = {}
+    exec(*blocks("python", "research"), names)
+    first = names["missed"].iloc[0]
+    assert first["changes"] == len(
+        sample.graph.search(component=first["component"], author=first["author"])
+    )
+    assert first["author"] in Path("missed.svg").read_text() and any(names["by_login"].values())

@@ -13,6 +13,7 @@ from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries import catalogue
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.sparql.results import Limits
+from relgraph.queries.sparql.rows import Rows
 from relgraph.queries.sparql.running import run_query
 from relgraph.queries.store.connection import Connection
 from relgraph.queries.store.filters import Filters
@@ -108,8 +109,10 @@ class Graph(QuestionMethods):
 
     def sparql(
         self, query: str, *, timeout: float = Limits().seconds, allow_service: bool = False
-    ) -> "list[dict[str, Any]] | bool | rdflib.Graph":
+    ) -> "Rows | bool | rdflib.Graph":
         """Run SPARQL: a dict for each row of a SELECT, a bool for ASK, else an rdflib graph.
+
+        The list of rows has `to_pandas()`, and shows as a table in a notebook.
 
         Args:
             query: SPARQL 1.1, with `rg`, `rdf`, `rdfs` and `xsd` predeclared.
@@ -126,7 +129,7 @@ class Graph(QuestionMethods):
         header, rows = result.table()
         if result.form == "ask":
             return bool(rows[0][0])
-        return [dict(zip(header, row, strict=True)) for row in rows]
+        return Rows((dict(zip(header, row, strict=True)) for row in rows), header)
 
     def to_rdflib(self, **filters: Unpack[Filters]) -> "rdflib.Graph":
         """The graph, or the part that the filters choose, in memory.
@@ -140,18 +143,24 @@ class Graph(QuestionMethods):
         """
         return _rdflib_graph(self._ntriples(filters))
 
-    def to_networkx(self, **filters: Unpack[Filters]) -> "networkx.MultiDiGraph[str]":
+    def to_networkx(
+        self, network: str | None = None, **filters: Unpack[Filters]
+    ) -> "networkx.Graph[str]":
         """Nodes are IRIs, with their literals as attributes. Each edge has a `relation`.
 
         Args:
+            network: A weighted network instead: `authors`, `sigs` or `authors-components`.
             filters: `sig`, `component`, `author`, `kind`, `since`, `until`, `action_required` and
                 `project`, as the questions take them.
 
         >>> graph.to_networkx().nodes["urn:relgraph:sig:network"]["label"]
         'SIG Network'
         """
+        from relgraph.exports.formats.networks import network_of
         from relgraph.exports.formats.property_graph import to_networkx
 
+        if network is not None:
+            return network_of(self._session(), network, filters)
         return to_networkx(self._ntriples(filters))
 
     def export(
@@ -205,19 +214,23 @@ class Graph(QuestionMethods):
     def report(
         self,
         kind: str,
-        name: str | None = None,
+        name: str | Iterable[str] | None = None,
         *,
+        teams: PathLike | None = None,
+        all: bool = False,
         since: str | None = None,
         until: str | None = None,
         year: int | None = None,
         project: str | None = None,
         format: str = "markdown",
     ) -> str:
-        """The report of an `author`, `sig` or `component`; with no name, a ranking of them all.
+        """The report of an author, team, SIG or component; with no name, a ranking of them all.
 
         Args:
-            kind: `author`, `sig` or `component`.
-            name: Which one.
+            kind: `author`, `team`, `sig` or `component`.
+            name: Which one. Several authors, as a list or with commas, get one report.
+            teams: For a team, a CSV file with a login and a team in each row.
+            all: Whether markdown and HTML show the full lists too.
             since: The first version, line or date of the period.
             until: The last version, line or date of the period.
             year: A calendar year instead. Needs release dates.
@@ -230,9 +243,9 @@ class Graph(QuestionMethods):
         from relgraph.exports.reports import write_report
         from relgraph.queries.reports.reporting import make_report
 
-        text = write_report(
-            make_report(self._session(), kind, name, since, until, year, project), format
-        )
+        names = name if isinstance(name, str | None) else ",".join(name)
+        made = make_report(self._session(), kind, names, since, until, year, project, teams)
+        text = write_report(made, format, all)
         return Page(text) if format == "html" else text
 
 

@@ -52,11 +52,11 @@ def demo(sources: tuple[str, ...], output: Path) -> None:
     console.tell(
         str(relgraph.build(sources or SAMPLE, output / "graph", progress=console.progress))
     )
-    from relgraph.queries.reports.highlights import highlights
+    from relgraph.queries.reports.examples import examples
 
     connection = Connection(output / "graph")
     graph = relgraph.Graph(connection)
-    pr, author, sig = highlights(Session(connection.current()))
+    pr, author, sig = examples(Session(connection.current()))
     if pr:
         show_sheet(sheet_of(QUESTIONS["backports"], graph.backports(pr)), "table", None)
     pages = {

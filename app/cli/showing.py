@@ -92,8 +92,12 @@ def view(
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(["author", "sig", "component"]))
+@click.argument("kind", type=click.Choice(["author", "team", "sig", "component"]))
 @click.argument("name", required=False)
+@click.option(
+    "--teams", metavar="FILE", help="For a team: CSV with a login and a team in each row."
+)
+@click.option("--all", is_flag=True, help="Add the full lists. JSON and CSV always have them.")
 @click.option(
     "--since",
     multiple=True,
@@ -114,7 +118,10 @@ def view(
 def report(
     kind: str, name: str | None, form: str | None, output: Path | None, **period: Any
 ) -> None:
-    """Write the impact report of an author, SIG or component. With no NAME, rank them all."""
+    """Write the impact report of an author, team, SIG or component. With no NAME, rank them all.
+
+    Several authors, as a,b,c, get one report.
+    """
     form = console.format_of(form, output, REPORT_FORMATS) or "markdown"
     console.deliver(Graph(connect()).report(kind, name, format=form, **period), output)
 

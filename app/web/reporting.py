@@ -23,15 +23,16 @@ _RECENT_LINES = 3
 @routes.get("/report/<kind>")
 @cached_page
 def report(kind: str) -> Reply:
-    name, since, until, project, form = (
-        flask.request.args.get(key, "").strip() or None
-        for key in ("name", "since", "until", "project", "format")
+    args = flask.request.args
+    since, until, project, form = (
+        args.get(key, "").strip() or None for key in ("since", "until", "project", "format")
     )
+    name, in_full = ",".join(args.getlist("name")).strip() or None, bool(args.get("all"))
     try:
         made = make_report(new_session(), kind, name, since, until, number("year"), project)
         if form and form != "html":
-            return download(write_report(made, form), "report", form)
-        return write_report(made, "html", **live())
+            return download(write_report(made, form, in_full), "report", form)
+        return write_report(made, "html", in_full, **live())
     except RelgraphError as error:
         if kind not in KINDS or isinstance(error, LimitError):
             raise

@@ -37,7 +37,8 @@ def bar_chart(section: Section, period: Period, anchors: list[tuple[str, str]]) 
     )
     # pygal would otherwise put a random id in every chart.
     chart.uuid = re.sub(r"\W", "", section.title)
-    series = [(period.name, 0), *([(period.previous.name, 1)] if period.previous else [])]
+    previous = period.previous if any(figure.previous for figure in section.figures) else None
+    series = [(period.name, 0), *([(previous.name, 1)] if previous else [])]
     for name, side in series:
         bars = [
             {

@@ -1,6 +1,6 @@
 """A report or a ranking as a page, in which each number leads to the changes behind it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -8,8 +8,18 @@ from markupsafe import Markup
 from relgraph.exports.html.drill_down import DrillDown
 from relgraph.exports.html.pages import render
 from relgraph.exports.html.rows import link
+from relgraph.exports.tabular import report_words
 from relgraph.graph.lexicon.sigs import sig_label
-from relgraph.queries.reports.figures import Count, Figure, Ranking, Report, Section, number
+from relgraph.queries.reports.figures import (
+    Count,
+    Figure,
+    Ranking,
+    Report,
+    Section,
+    count_of,
+    number,
+)
+from relgraph.queries.store.changes import Change
 
 
 def report_page(report: Report | Ranking, title: str, **page: Any) -> str:
@@ -30,6 +40,13 @@ def report_page(report: Report | Ranking, title: str, **page: Any) -> str:
             now, before = anchors(section, figure)
             yield figure.label, _linked(figure.now, now), _linked(figure.previous, before)
 
+    def behind(changes: Sequence[Change], *name: str) -> str:
+        return drill_down.anchor(count_of(changes), *name)
+
+    if isinstance(report, Report):
+        # The first list is the one that the page opens with.
+        anchors(report.sections[0], report.sections[0].figures[0])
+
     def chart(section: Section) -> str:
         from relgraph.exports.html.charts import bar_chart
 
@@ -46,6 +63,8 @@ def report_page(report: Report | Ranking, title: str, **page: Any) -> str:
         chart=chart,
         number=number,
         sig_label=sig_label,
+        words=report_words,
+        behind=behind,
         **page,
     )
 

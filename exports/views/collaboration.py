@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import combinations
 
 from relgraph.exports.views.scene import Scene, entity_node, lines_of
 from relgraph.exports.views.view_filter import ViewFilter
@@ -15,13 +14,12 @@ from relgraph.queries.store.filters import Selection
 from relgraph.queries.store.labels import ancestors, bots, most_specific, named_by_changes
 from relgraph.queries.store.matching import changes_about
 from relgraph.queries.store.names import Entity, describe
+from relgraph.queries.store.networks import Pair, people_ties
 from relgraph.queries.store.session import Session
 
 _SHARE_OF_BUDGET, _MOST_SIGS, _TIES_EACH = 0.4, 5, 2
 # A change with more SIGs than this touches everything, and shows no partnership.
 _WIDEST = 3
-
-Pair = tuple[Iri, Iri]
 
 
 def _people_named(changes: list[Change], words: str) -> set[Iri]:
@@ -121,18 +119,14 @@ def collaboration_scene(
 
 def _strongest_ties(topics: dict[Iri, Counter[Iri]]) -> dict[Pair, list[Iri]]:
     """Each with what the two share, rarest first. What many work on ties them little."""
-    crowd = Counter(node for own in topics.values() for node in own)
-    common = {
-        (one, other): sorted(topics[one].keys() & topics[other].keys(), key=lambda n: (crowd[n], n))
-        for one, other in combinations(sorted(topics), 2)
-    }
-    weights = {pair: sum(1 / (crowd[n] - 1) for n in own) for pair, own in common.items() if own}
+    common = people_ties(topics)
+    weights = {pair: sum(own.values()) for pair, own in common.items()}
     taken: Counter[Iri] = Counter()
     kept = {}
     for pair in sorted(weights, key=lambda pair: (-weights[pair], pair)):
         if max(taken[person] for person in pair) < _TIES_EACH or not all(map(taken.get, pair)):
             taken.update(pair)
-            kept[pair] = common[pair]
+            kept[pair] = list(common[pair])
     return kept
 
 

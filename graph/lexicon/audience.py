@@ -24,7 +24,9 @@ _GO_CODE = re.compile(
     r"|\bgo (?:client|api|module|package|type)s?\b)|\bk8s\.io/[a-z]"
     r"|\b[A-Z][a-z]+[A-Z]\w+\.[A-Z]\w+\b(?<!Spec)|\w\(\)"
 )
-_OPTS_OUT = re.compile(r"(?i)\bprevious behaviou?r|\bopt\w*[ -](?:out|back)\b")
+_OPTS_OUT = re.compile(
+    r"(?i)\b(?:previous|original) behaviou?r|\bregression\b|\bopt\w*[ -](?:out|back)\b"
+)
 _API_GROUP = re.compile(r"[\w.-]+\.k8s\.io\S*|https?://\S+")
 _ALPHA = re.compile(r"(?i)\balpha\b(?! (?:version|to beta))|v\d+alpha\d")
 _OPENS_WITH_KUBEADM = re.compile(r"(?i).{0,40}\bkubeadm\b")

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from relgraph.graph.model.commits import History
 from relgraph.graph.model.lifecycles import LifecycleRecord
 from relgraph.graph.model.projects import repository_in
-from relgraph.graph.model.versions import ModuleRange, Version, VersionRange
+from relgraph.graph.model.versions import Line, ModuleRange, Version, VersionRange
 from relgraph.graph.support.files import Source
 
 Progress = Callable[[str], None]
@@ -234,8 +234,8 @@ class Project:
     advisories: list[Advisory] = field(default_factory=list)
     known_issues: list[KnownIssue] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    # The newest release that a file of dates knows, whether or not its notes were given.
-    latest_published: Version | None = None
+    # In each line, the newest release that a file of dates knows, with or without its notes.
+    latest_published: dict[Line, Version] = field(default_factory=dict)
     # RUNNING or BRANCHES, and what shows it.
     history: str = ""
     history_evidence: str = ""

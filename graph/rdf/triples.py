@@ -70,7 +70,12 @@ def _write_releases(writer: Writer, project: Project, highest_numbers: dict[Vers
         "Project",
         name=project.name,
         hasRelease=[release_iri(project.name, version) for version in project.releases],
-        latestPublished=project.latest_published and str(project.latest_published),
+        latestPublished=str(max(latest.values())) if (latest := project.latest_published) else None,
+        laterPatch=[
+            str(one)
+            for line, one in sorted(latest.items())
+            if line in {own.line for own in project.releases} and one not in project.releases
+        ],
         history=project.history or None,
         evidence=project.history_evidence or None,
     )

@@ -52,7 +52,8 @@ def assemble(
 def _add_record(project: Project, record: Record) -> None:
     match record:
         case ReleaseDate(version, date):
-            project.latest_published = max(version, project.latest_published or version)
+            latest = project.latest_published
+            latest[version.line] = max(version, latest.get(version.line, version))
             if version in project.releases:
                 project.releases[version].date = date
         case Diagnostic():

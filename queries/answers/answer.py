@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.frames import data_frame, table_html
 from relgraph.queries.store.session import SAMPLE_NOTICE
 
 if TYPE_CHECKING:
@@ -76,21 +76,15 @@ class Answer(Sequence[R]):
 
     def to_pandas(self) -> "pandas.DataFrame":
         """Its rows as a DataFrame, with every column. pandas is not installed with relgraph."""
-        try:
-            import pandas
-        except ImportError:
-            raise RelgraphError("This needs pandas: pip install pandas") from None
         names = self._table.columns if self._table else None
-        return pandas.DataFrame([vars(row) for row in self.rows], columns=names)
+        return data_frame([vars(row) for row in self.rows], names)
 
     def _repr_html_(self) -> str | None:
-        from relgraph.queries.answers.notebook import table_html
-
         said = [SAMPLE_NOTICE * self.sample, self.headline, *(f"Note: {one}" for one in self.notes)]
         if not self._table:
             return None
         columns = [*filter(None, [self._table.group_by]), *self._table.shown]
-        return table_html(said, list(dict.fromkeys(columns)), self.rows)
+        return table_html(said, list(dict.fromkeys(columns)), [*map(vars, self.rows)])
 
     @overload
     def __getitem__(self, index: int) -> R: ...

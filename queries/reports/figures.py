@@ -1,6 +1,6 @@
 """What a report is made of: numbers, each with the changes behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +19,15 @@ class Count(NamedTuple):
 
 
 NOTHING = Count(0, ())
+_MAIN_FIGURES = (
+    "Changes",
+    "Reverted",
+    "Backported",
+    "Backported for others",
+    "Action required",
+    "Authors",
+    "First-time contributors",
+)
 
 
 def number(count: Count | None) -> str:
@@ -52,7 +61,7 @@ class KepStep(NamedTuple):
     title: str | None
     stage: str
     line: str
-    # False where the KEP's file may give only a plan.
+    # False where the KEP's file may give only a plan, and no gate or note confirms it.
     is_sure: bool
 
     @property
@@ -60,9 +69,25 @@ class KepStep(NamedTuple):
         return int(self.name.removeprefix("KEP-"))
 
 
+class Sentence(NamedTuple):
+    text: str
+    changes: Sequence[Change]
+
+
+class Item(NamedTuple):
+    """A highlight or a theme."""
+
+    # Why a highlight was chosen, or a theme's name.
+    lead: str
+    text: str
+    # The one that the text is taken from comes first.
+    changes: Sequence[Change]
+    kep: int | None = None
+
+
 @dataclass
 class Report:
-    """One author, SIG or component over a period."""
+    """One author, team, SIG or component over a period."""
 
     kind: str
     label: str
@@ -76,6 +101,23 @@ class Report:
     # The PRs with no note that a number leads to.
     unlisted: list[Change] = field(default_factory=list)
     keps: list[KepStep] = field(default_factory=list)
+    opening: list[Sentence] = field(default_factory=list)
+    highlights: list[Item] = field(default_factory=list)
+    themes: list[Item] = field(default_factory=list)
+    # What the highlights and themes leave out.
+    asides: list[Sentence] = field(default_factory=list)
+
+    def figures_of(self, title: str) -> list[Figure]:
+        return next((one.figures for one in self.sections if one.title == title), [])
+
+    @property
+    def main_figures(self) -> list[Figure]:
+        """The few that are shown without the full lists."""
+        return [
+            one
+            for one in self.sections[0].figures
+            if one.label in _MAIN_FIGURES and (one.now.value or one.label == "Changes")
+        ]
 
     @property
     def own_changes(self) -> list[Change]:
@@ -104,15 +146,14 @@ class Ranking:
 
 def counting_rules(period: Period, kind: str) -> list[str]:
     rules = [
-        "A change is one fix or feature, counted once however many releases list it.",
+        "A change is one fix or feature, counted once however many releases list it, and for the "
+        "author of its original PR. Reverted changes, backporters and bots are counted apart.",
         period.rule,
-        "The author is the author of the original PR. Backporters and bots are counted apart.",
-        "A change has the labels of all its listings. One with several kinds, SIGs or components "
-        "counts under each, so such rows add up to more than the total.",
     ]
     if kind == "sig":
         rules.append(
-            "A SIG label is not ownership. The shared count gives each of a change's n SIGs 1/n."
+            "A SIG label is not ownership: a change counts for each SIG that it names. A shared "
+            "count gives each of its n SIGs 1/n."
         )
     return [
         *rules,

@@ -35,8 +35,12 @@ def merged_prs(subject: Subject, period: Period) -> Section:
     session, projects = subject.session, projects_with_git(subject)
 
     def of_author(period: Period) -> Counts:
-        rows = merged_from(session, subject.entity.name, period.year, period.releases)
-        rows = [row for row in rows if project_of(row.change) in projects]
+        rows = [
+            row
+            for member in subject.members
+            for row in merged_from(session, member.name, period.year, period.releases)
+            if project_of(row.change) in projects
+        ]
         own = {pr: change for pr, change, _ in rows}
         # A squash names no branch, so there the notes tell whose it is.
         for change in subject.within(period):
@@ -59,8 +63,8 @@ def merged_prs(subject: Subject, period: Period) -> Section:
             "Of those, changes with no note": Count(total.unlisted, ()),
         }
 
-    if subject.kind == "author":
-        remark = "From git: PRs merged from this person's fork, or that a note credits to them."
+    if subject.is_people:
+        remark = "From git: PRs merged from their forks, or that a note credits to them."
         return compared("Merged PRs", period, of_author, remark)
     remark = "From git. A PR with no note has no SIG or component."
     return compared("Merged PRs", period, of_label, remark)

@@ -1,29 +1,151 @@
-"""What best shows off a graph: its widest backport family, and its busiest author and SIG."""
+"""The few things that a report leads with, each with the reason that it was chosen."""
 
-from collections import Counter
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.queries.store.changes import load_changes
-from relgraph.queries.store.labels import backported, labels_by_change
-from relgraph.queries.store.matching import matching
+from relgraph.graph.lexicon.kinds import REMOVAL
+from relgraph.graph.model.lifecycles import ALPHA, BETA, STABLE, STAGES
+from relgraph.graph.model.versions import line_name, parse_line
+from relgraph.graph.rdf.vocabulary import Iri, iri, local_name
+from relgraph.graph.support.text import joined, opening, unlink
+from relgraph.queries.reports.features import NEW, Features, says_stage, sort_of
+from relgraph.queries.reports.figures import Item, KepStep
+from relgraph.queries.reports.keps import first_stages
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.gates import stages_of_changes
+from relgraph.queries.store.milestones import load_steps
 from relgraph.queries.store.session import Session
 
+_FEWEST, _MOST, _LONGEST = 5, 10, 220
+_CVE, _REGRESSION, _ACTION, _PROMOTION, _BACKPORT, _FEATURE, _FIX = range(7)
+# In order of weight, with how many of each go before any of the next.
+_QUOTAS: dict[str | int, int] = {
+    STABLE: 3,
+    _CVE: 2,
+    BETA: 2,
+    _REGRESSION: 2,
+    _ACTION: 1,
+    ALPHA: 1,
+    _PROMOTION: 0,
+}
+_FILLERS = (_BACKPORT, _FEATURE, _FIX)
+_PROMOTES = re.compile(
+    r"(?i)^.{0,100}\b(?:is now|(?:promot|graduat)\w+ .{0,80}?to) (?:beta|GA|stable)\b"
+)
+_LABEL = re.compile(r"(?i)^\W*\baction[ -]required\b\W*(?=\w)|\*\*|`|^'|'$")
 
-def highlights(session: Session) -> tuple[str | None, str | None, str | None]:
-    """A PR's URL, a login and a SIG's name; None where the graph has none."""
-    changes = load_changes(session, backported(session) or matching(session)[:50])
-    # An origin with cherry-picks of their own numbers shows the most; a version bump, the least.
-    widest = max(
-        (change for change in changes if change.prs),
-        key=lambda c: (bool(c.main_line), not c.bump, min(len(c.prs), 4), c.prs[0]),
-        default=None,
-    )
-    pr = widest.url if widest else None
-    return pr, _busiest(session, "originalAuthor"), _busiest(session, "sig")
+
+def in_words(change: Change, width: int = _LONGEST) -> str:
+    return opening(_LABEL.sub("", " ".join(unlink(change.text).split())), width)
 
 
-def _busiest(session: Session, relation: str) -> str | None:
-    counts: Counter[Iri] = Counter()
-    for nodes in labels_by_change(session, relation).values():
-        counts.update(nodes[:1] if len(nodes) == 1 else ())
-    return next((local_name(node) for node, _ in counts.most_common(1)), None)
+def kep_number(kep: Iri | None) -> int | None:
+    return int(local_name(kep).removeprefix("KEP-")) if kep else None
+
+
+def highlights_of(
+    session: Session, changes: Sequence[Change], steps: Sequence[KepStep], features: Features
+) -> list[Item]:
+    """`changes` are the subject's own work, newest first, each with a note that says something."""
+    found: dict[str | int, list[Item]] = defaultdict(list)
+    told = {step.number for step in steps}
+    others = [
+        one
+        for one in changes
+        if kep_number(features.kep_of(one)) not in told and not features.is_of_another_sig(one)
+    ]
+    candidates: list[tuple[str | int, Item]] = [
+        *_of_keps(changes, steps, features),
+        *_of_gates(session, others, features),
+        *(pair for change in changes for pair in _of_change(change)),
+    ]
+    for sort, item in candidates:
+        found[sort].append(item)
+    for items in found.values():
+        items.sort(
+            key=lambda one: (
+                not one.kep,
+                -len(one.changes),
+                -sum(len(c.backported_to) for c in one.changes),
+            )
+        )
+    chosen: dict[str | int, list[Item]] = defaultdict(list)
+    taken: set[object] = set()
+
+    def take(sort: str | int, quota: int, total: int) -> None:
+        for item in found[sort]:
+            keys = {*item.changes, item.kep} - {None}
+            has_room = len(chosen[sort]) < quota and sum(map(len, chosen.values())) < total
+            if has_room and taken.isdisjoint(keys):
+                chosen[sort].append(item)
+                taken.update(keys)
+
+    for sort, quota in _QUOTAS.items():
+        take(sort, quota, _MOST)
+    for sort in _QUOTAS:
+        take(sort, _MOST, _MOST)
+    for sort in _FILLERS:
+        take(sort, _FEWEST, _FEWEST)
+    return [item for items in chosen.values() for item in items]
+
+
+def _of_keps(
+    changes: Sequence[Change], steps: Sequence[KepStep], features: Features
+) -> Iterator[tuple[str, Item]]:
+    by_kep = defaultdict(list)
+    for change in changes:
+        by_kep[features.kep_of(change)].append(change)
+    for step in (one for one in steps if one.is_sure):
+        own = sorted(
+            by_kep[iri("kep", step.name)],
+            key=lambda one: (
+                one.main_line != parse_line(step.line),
+                not says_stage(one.text, step.stage),
+            ),
+        )
+        if text := step.title or (own and in_words(own[0])):
+            lead = f"Reached {step.stage} in {step.line}"
+            yield step.stage, Item(lead, str(text), own, step.number)
+
+
+def _of_gates(
+    session: Session, changes: Sequence[Change], features: Features
+) -> Iterator[tuple[str, Item]]:
+    """A note often recalls an earlier stage, so the gate's own history must agree with it."""
+    stages = stages_of_changes(session, (change.iri for change in changes))
+    gates = {one: gate for one in changes if one.iri in stages and (gate := features.gate_of(one))}
+    steps = load_steps(session, gates.values())
+    for change, gate in gates.items():
+        reached = first_stages(steps.get(gate, ()))
+        for stage in STAGES:
+            line = change.main_line
+            if line and stage in stages[change.iri] and reached.get(stage) == line:
+                lead = f"{local_name(gate)} reached {stage} in {line_name(line)}"
+                kep = kep_number(features.kep_of(change))
+                yield stage, Item(lead, in_words(change), [change], kep)
+
+
+def _of_change(change: Change) -> Iterator[tuple[int, Item]]:
+    lines = joined(line_name(one.line) for one in change.first_releases)
+    since = f" in {line_name(change.new_in.line)}" if change.new_in else ""
+    is_wide = len(change.backported_to) > 1
+    reasons = {
+        _CVE: change.addresses and not change.bump and f"Fixed {joined(change.addresses)}",
+        _REGRESSION: change.fixes_regression and is_wide and f"A regression, fixed in {lines}",
+        _ACTION: change.action_required
+        and f"{'A removal that users' if REMOVAL in change.kinds else 'Users'} had to act"
+        f"{' on' * (REMOVAL in change.kinds)}{since}",
+        _PROMOTION: _PROMOTES.search(change.text)
+        and sort_of(change) == NEW
+        and not change.removes
+        and f"Promoted{since}",
+        _BACKPORT: change.backported_to
+        and not change.bump
+        and f"Backported to {joined(map(line_name, change.backported_to))}",
+        _FEATURE: sort_of(change) == NEW and not change.bump and f"New{since}",
+        _FIX: not change.bump and f"{'Fixed' if 'bug' in change.kinds else 'Changed'}{since}",
+    }
+    for sort, reason in reasons.items():
+        if reason:
+            yield sort, Item(str(reason), in_words(change), [change])

@@ -1,23 +1,19 @@
-"""Puts together an author's, SIG's or component's report."""
+"""Puts together an author's, team's, SIG's or component's report."""
 
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.reports.figures import NOTHING, Report, counting_rules
-from relgraph.queries.reports.keps import kep_steps
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.sections import sections_for
+from relgraph.queries.reports.story import with_story
 from relgraph.queries.reports.subject import Subject
 from relgraph.queries.store.changes import load_changes
-from relgraph.queries.store.names import Entity
-from relgraph.queries.store.session import Session
 
 
-def impact_report(
-    session: Session, kind: str, entity: Entity, period: Period, project: str | None
-) -> Report:
-    subject = Subject(session, kind, entity, project)
+def impact_report(subject: Subject, period: Period) -> Report:
+    session, kind = subject.session, subject.kind
     if subject.changes and all(change.project in period.undated for change in subject.changes):
         raise RelgraphError(
-            f"A year needs release dates, and the releases of {entity.label} have none. "
+            f"A year needs release dates, and the releases of {subject.label} have none. "
             "Build the graph with release-dates.json."
         )
     sections = [
@@ -36,9 +32,9 @@ def impact_report(
     rules = counting_rules(period, kind)
     others = load_changes(session, counted - {change.iri for change in changes})[::-1]
     changes += [change for change in others if not change.unlisted]
-    return Report(
+    report = Report(
         kind,
-        entity.label,
+        subject.label,
         period,
         sections,
         changes,
@@ -46,5 +42,5 @@ def impact_report(
         session.notes,
         session.is_sample,
         [change for change in others if change.unlisted],
-        kep_steps(subject, period),
     )
+    return with_story(report, subject)

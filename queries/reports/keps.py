@@ -1,46 +1,95 @@
 """A SIG's KEPs by the stage that each reached, as Kubernetes' annual reports list them."""
 
-from relgraph.graph.model.lifecycles import STAGES
-from relgraph.graph.model.versions import line_name
-from relgraph.graph.rdf.vocabulary import local_name
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from relgraph.graph.model.lifecycles import ALPHA, NOTES, STAGES
+from relgraph.graph.model.versions import Line, line_name
+from relgraph.graph.rdf.vocabulary import Iri, local_name
+from relgraph.queries.reports.features import Features, says_stage
 from relgraph.queries.reports.figures import KepStep
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Subject
-from relgraph.queries.store.gates import kep_titles, stages_of_changes
-from relgraph.queries.store.milestones import load_steps
+from relgraph.queries.store.changes import load_changes
+from relgraph.queries.store.gates import stages_of_changes
+from relgraph.queries.store.labels import changes_by_name
+from relgraph.queries.store.milestones import Step, load_steps
 from relgraph.queries.store.tags import version_of
 
+# The line in which each stage was first reached.
+Stages = dict[str, Line]
 
-def kep_steps(subject: Subject, period: Period) -> list[KepStep]:
+
+def kep_steps(subject: Subject, period: Period, features: Features) -> list[KepStep]:
     """Those of the lines that opened in the period. Without the KEPs' files, notes stand in."""
     if subject.kind != "sig" or period.releases is None:
         return []
     versions = (version_of(node) for node in period.releases)
     lines = {version.line for version in versions if version.on_main and not version.prerelease}
-    titles = kep_titles(subject.session, subject.entity.iri)
-    found = [
-        KepStep(local_name(kep), titles[kep], step.event, line_name(step.line), not step.remark)
-        for kep, steps in load_steps(subject.session, titles).items()
-        for step in steps
-        if step.line in lines and step.event in STAGES
-    ]
-    if not all(one.is_sure for one in found):
-        subject.session.note(
-            "A KEP's file does not tell a stage that was reached from one that is planned. Those "
-            "that it may not have reached are marked."
-        )
-    if not titles:
-        changes = {one.iri: one for one in subject.within(period) if one.keps}
-        found = [
-            KepStep(local_name(kep), None, stage, line_name(line), True)
-            for node, stages in stages_of_changes(subject.session, changes).items()
-            for stage in stages
-            for kep in changes[node].keps
-            if (line := changes[node].main_line) in lines and line and stage in STAGES
-        ]
-        if changes:
-            subject.session.note(
-                "The graph has no KEP files for this SIG, so KEPs have no titles, and only the "
-                "stages that notes give to their gates."
-            )
-    return sorted(set(found), key=lambda one: (STAGES.index(one.stage), one.number, one.line))
+    owned = any(facts.sig in subject.nodes for facts in features.keps.values())
+    found = _of_files(subject, period, features) if owned else _of_notes(subject, period)
+    names = {*map(line_name, lines)}
+    # Of the stages that a file puts in one line, the last is the one that counts.
+    last = {
+        (one.name, one.line, one.is_sure): one
+        for one in sorted(found, key=lambda one: STAGES.index(one.stage))
+        if one.line in names
+    }
+    return sorted(last.values(), key=lambda one: (STAGES.index(one.stage), one.number, one.line))
+
+
+def _of_files(subject: Subject, period: Period, features: Features) -> Iterator[KepStep]:
+    owned = {kep: facts for kep, facts in features.keps.items() if facts.sig in subject.nodes}
+    sharing = Counter(gate for facts in features.keps.values() for gate in facts.gates)
+    steps = load_steps(subject.session, [*owned, *(g for one in owned.values() for g in one.gates)])
+    for kep, facts in owned.items():
+        stated = {step.event: step for step in steps.get(kep, ()) if step.event in STAGES}
+        # A gate that many KEPs share can confirm a stage, but has a history of its own.
+        own = [first_stages(steps.get(gate, ())) for gate in facts.gates if sharing[gate] == 1]
+        # A KEP with several gates has reached a stage when the first of them has.
+        reached = dict(sorted((pair for stages in own for pair in stages.items()), reverse=True))
+        moves = {(one.event, one.line) for gate in facts.gates for one in steps.get(gate, ())}
+        for stage in STAGES:
+            step, line = stated.get(stage), reached.get(stage)
+            # A gate is often added some versions before its feature is there to try.
+            is_early = stage == ALPHA and step and line and line < step.line
+            if step and (stage, step.line) in moves:
+                line, is_sure = step.line, True
+            elif step and (is_early or not reached):
+                noted = (one for one in features.changes_of(kep) if one.main_line == step.line)
+                is_sure = not step.remark or any(says_stage(one.text, stage) for one in noted)
+                line = step.line
+            else:
+                is_sure = True
+            if line and not _came_later(subject, period, facts.gates, line):
+                yield KepStep(local_name(kep), facts.title, stage, line_name(line), is_sure)
+
+
+def _came_later(subject: Subject, period: Period, gates: list[Iri], line: Line) -> bool:
+    """A gate can be backported to a line long after that opened."""
+    naming = changes_by_name(subject.session, "featureGate")
+    nodes = [Iri(change) for gate in gates for change in naming.get(gate, ())]
+    if any(map(period.has, nodes)):
+        return False
+    releases = [v for one in load_changes(subject.session, nodes) for v in one.first_releases]
+    first = min((one for one in releases if one.line <= line), default=None)
+    return bool(first and first.line == line and not first.on_main)
+
+
+def first_stages(steps: Sequence[Step]) -> Stages:
+    """A gate's own page or list goes before the notes."""
+    staged = [step for step in steps if step.event in STAGES]
+    listed = [step for step in staged if step.source != NOTES]
+    return {step.event: step.line for step in reversed(listed or staged)}
+
+
+def _of_notes(subject: Subject, period: Period) -> Iterator[KepStep]:
+    changes = {one.iri: one for one in subject.within(period) if one.keps}
+    for node, stages in stages_of_changes(subject.session, changes).items():
+        for kep in changes[node].keps:
+            if line := changes[node].main_line:
+                yield from (
+                    KepStep(local_name(kep), None, stage, line_name(line), True)
+                    for stage in stages
+                    if stage in STAGES
+                )

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, project_of, release_iri
 from relgraph.graph.support.errors import RelgraphError
+from relgraph.queries.reports.coverage import lack_in_days, lack_in_lines
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.matching import changes_in
 from relgraph.queries.store.ranges import ReleaseRange, release_range
@@ -26,6 +27,8 @@ class Period:
     # Projects that a year leaves out, for lack of dates.
     undated: tuple[str, ...] = ()
     year: int | None = None
+    # Why the graph has only a part of it.
+    lack: str | None = None
 
     def is_home_of(self, change: Change) -> bool:
         """Whether the change is new in this period, and not merely backported into it."""
@@ -37,6 +40,24 @@ class Period:
 
 
 def find_period(
+    session: Session, since: str | None, until: str | None, year: int | None, project: str | None
+) -> Period:
+    """It has a previous period only if the graph has both whole."""
+    period = _asked(session, since, until, year, project)
+    before = period.previous
+    if period.lack:
+        ending = f" So it is not compared with {before.name}." if before else ""
+        session.note(f"The period is covered only in part: {period.lack}.{ending}")
+    elif before and before.lack:
+        session.note(
+            f"It is not compared with {before.name}, which is covered only in part: {before.lack}."
+        )
+    if period.lack or (before and before.lack):
+        period.previous = None
+    return period
+
+
+def _asked(
     session: Session, since: str | None, until: str | None, year: int | None, project: str | None
 ) -> Period:
     if year is not None and (since or until):
@@ -56,9 +77,22 @@ def find_period(
     if len(session.projects) > 1:
         session.note(f"The range is of {timeline.project}, so only that project is counted.")
     period = _range(session, timeline, versions)
+    first, last = (
+        one or own.line for one, own in zip(found.lines, (versions[0], versions[-1]), strict=True)
+    )
+    period.lack = lack_in_lines(timeline, first, last)
     if before := _versions_before(timeline, versions):
         period.previous = _range(session, timeline, before)
+        period.previous.lack = lack_in_lines(timeline, before[0].line, versions[0].line)
     return period
+
+
+def _lack(session: Session, projects: list[str], first: date, last: date) -> str | None:
+    found = {
+        name: lack_in_days(session, timeline_of(session, name), first, last) for name in projects
+    }
+    named = (f"of {name}, " * bool(projects[1:]) + lack for name, lack in found.items() if lack)
+    return "; ".join(named) or None
 
 
 def _is_whole_lines(timeline: Timeline, versions: list[Version]) -> bool:
@@ -79,9 +113,15 @@ def _dated(session: Session, found: ReleaseRange) -> Period:
     period = _listed_in(session, found.in_dates, _with_notes(found))
     if not period.releases:
         raise RelgraphError("The graph has no release with notes in that range.")
-    if found.first_day and found.last_day:
-        first, last = map(date.fromisoformat, (found.first_day, found.last_day))
-        end, projects = first - timedelta(1), [timeline.project for timeline in found.releases]
+    projects = [timeline.project for timeline in found.releases]
+    days = sorted(filter(None, (one.date(v) for one, own in found.releases.items() for v in own)))
+    if days:
+        first, last = map(
+            date.fromisoformat, (found.first_day or days[0], found.last_day or days[-1])
+        )
+        period.lack = _lack(session, projects, first, last)
+    if days and found.first_day and found.last_day:
+        end = first - timedelta(1)
         start = end - (last - first)
         before = (
             release_range(Session(session.backend), str(start), str(end), projects)
@@ -90,6 +130,7 @@ def _dated(session: Session, found: ReleaseRange) -> Period:
         )
         if before and (releases := _with_notes(before)):
             period.previous = _listed_in(session, before.in_dates, releases)
+            period.previous.lack = _lack(session, projects, start, end)
     return period
 
 
@@ -113,14 +154,15 @@ def _listed_in(session: Session, name: str, releases: list[Iri]) -> Period:
 
 
 def _versions_before(timeline: Timeline, versions: list[Version]) -> list[Version]:
-    """As many lines before the range, or, for a part of one line, as many releases."""
+    """As many lines before whole lines, as many patches before some patches, or else none."""
     first = versions[0]
     count = len({version.line for version in versions})
     if count == 1 and not first.on_main:
         patches = [v for v in timeline.lines[first.line] if v < first and not v.on_main]
-        return patches[-len(versions) :]
+        return patches[-len(versions) :] if len(patches) >= len(versions) else []
     lines = [line for line in timeline.lines if line < first.line][-count:]
-    return [version for line in lines for version in timeline.lines[line]]
+    is_alike = len(lines) == count and _is_whole_lines(timeline, versions)
+    return [version for line in lines if is_alike for version in timeline.lines[line]]
 
 
 def _year(session: Session, year: int, projects: list[str]) -> Period:
@@ -147,7 +189,10 @@ def _year(session: Session, year: int, projects: list[str]) -> Period:
             "A change is in the year of the first release to list it, so in one year only. An "
             "undated pre-release takes its final's date."
         )
-        periods.append(Period(str(number), set(releases), listed - seen, rule, year=number))
+        lack = _lack(session, projects, date(number, 1, 1), date(number, 12, 31))
+        periods.append(
+            Period(str(number), set(releases), listed - seen, rule, year=number, lack=lack)
+        )
         seen |= listed
     periods[1].previous = periods[0] if periods[0].releases else None
     periods[1].undated = tuple(sorted(set(projects) - set(map(project_of, years))))

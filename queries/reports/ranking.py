@@ -1,10 +1,13 @@
-"""Ranks all the authors, SIGs or components by their changes."""
+"""Ranks all the authors, teams, SIGs or components by their changes."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.queries.reports.counting import counting_of
 from relgraph.queries.reports.figures import Count, Ranked, Ranking, count_of, counting_rules
 from relgraph.queries.reports.periods import Period
+from relgraph.queries.reports.teams import find_people, note_lacking
 from relgraph.queries.store.filters import Filters, select
 from relgraph.queries.store.labels import KINDS, RELATIONS, backported, bots, labels_by_change
 from relgraph.queries.store.matching import matching
@@ -13,37 +16,65 @@ from relgraph.queries.store.session import Session
 
 
 def rank_all(session: Session, kind: str, period: Period, project: str | None) -> Ranking:
-    scope = select(session, Filters(project=project))
-    labels = labels_by_change(session, RELATIONS[kind], scope)
-    picked = backported(session)
-    urgent = set(matching(session, select(session, Filters(action_required=True))))
-    changes: dict[Iri, list[Iri]] = defaultdict(list)
-    for change, nodes in labels.items():
-        for node in nodes:
-            changes[node].append(change)
-    automated = bots(session)
-    rows = []
-    for entity in entities_of_kinds(session, [KINDS[kind]], scope.project):
-        own = [change for change in changes[entity.iri] if period.has(change)]
-        if not own or entity.iri in automated:
-            continue
-        counts = {"changes": count_of(own)}
-        if kind == "sig":
-            counts["shared"] = Count(
-                round(sum(1 / len(labels[c]) for c in own), 1), tuple(own), is_measure=True
-            )
-        counts["backported"] = count_of([change for change in own if change in picked])
-        counts["action_required"] = count_of([change for change in own if change in urgent])
-        if period.previous:
-            counts["previous"] = count_of(list(filter(period.previous.has, changes[entity.iri])))
-        rows.append(Ranked(entity.name, entity.project, counts))
-    first = "shared" if kind == "sig" else "changes"
-    rows.sort(key=lambda row: (-row.counts[first].value, row.name.lower(), row.project or ""))
-    everything = [change for change in matching(session, scope) if period.has(change)]
-    labelled = sum(change in labels for change in everything)
-    rules = [
-        f"Ranked by the {first} column. Label coverage: {labelled:,} of the period's "
-        f"{len(everything):,} changes have a known {'SIG' if kind == 'sig' else kind}.",
-        *counting_rules(period, kind),
+    ranker, automated = _Ranker(session, kind, period, project), bots(session)
+    rows = [
+        Ranked(entity.name, entity.project, counts)
+        for entity in entities_of_kinds(session, [KINDS[kind]], project)
+        if entity.iri not in automated and (counts := ranker.counts([entity.iri]))["changes"].value
     ]
-    return Ranking(kind, period, rows, rules, session.notes, session.is_sample)
+    return ranker.ranking(kind, rows)
+
+
+def rank_teams(
+    session: Session, teams: dict[str, list[str]], period: Period, project: str | None
+) -> Ranking:
+    ranker = _Ranker(session, "author", period, project)
+    found = {team: find_people(session, logins) for team, logins in teams.items()}
+    note_lacking(session, [login for _, lacking in found.values() for login in lacking])
+    rows = [
+        Ranked(team, None, ranker.counts([one.iri for one in people]))
+        for team, (people, _) in found.items()
+    ]
+    return ranker.ranking("team", rows)
+
+
+class _Ranker:
+    def __init__(self, session: Session, kind: str, period: Period, project: str | None) -> None:
+        self._session, self._kind, self._period = session, kind, period
+        self._scope = select(session, Filters(project=project))
+        self._labels = labels_by_change(session, RELATIONS[kind], self._scope)
+        self._picked, self._counting = backported(session), counting_of(session)
+        self._urgent = set(matching(session, select(session, Filters(action_required=True))))
+        self._changes: dict[Iri, list[Iri]] = defaultdict(list)
+        for change, nodes in self._labels.items():
+            for node in nodes:
+                self._changes[node].append(change)
+
+    def counts(self, nodes: Collection[Iri]) -> dict[str, Count]:
+        period, counting = self._period, self._counting
+        every = [change for node in nodes for change in self._changes[node]]
+        inside = list(filter(period.has, every))
+        own = counting.counted(inside)
+        counts = {"changes": count_of(own)}
+        if self._kind == "sig":
+            shared = round(sum(1 / len(self._labels[change]) for change in own), 1)
+            counts["shared"] = Count(shared, tuple(own), is_measure=True)
+        counts["backported"] = count_of([change for change in own if change in self._picked])
+        counts["action_required"] = count_of([change for change in own if change in self._urgent])
+        if period.previous:
+            counts["previous"] = count_of(counting.counted(filter(period.previous.has, every)))
+        counts["reverted"] = count_of(sorted(counting.reverted.intersection(inside)))
+        return counts
+
+    def ranking(self, kind: str, rows: list[Ranked]) -> Ranking:
+        session, period = self._session, self._period
+        first = "shared" if kind == "sig" else "changes"
+        rows.sort(key=lambda row: (-row.counts[first].value, row.name.lower(), row.project or ""))
+        everything = self._counting.counted(filter(period.has, matching(session, self._scope)))
+        labelled = sum(change in self._labels for change in everything)
+        rules = [
+            f"Ranked by the {first} column. Label coverage: {labelled:,} of the period's "
+            f"{len(everything):,} changes have a known {'SIG' if kind == 'sig' else self._kind}.",
+            *counting_rules(period, kind),
+        ]
+        return Ranking(kind, period, rows, rules, session.notes, session.is_sample)

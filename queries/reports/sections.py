@@ -16,8 +16,8 @@ from relgraph.queries.reports.git_sections import (
     projects_with_git,
     uneven_cherry_picks,
 )
-from relgraph.queries.reports.network import Network
 from relgraph.queries.reports.periods import Period
+from relgraph.queries.reports.position import position
 from relgraph.queries.reports.subject import Counts, Subject, count_groups, group_by
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.delays import days_between
@@ -58,6 +58,7 @@ def _totals(subject: Subject, period: Period) -> Counts:
             round(shared, 1), counts["Changes"].changes, is_measure=True
         )
     counts |= {
+        "Reverted": count_of(subject.reverted(period)),
         "Backported": count_of(
             [c for c in changes if any(one.role == "backport" for one in c.entries)]
         ),
@@ -67,7 +68,7 @@ def _totals(subject: Subject, period: Period) -> Counts:
         "KEPs": count_groups(group_by(changes, lambda change: change.keps)),
         "Feature gates": count_groups(group_by(changes, subject.gates)),
     }
-    if subject.kind == "author":
+    if subject.is_people:
         picked = [change for change in subject.picked_for_others if period.has(change.iri)]
         return counts | {"Backported for others": count_of(picked)}
     authors = group_by(changes, subject.authors)
@@ -81,12 +82,8 @@ def _totals(subject: Subject, period: Period) -> Counts:
 
 def by_release(subject: Subject, period: Period) -> Section:
     """Each change once: under its main-branch line if the period has it, else its newest."""
-    now = _by_place(subject, period)
-    before = _by_place(subject, period.previous) if period.previous else {}
-    figures = [
-        Figure(name, now.get(name, NOTHING), before.get(name, NOTHING) if period.previous else None)
-        for name in before | now
-    ]
+    # Another period has other releases, so there is nothing to set beside them.
+    figures = [Figure(name, count) for name, count in _by_place(subject, period).items()]
     remark = "Each change once, under its main-branch release if that is in the period."
     return Section("By release", figures, remark, chart=True)
 
@@ -155,8 +152,22 @@ def top_authors(subject: Subject, period: Period) -> Section:
     return _ranked("Top authors", subject, period, subject.authors, leads_to="author")
 
 
+def members(subject: Subject, period: Period) -> Section:
+    logins = {one.name.lower(): f"@{one.name}" for one in subject.members}
+
+    def measure(period: Period) -> Counts:
+        counts = group_by(
+            subject.within(period),
+            lambda change: filter(None, (logins.get(one.lower()) for one in change.authors)),
+        )
+        return counts | {login: NOTHING for login in logins.values() if login not in counts}
+
+    remark = "A change of two members counts for each, and once for the team."
+    return compared("Members", period, measure, remark, leads_to="author")
+
+
 def first_time_contributors(subject: Subject, period: Period) -> Section:
-    remark = f"Their first change in {subject.entity.label}, as far back as the graph goes"
+    remark = f"Their first change in {subject.label}, as far back as the graph goes"
     remark += ", came in the newest line." if period.changes is None else "."
     return compared(
         "First-time contributors", period, partial(_newcomers, subject), remark, leads_to="author"
@@ -191,7 +202,7 @@ def robots(subject: Subject, period: Period) -> Section:
 
 
 def top_components(subject: Subject, period: Period) -> Section:
-    own = {subject.entity.iri, *subject.parents[subject.entity.iri]}
+    own = subject.nodes.union(*(subject.parents[node] for node in subject.nodes))
 
     def names(change: Change) -> list[str]:
         return [local_name(node) for node in change.components if node not in own]
@@ -201,7 +212,7 @@ def top_components(subject: Subject, period: Period) -> Section:
 
 def top_sigs(subject: Subject, period: Period) -> Section:
     def labels(change: Change) -> list[str]:
-        return [sig_label(local_name(node)) for node in change.sigs if node != subject.entity.iri]
+        return [sig_label(local_name(node)) for node in change.sigs if node not in subject.nodes]
 
     return _ranked(
         "Partner SIGs" if subject.kind == "sig" else "SIGs", subject, period, labels, leads_to="sig"
@@ -221,8 +232,7 @@ def named_gates(subject: Subject, period: Period) -> Section:
 
 
 def network_position(subject: Subject, period: Period) -> Section:
-    network = Network(subject.session, subject.kind, subject.parents, subject.bots)
-    measure = partial(network.position, subject.entity.iri)
+    measure = partial(position, subject.session, subject.kind, subject.members[0].iri)
     return compared("Collaboration network", period, measure, _NETWORK_REMARKS[subject.kind])
 
 
@@ -241,12 +251,14 @@ def label_coverage(subject: Subject, period: Period) -> Section:
 
 
 def sections_for(subject: Subject) -> list[Callable[[Subject, Period], Section]]:
-    is_author = subject.kind == "author"
+    is_author = subject.is_people
     of_git = [merged_prs] if is_author else [merged_prs, delays, uneven_cherry_picks]
     return [
         *(summary, by_release, by_kind, reach),
+        *([members] if subject.is_team else []),
         *(of_git if projects_with_git(subject) else ()),
         *([] if is_author else [top_authors, first_time_contributors, backporters, robots]),
         *(top_components, top_sigs, named_cves, named_keps, named_gates),
-        *(network_position, label_coverage),
+        *([] if subject.is_team else [network_position]),
+        label_coverage,
     ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
 from relgraph.graph.rdf.vocabulary import Iri, author_iri, local_name
+from relgraph.queries.reports.counting import counting_of
 from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.store.changes import Change, load_changes
@@ -17,25 +18,39 @@ Counts = dict[str, Count]
 
 
 class Subject:
-    def __init__(self, session: Session, kind: str, entity: Entity, project: str | None) -> None:
+    def __init__(
+        self, session: Session, kind: str, label: str, members: list[Entity], project: str | None
+    ) -> None:
+        """Only a team, or a list of authors, has more members than one."""
+
         def load(nodes: Iterable[Iri]) -> list[Change]:
             return [c for c in load_changes(session, nodes) if project in (None, c.project)]
 
-        self.session, self.kind, self.entity = session, kind, entity
-        self.changes = load(changes_about(session, entity))
+        self.session, self.kind, self.label, self.members = session, kind, label, members
+        self.nodes = {one.iri for one in members}
+        self.is_people = kind in ("author", "team")
+        self.is_team = kind == "team" or len(members) > 1
+        self.changes = load(node for one in members for node in changes_about(session, one))
         self.projects = {change.project for change in self.changes}
-        picked = backported_by(session, entity.iri)
+        picked = {node for one in members for node in backported_by(session, one.iri)}
         self.picked_for_others = load(picked - {change.iri for change in self.changes})
         self.bots = bots(session)
         self.parents = ancestors(session)
         self._cves = named_by_changes(session, "vulnerability")
         self._gates = named_by_changes(session, "featureGate")
+        self._counting = counting_of(session)
         # Most sections ask for these.
         self.within = cache(self._within)
         self.authors = {one: self.people(one.authors) for one in self.changes}.__getitem__
 
     def _within(self, period: Period) -> Sequence[Change]:
-        return [change for change in self.changes if period.has(change.iri)]
+        """Those that count."""
+        inside = {change.iri: change for change in self.changes if period.has(change.iri)}
+        return [inside[node] for node in self._counting.counted(inside)]
+
+    def reverted(self, period: Period) -> list[Change]:
+        reverted = self._counting.reverted
+        return [one for one in self.changes if one.iri in reverted and period.has(one.iri)]
 
     @cached_property
     def first_changes(self) -> dict[str, Change]:

@@ -48,6 +48,7 @@ class Change:
     keps: list[Iri]
     author_iris: list[Iri]
     action_required: bool
+    fixes_regression: bool
     # The CVEs that its notes say it deals with.
     addresses: list[str]
     # What a mere bump moves to which version, such as "etcd 3.5.9".
@@ -260,6 +261,7 @@ def _change(node: Iri, facts: dict[str, list[str]]) -> Change:
         keps=nodes("kep"),
         author_iris=nodes("originalAuthor"),
         action_required="actionRequired" in facts,
+        fixes_regression="fixesRegression" in facts,
         addresses=list(map(local_name, nodes("addresses"))),
         bump=min(facts.get("bump", ()), default=None),
         reverted_by=nodes("revertedBy"),

@@ -37,6 +37,7 @@ def _note_counts(tables: Lookups, project: list[Iri]) -> list[tuple[str, int]]:
 COUNTS = Query[tuple[str, int]]("stats", _note_counts)
 _OTHER_COUNTS = Query[tuple[str, int]]("stats_beside_notes")
 _HISTORY = Query[tuple[str, str]]("project_history")
+_LATER_PATCHES = Query[tuple[str]]("later_patches")
 _LATEST = Query[tuple[str]]("latest_published")
 
 
@@ -53,5 +54,15 @@ def project_facts(session: Session, project: str) -> ProjectFacts:
     node = [project_iri(project)]
     counts = dict(session.run(COUNTS, project=node) + session.run(_OTHER_COUNTS, project=node))
     history, evidence = next(iter(session.run(_HISTORY, project=node)), (None, None))
-    latest = (version_of(version) for (version,) in session.run(_LATEST, project=node))
-    return ProjectFacts(Counter(counts), history, evidence, next(latest, None))
+    return ProjectFacts(Counter(counts), history, evidence, latest_published(session, project))
+
+
+def later_patches(session: Session, project: str) -> list[Version]:
+    """Those that are known to be out, and whose notes the graph lacks."""
+    rows = session.run_cached(_LATER_PATCHES, project=[project_iri(project)])
+    return [version_of(version) for (version,) in rows]
+
+
+def latest_published(session: Session, project: str) -> Version | None:
+    rows = session.run_cached(_LATEST, project=[project_iri(project)])
+    return next((version_of(version) for (version,) in rows), None)

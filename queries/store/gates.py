@@ -2,15 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
-from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.rdf.vocabulary import RG, Iri
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 
 _STAGES = Query[tuple[Iri, str]]("gate_stages")
 _MOVES = Query[tuple[Iri, str]]("gate_moves")
 _KEPS = Query[tuple[Iri]]("keps_of_gate")
-_OWNED = Query[tuple[Iri, str | None]]("owned_keps")
+_KEP_FACTS = Query[tuple[Iri, Iri, str]]("keps")
+
+
+@dataclass
+class KepFacts:
+    """What a KEP's own file says."""
+
+    title: str | None = None
+    sig: str | None = None
+    gates: list[Iri] = field(default_factory=list)
 
 
 def stages_of_gate(session: Session, gate: Iri) -> dict[Iri, list[str]]:
@@ -34,6 +44,13 @@ def keps_of_gate(session: Session, gate: Iri) -> list[Iri]:
     return [kep for (kep,) in session.run(_KEPS, gate=[gate])]
 
 
-def kep_titles(session: Session, sig: Iri) -> dict[Iri, str | None]:
-    """Those that a SIG owns."""
-    return dict(session.run(_OWNED, sig=[sig]))
+def load_keps(session: Session) -> dict[Iri, KepFacts]:
+    keps: dict[Iri, KepFacts] = defaultdict(KepFacts)
+    for kep, relation, value in sorted(session.run_cached(_KEP_FACTS)):
+        if relation == f"{RG}gatedBy":
+            keps[kep].gates.append(Iri(value))
+        elif relation == f"{RG}title":
+            keps[kep].title = value
+        else:
+            keps[kep].sig = value
+    return dict(keps)

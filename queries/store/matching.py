@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri, project_of
+from relgraph.graph.support.text import says_nothing
 from relgraph.queries.store.backends.rows import Value
 from relgraph.queries.store.changes import Change, load_changes
 from relgraph.queries.store.filters import NO_FILTERS, Selection
@@ -34,6 +35,7 @@ LISTED_IN_PATCHES = Query[tuple[Iri]]("gaps", _listed_in)
 _MERGED = Query[tuple[Iri]]("merged")
 CHERRY_PICKED = Query[tuple[Iri]]("cherry_picked")
 _BACKPORTED_BY = Query[tuple[Iri]]("backported_by")
+_SHORT = Query[tuple[Iri, str]]("short_summaries")
 _MENTIONING = Query[tuple[Iri]]("mentioning")
 
 # How a change is tied to each kind of thing: directly, or through one of its entries.
@@ -98,6 +100,16 @@ def changes_in(
 
 def backported_by(session: Session, author: Iri) -> set[Iri]:
     return {change for (change,) in session.run(_BACKPORTED_BY, author=[author])}
+
+
+def saying_nothing(session: Session) -> list[Iri]:
+    """The changes whose note is only "NONE" or the like."""
+    return [change for change, summary in session.run_cached(_SHORT) if says_nothing(summary)]
+
+
+def reverted_changes(session: Session) -> list[Iri]:
+    """Those that a revert or a re-land bears on."""
+    return matching(session, NO_FILTERS, _WITH_REVERTS)
 
 
 def mentioning(session: Session, prs: list[Iri]) -> set[Iri]:

@@ -31,6 +31,8 @@ class ReleaseRange(NamedTuple):
     # Those of its ends that are dates.
     first_day: str | None
     last_day: str | None
+    # And the lines of those that are versions.
+    lines: tuple[Line | None, Line | None]
 
     @property
     def in_dates(self) -> str:
@@ -52,7 +54,9 @@ def release_range(
         releases = {own: list(own.known) for own in (timeline_of(session, p) for p in projects)}
     if first or last:
         releases = _between_days(session, releases, first, last)
-    return ReleaseRange(releases, first, last)
+    return ReleaseRange(
+        releases, first, last, (start and start.version.line, end and end.version.line)
+    )
 
 
 def first_day_of(text: str, timelines: list[Timeline]) -> str:

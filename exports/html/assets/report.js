@@ -8,7 +8,7 @@ addEventListener("beforeprint", () => {
 const drillDownData = document.getElementById("behind");
 const drillDown = drillDownData && JSON.parse(drillDownData.textContent);
 const changes = document.getElementById("changes");
-const FIRST_ROWS = 25;
+const FIRST_ROWS = drillDownData && "all" in drillDownData.dataset ? undefined : 25;
 
 function made(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
@@ -48,6 +48,7 @@ function follow(hash) {
   }
   if (!figure) return showList(drillDown.figures[drillDown.usual], FIRST_ROWS);
   showList(figure);
+  changes.closest("details").open = true;
   changes.focus();
   changes.scrollIntoView();
 }

@@ -1,11 +1,8 @@
 """Reads the names and versions of a fleet: as typed, from a spreadsheet, or from a cluster."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from relgraph.graph.support.errors import RelgraphError
@@ -13,7 +10,6 @@ from relgraph.graph.support.text import clean, slug
 from relgraph.queries.store.typed_versions import typed_version
 
 MOST_MEMBERS = 10_000
-_DELIMITERS = ",;\t"
 _NAME_COLUMNS = ("name", "cluster", "cluster-name", "context", "environment", "env")
 _MOST_NODES_NAMED, _PAGE_OF_NODES, _TIMEOUT = 3, 250, 60
 
@@ -52,16 +48,10 @@ def _is_version(text: str) -> bool:
 
 
 def read_fleet(path: str) -> list[Member]:
-    from relgraph.graph.sources.inputs import Input
-    from relgraph.graph.sources.unpacking import text_of
+    from relgraph.graph.sources.spreadsheets import cell, readings_of
 
-    source = Input(None if path == "-" else Path(path), None)
-    text = text_of(source.read(), source.shown, may_be_mail=False)
-    try:
-        # The one that gives the most rows a version is the one that was meant.
-        tables = [_rows(text, delimiter) for delimiter in _DELIMITERS]
-    except csv.Error as error:
-        raise RelgraphError(f"{source.shown}: not CSV: {error}.") from error
+    shown, tables = readings_of(path)
+    # The delimiter that gives the most rows a version is the one that was meant.
     rows = max(
         tables,
         key=lambda own: (
@@ -69,24 +59,14 @@ def read_fleet(path: str) -> list[Member]:
             sum(len(row) > 1 for _, row in own),
         ),
     )
-    start, name, version = _columns([row for _, row in rows], source.shown)
+    start, name, version = _columns([row for _, row in rows], shown)
     members = [
-        Member(_cell(row, name) or None, _cell(row, version), f"{source.shown}:{line}")
+        Member(cell(row, name) or None, cell(row, version), f"{shown}:{line}")
         for line, row in rows[start:]
     ]
     if not members:
-        raise RelgraphError(f"{source.shown}: it has a header and no rows.")
+        raise RelgraphError(f"{shown}: it has a header and no rows.")
     return members
-
-
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader)
-    return [(line, row) for line, row in rows if any(row)]
-
-
-def _cell(row: list[str], place: int | None) -> str:
-    return row[place] if place is not None and place < len(row) else ""
 
 
 def _columns(rows: list[list[str]], shown: str) -> tuple[int, int | None, int]:

@@ -54,7 +54,11 @@ def _next(standing: Standing) -> str:
     if not isinstance(landing, Version):
         return f"Next minor version: {landing}, which the graph lacks." if landing else ""
     assert standing.target
-    plan = f"relgraph upgrade {standing.target.release} {landing}"
+    # A patch that only an advisory names has no notes to plan by.
+    start, end = (
+        min(one, standing.timeline.newest(one.line)) for one in (standing.target.release, landing)
+    )
+    plan = f"relgraph upgrade {start} {end}"
     return f"Next minor version: {line_name(landing.line)}, at {landing}. The plan: {plan}"
 
 

@@ -1,5 +1,6 @@
 """The question itself: a row for each version, the worst first."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -92,8 +93,9 @@ def status(
     session.require_format(2, "regressions")
     members = _members(version, fleet, cluster, context)
     project = find_project(session, project)
+    saved = {one.version for one in members if one.place}
     read = {
-        text: _read(session, text, project, len(members) == 1)
+        text: _read(session, text, project, len(members) == 1, text in saved)
         for text in dict.fromkeys(one.version for one in members)
     }
     if (
@@ -115,8 +117,8 @@ def status(
     _note_limits(session, members, rows, standings)
     if len(rows) == 1 and standings:
         lines = headline.of_a_version(standings[0], rows[0].name, tables)
-        if rows[0].reason and standings[0].target:
-            lines.insert(2, f"Cannot rule out that more is needed: {rows[0].reason}.")
+        if standings[0].target and (doubt := rows[0].reason or standings[0].doubt):
+            lines.insert(2, f"Cannot rule out that more is needed: {doubt}.")
         brief = [in_brief(table) for name, table in tables.items() if name != "releases" or day]
     else:
         unsupported = sum(row.supported is False for row in rows)
@@ -147,7 +149,7 @@ def _members(
 
 
 def _read(
-    session: Session, text: str, project: str | None, is_alone: bool
+    session: Session, text: str, project: str | None, is_alone: bool, is_saved: bool
 ) -> _Read | RelgraphError:
     """Of a fleet, a note for each vendor's version would bury the others."""
     try:
@@ -155,6 +157,11 @@ def _read(
             raise RelgraphError("It has no version.")
         typed = require_version(text)
         timeline = timeline_for(session, [typed], project)
+        major, minor = typed.version.line
+        if is_saved and re.fullmatch(r"\d+\.[1-9]", text) and (major, minor * 10) in timeline.lines:
+            raise RelgraphError(
+                f"A spreadsheet saves {text}0 as {text}, so it could be either. Put a v first."
+            )
         aside = session if is_alone else Session(session.backend)
         version = one_version(aside, typed, timeline)
     except RelgraphError as error:

@@ -10,9 +10,11 @@ from relgraph.queries.evidence.problems import Problems
 from relgraph.queries.evidence.target import Targets
 from relgraph.queries.store.advisories import Cve
 from relgraph.queries.store.changes import Change
+from relgraph.queries.store.counts import later_patches
 from relgraph.queries.store.end_of_life import ends_of_life, had_ended
 
 NEEDS_A_PATCH = NOT_LISTED
+_MOST_DAYS_BETWEEN_PATCHES = 60
 
 
 class Standing:
@@ -72,6 +74,8 @@ class Standing:
             newest
         ):
             return reason
+        if reason := self._why_behind(newest):
+            return reason
         later = self.target.problems.values()
         names = [
             *(one for one in self.problems.doubts if self._is_fixed_later(one)),
@@ -83,6 +87,20 @@ class Standing:
             if labels
             else None
         )
+
+    def _why_behind(self, newest: Version) -> str | None:
+        """What came out since the graph's sources were fetched may fix more."""
+        timeline, since = self.timeline, self.since
+        if since and self.end_of_life and self.end_of_life < since:
+            return None
+        out = later_patches(self.targets.evidence.session, timeline.project)
+        if patch := next((one for one in out if one.line == newest.line and one > newest), None):
+            return f"{patch} is out, and the graph has no notes for it"
+        if since and self.end_of_life and (last := timeline.newest_date):
+            quiet = datetime.date.fromisoformat(since) - datetime.date.fromisoformat(last)
+            if quiet.days > _MOST_DAYS_BETWEEN_PATCHES:
+                return f"the graph has no release after {last}, so it may be out of date"
+        return None
 
     def first_fix(self, problem: Cve | Change) -> Version | None:
         """In its line, or else in a higher one."""
@@ -104,11 +122,13 @@ class Standing:
         return any(map(self._is_since, own)) or bool(fixes and all(map(self._is_since, fixes)))
 
     def _is_since(self, release: Version) -> bool:
-        """One with no date is new if no later release of its line is known to be older."""
+        """One with no date is new, unless a later release or the end of its line is older."""
         if not self.since:
             return True
         later = (one for one in self.timeline.known_lines.get(release.line, ()) if one >= release)
         day = next(filter(None, map(self.timeline.date_or_finals, later)), None)
+        ends = ends_of_life(self.targets.evidence.session, self.timeline.project)
+        day = day or ends.get(release.line)
         return day >= self.since if day else release.line >= min(self.timeline.known_lines)
 
 

@@ -56,6 +56,9 @@ def test_on_the_real_history_too(real, show):
 
 def test_the_changes_are_the_periods_and_back_undoes_a_click(site, page):
     page.goto(f"{site}/report/sig?name=node&since=1.31")
+    assert not page.is_visible("#changes")
+    page.click("#figures > summary")
+    page.click("#list-of-changes > summary")
     total, rows = int(page.inner_text(".tiles strong")), page.locator("#changes tbody tr:visible")
     assert rows.count() == total < page.locator("#changes tbody tr").count()
     page.locator(".chart").last.locator(".color-1 a rect").first.click()
@@ -67,7 +70,9 @@ def test_the_changes_are_the_periods_and_back_undoes_a_click(site, page):
 
 def test_a_long_list_can_be_shown_whole(build, show):
     notes = [note(f"Mends valve {n}.", 70000 + n, f"test-{n}", "Node") for n in range(16)]
-    page = show(build(release("v1.30.0", *notes)).graph.report("sig", "node", format="html"))
+    page = show(
+        build(release("v1.30.0", *notes)).graph.report("sig", "node", format="html", all=True)
+    )
     section = page.locator("section", has_text="Top authors")
     assert section.locator("tr:visible").count() == 12
     section.locator("summary").click()
@@ -89,7 +94,7 @@ def test_a_wrong_name_keeps_the_form_and_links_keep_the_period(site, page):
     page.goto(f"{site}/report/sig?name=netwrk&since=1.30&until=1.31")
     assert page.input_value("[name=name]") == "netwrk"
     page.click(".error a:text-is('SIG Network')")
-    page.click("section:has-text('Top authors') th a")
+    page.click("li:has-text('Most changes') a")
     assert "1.30 to 1.31" in page.inner_text(".kicker") and page.inner_text("h1").startswith("@")
     page.click("text=Components")
     assert "1.30 to 1.31" in page.inner_text(".kicker")
@@ -103,3 +108,14 @@ def test_a_year_without_dates_offers_what_would_work(build, page):
         assert "release dates" in page.inner_text(".error")
         page.click("main li a")
         assert page.inner_text("h1") == "SIG Node" and page.inner_text(".tiles strong") == "1"
+
+
+def test_a_list_of_logins_and_a_figure_that_unfolds_its_list(site, page):
+    page.goto(f"{site}/report/author")
+    page.fill("[name=name]", "aojea, @DanWinship")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("h1:text-is('@aojea and @danwinship')")
+    share = page.locator(".story td a").first
+    share.click()
+    page.wait_for_selector("#behind-label:has-text('Members')")
+    assert page.locator("#changes tbody tr:visible").count() == int(share.inner_text())

@@ -77,6 +77,23 @@ def test_no_all_clear_where_a_later_patch_has_no_notes(build):
     assert answer.status == 2 and "v1.29.2" in answer[0].reason
 
 
+def test_no_all_clear_from_a_graph_that_is_behind(build):
+    files = {"notes.md": history("v1.29.0", "v1.29.1"), "eol.yaml": ends(v1_29="2025-02-28")}
+    days = {"v1_29_0": "2024-01-01", "v1_29_1": "2024-02-01"}
+    graph = build(files | {"dates.json": dates(**days)}).graph
+    since = (None, "2024-02-20", "2024-09-01", "2025-03-01")
+    assert [graph.status("v1.29.1", since=day).status for day in since] == [0, 0, 2, 0]
+    graph = build(files | {"dates.json": dates(**days, v1_29_2="2024-03-01")}).graph
+    assert graph.status("v1.29.1")[0].reason.startswith("v1.29.2 is out")
+
+
+def test_what_spreadsheets_do_to_a_fleet_loses_no_row(build, tmp_path):
+    (tmp_path / "fleet.csv").write_text('name,version,note\na,1.30.0,"open\nb,1.3,\nc,1.3.0,\n')
+    rows = build(history("v1.3.0", "v1.30.0")).graph.status(fleet="fleet.csv")
+    assert [(row.name, row.status) for row in rows] == [("b", 2), ("a", 0), ("c", 0)]
+    assert "saves 1.30 as 1.3" in rows[0].reason
+
+
 def test_advisories_on_dependencies_are_counted_apart(built):
     for answer in (built.graph.status("v1.29.3"), built.graph.cves("v1.29.3")):
         assert "Counted apart: of 1 advisory on Go and vendored modules, 1 apply" in answer.headline

@@ -47,6 +47,12 @@ def test_hop_by_hop_and_by_whom_it_hits(built):
     assert rows[0].patch == built.graph.status("v1.29.0")[0].next
 
 
+def test_a_plan_lands_where_its_steps_end(built):
+    rows = plan_of(built.graph, "v1.29.0", "v1.30.0")
+    assert rows[0].patch == "v1.30.0"
+    assert any(row.summary.startswith("Better, go to v1.30.1.") for row in rows)
+
+
 def test_managed_says_how_much_it_left_out(built):
     answer = built.graph.upgrade("v1.29.0", "v1.30.1", managed=True)
     listed = {pr for row in answer.tables["plan"].rows for pr in row.prs}

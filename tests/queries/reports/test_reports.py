@@ -92,7 +92,7 @@ def test_numbers_equal_independent_sparql_counts(sample, subject, period):
 def test_every_number_leads_to_listed_changes(sample):
     content = report(sample, "sig", "network", since="1.31", until="1.32")
     listed = {change["change"] for change in content["changes"]}
-    counts = [count for figure in content["figures"] for count in (figure, figure["previous"])]
+    counts = [one for figure in content["figures"] for one in (figure, figure["previous"]) if one]
     assert all(
         set(count["changes"]) <= listed and (count["changes"] or not count["value"])
         for count in counts
@@ -133,7 +133,7 @@ def test_people_timing_and_network(sample):
 
 
 def test_markdown_and_csv(sample):
-    text = sample.graph.report("sig", "SIG Network")
+    text = sample.graph.report("sig", "SIG Network", all=True)
     assert all(
         part in text
         for part in (
@@ -157,8 +157,8 @@ def test_a_change_counts_in_one_year_only(build):
     dates = {"versions": {"1.29.1": {"date": "2023-12-01"}, "1.30.0": {"date": "2024-04-01"}}}
     notes = release("v1.30.0", fix, note("Oils a hinge.", 70001)) + release("v1.29.1", fix)
     graph = build({"notes.md": notes, "dates.json": json.dumps(dates)}).graph
-    total = json.loads(graph.report("author", "test-ann", year=2024, format="json"))["figures"][0]
-    assert (total["value"], total["previous"]["value"]) == (1, 1)
+    years = (graph.report("author", "test-ann", year=one, format="json") for one in (2023, 2024))
+    assert [json.loads(one)["figures"][0]["value"] for one in years] == [1, 1]
 
 
 def test_downloads_have_whole_lists(build):
@@ -209,10 +209,10 @@ def test_a_sigs_year_lists_its_keps_by_title_and_stage(build):
     assert listed.strip().splitlines() == [
         "- Beta",
         "  - [11 - Warm floors] - v1.30",
-        "  - [12 - Green roofs] - v1.30 (reached, or only planned)",
         "- Stable",
         "  - [11 - Warm floors] - v1.31",
-        "  - [12 - Green roofs] - v1.31 (reached, or only planned)",
+        "",
+        "Planned, with no gate or note to confirm it: [KEP-12] (beta, 1.30), [KEP-12] (stable, 1.31).",
     ]
 
 

@@ -38,6 +38,8 @@ class Hop(NamedTuple):
     patch: Version | None
     # The version whose problems the plan gives: the patch, or in the last hop the one asked for.
     looked_at: Version | None
+    # The advised patch, where that lies past the version that was asked for.
+    better: Version | None = None
 
 
 def hops_of(targets: Targets, start: Version, end: Version, advised: Version | None) -> list[Hop]:
@@ -48,7 +50,9 @@ def hops_of(targets: Targets, start: Version, end: Version, advised: Version | N
             target = targets.patch_in(last, line)
             last = target.release if target else last
             hops.append(Hop(line, target and last, target and last))
-    return [*hops, Hop(end.line, end if advised == start else advised, end)]
+    # The plan's steps go only as far as the version that was asked for.
+    patch = advised and (None if advised == start else min(advised, end))
+    return [*hops, Hop(end.line, patch, end, advised if advised and advised > end else None)]
 
 
 def plan_table(
@@ -83,6 +87,8 @@ def plan_table(
         if hop is hops[-1]:
             found += _losses(start, [row for row in rows if row.certain])
             found += _cves_fixed(had, targets.known.of(hop.looked_at or start))
+        if hop.better:
+            found.append(_better(targets, start, hop.better))
         found = sorted(found, key=_order) or [_line(ALSO, "The graph has no change to list here.")]
         patch = str(hop.patch) if hop.patch else None
         plan += [
@@ -98,6 +104,12 @@ def plan_table(
 
 def _line(step: str, summary: str) -> PlanRow:
     return PlanRow(step=step, summary=summary, text=summary)
+
+
+def _better(targets: Targets, start: Version, patch: Version) -> PlanRow:
+    if patch in targets.evidence.timeline.known:
+        return _line(ALSO, f"Better, go to {patch}. Its plan: relgraph upgrade {start} {patch}")
+    return _line(ALSO, f"Better, go on to {patch}. The graph has no notes to plan that by.")
 
 
 def _order(row: PlanRow) -> tuple[int, bool, int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from relgraph.graph.lexicon import actions
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
-from relgraph.graph.support.text import counted, prose
+from relgraph.graph.support.text import counted, prose, says_nothing
 from relgraph.queries.questions.upgrade.plan.row import (
     ALSO,
     BEFORE,
@@ -78,12 +78,17 @@ def routine(
     )
     if in_all <= _FEW:
         yield from (line_of(row, DIFFERS) for row in promoted)
-        yield from (line_of(row, ALSO) for row in (*deprecated, *others))
+        yield from (
+            line_of(row, ALSO) for row in (*deprecated, *others) if not says_nothing(row.text)
+        )
         return
     if promoted:
-        names = ", ".join(dict.fromkeys(name for row in promoted for name in row.affects))
+        gates = (name for row in promoted for name in row.affects if name[0].isupper())
+        names = ", ".join(dict.fromkeys(gates))
         summary = f"On by default now, as beta or stable: {counted(len(promoted), 'feature')}"
-        yield folded(DIFFERS, promoted, f"{summary} ({names})." if names else f"{summary}.")
+        yield folded(
+            DIFFERS, promoted, f"{summary}, among them {names}." if names else f"{summary}."
+        )
     counts = [
         counted(len(own), what)
         for own, what in ((deprecated, "deprecation"), (others, "other change"))

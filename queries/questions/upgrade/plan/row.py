@@ -45,7 +45,8 @@ def summary_of(text: str, clause: str | None = None) -> str:
     place = plain.find(clause[:30]) if clause else -1
     if not clause or place < 0 or place + len(clause) <= _LONGEST:
         return opening(plain, _LONGEST)
-    lead = (
-        opening(clauses(plain)[0], _LONGEST // 2 - 20).removesuffix("…").rstrip() if place else ""
-    )
+    # Of a note that is not much longer, the middle often has the replacement.
+    if len(plain) <= _LONGEST * 1.6:
+        return plain
+    lead = opening(clauses(plain)[0], _LONGEST // 2).removesuffix("…").rstrip() if place else ""
     return f"{lead} … " * bool(lead) + opening(plain[place:], _LONGEST - len(lead))

@@ -1,0 +1,100 @@
+"""Which KEP each change is part of, and whether it is a SIG's own work."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from relgraph.graph.model.lifecycles import ALPHA, BETA, STABLE
+from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.queries.reports.subject import Subject
+from relgraph.queries.store.changes import Change
+from relgraph.queries.store.gates import load_keps
+from relgraph.queries.store.labels import labels_by_change, most_specific
+
+NEW, FIXES, OTHERS = "features and API changes", "bug fixes", "other changes"
+_STAGE_WORDS = {ALPHA: "alpha", BETA: "beta", STABLE: "stable|GA|general(?:ly)? availab"}
+# A note that names more gates is a clean-up of them all, and a change with more SIGs a sweep.
+_MOST_GATES, _MOST_SIGS = 2, 3
+# How much of a component's work is a SIG's, for that component to count as one of its own.
+_OWN_SHARE = 0.25
+
+
+def sort_of(change: Change) -> str:
+    is_fix = "bug" in change.kinds or change.fixes_regression
+    if "feature" in change.kinds or ("api-change" in change.kinds and not is_fix):
+        return NEW
+    return FIXES if is_fix else OTHERS
+
+
+def says_stage(text: str, stage: str) -> bool:
+    return bool(re.search(rf"(?i)\b(?:{_STAGE_WORDS[stage]})", text))
+
+
+class Features:
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self.keps = load_keps(subject.session)
+        self._by_gate: dict[Iri, list[Iri]] = defaultdict(list)
+        for kep, facts in self.keps.items():
+            for gate in facts.gates:
+                self._by_gate[gate].append(kep)
+
+    def gate_of(self, change: Change) -> Iri | None:
+        gates = self._subject.gates(change)
+        return gates[0] if 0 < len(gates) <= _MOST_GATES else None
+
+    def kep_of(self, change: Change) -> Iri | None:
+        """The one that it links to, or else the only one that its gate has."""
+        gate = self.gate_of(change)
+        by_gate = self._by_gate.get(gate, []) if gate else []
+        return next(iter(change.keps or (by_gate if len(by_gate) == 1 else ())), None)
+
+    def changes_of(self, kep: Iri) -> list[Change]:
+        return self._by_kep.get(kep, [])
+
+    def title_of(self, kep: Iri) -> str | None:
+        return self.keps[kep].title if kep in self.keps else None
+
+    def areas_of(self, change: Change) -> list[Iri]:
+        return most_specific(change.components, self._subject.parents)
+
+    def is_of_another_sig(self, change: Change) -> bool:
+        owner = self._owner(change)
+        return bool(self._subject.kind == "sig" and owner and owner not in self._subject.nodes)
+
+    def _owner(self, change: Change) -> str | None:
+        kep = self.kep_of(change)
+        return self.keps[kep].sig if kep in self.keps else None
+
+    def is_own(self, change: Change) -> bool:
+        """False for one that only brushes the SIG, as a Go bump with ten labels does."""
+        if self._subject.kind != "sig" or len(change.sigs) == 1:
+            return True
+        if owner := self._owner(change):
+            return owner in self._subject.nodes
+        if change.bump:
+            return False
+        if len(change.sigs) == 2:
+            return True
+        if areas := self.areas_of(change):
+            return not self._own_areas.isdisjoint(areas)
+        return len(change.sigs) <= _MOST_SIGS
+
+    @cached_property
+    def _by_kep(self) -> dict[Iri, list[Change]]:
+        found = defaultdict(list)
+        for change in self._subject.changes:
+            if kep := self.kep_of(change):
+                found[kep].append(change)
+        return found
+
+    @cached_property
+    def _own_areas(self) -> set[Iri]:
+        subject = self._subject
+        sigs, components = (labels_by_change(subject.session, one) for one in ("sig", "component"))
+        totals = Counter(node for change in sigs for node in components.get(change, ()))
+        shares: dict[Iri, float] = defaultdict(float)
+        for change in subject.changes:
+            for node in change.components:
+                shares[node] += 1 / len(change.sigs)
+        return {node for node, share in shares.items() if share >= _OWN_SHARE * totals[node]}
