@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.lexicon.kinds import REMOVAL
-from relgraph.graph.model.lifecycles import ALPHA, BETA, STABLE, STAGES
+from relgraph.graph.model.lifecycles import ALPHA, BETA, NOTES, STABLE, STAGES
 from relgraph.graph.model.versions import line_name, parse_line
 from relgraph.graph.rdf.vocabulary import Iri, iri, local_name
-from relgraph.graph.support.text import joined, opening, unlink
+from relgraph.graph.support.text import joined, opening, prose, unlink
 from relgraph.queries.reports.features import NEW, Features, says_stage, sort_of
 from relgraph.queries.reports.figures import Item, KepStep
 from relgraph.queries.reports.keps import first_stages
@@ -118,6 +119,11 @@ def _of_gates(
     steps = load_steps(session, gates.values())
     for change, gate in gates.items():
         reached = first_stages(steps.get(gate, ()))
+        if all(step.source == NOTES for step in steps.get(gate, ())):
+            # With no page to check it by, only what the note opens with is believed.
+            first = clauses(prose(change.text))[0]
+            is_move = local_name(gate) in first and not re.search(r"(?i)deprecat|remov", first)
+            reached = {one: at for one, at in reached.items() if is_move and says_stage(first, one)}
         for stage in STAGES:
             line = change.main_line
             if line and stage in stages[change.iri] and reached.get(stage) == line:

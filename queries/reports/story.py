@@ -64,7 +64,7 @@ def _opening(
             if all(map(features.is_own, changes))
             else f"Among the {len(own):,} that are its own work"
         )
-        verb = "is" if sum(map(len, kinds)) == 1 else "are"
+        verb = "is" if len(kinds[0] or kinds[1]) == 1 else "are"
         yield Sentence(f"{whose} {verb} {', and '.join(parts)}.", [*kinds[0], *kinds[1]])
     reached = Counter(step.stage for step in steps if step.is_sure)
     if parts := [f"{counted(reached[s], 'KEP')} reached {s}" for s in STAGES[::-1] if reached[s]]:

@@ -87,6 +87,26 @@ def test_a_stage_that_the_gate_never_reached_is_not_listed(built):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "lead"),
+    [
+        ("Promoted the `FastPump` feature gate to beta.", "FastPump reached beta in 1.30"),
+        (
+            "Added the `FastPump` feature gate. It is removed once it has graduated to GA.",
+            "Fixed in 1.30",
+        ),
+        (
+            "Deprecated the `FastPump` feature gate, as the other pump graduated to beta.",
+            "Fixed in 1.30",
+        ),
+    ],
+)
+def test_a_note_that_only_mentions_a_stage_has_not_reached_it(build, text, lead):
+    graph = build(release("v1.30.0", note(text, 70001))).graph
+    (found,) = report(graph, "author", "test-ann")["highlights"]
+    assert found["lead"] == lead
+
+
 def test_each_counted_change_is_told_once(built):
     content = report(built.graph, "sig", "node", year=2024)
     themes = {one["lead"]: prs(one) for one in content["themes"]}
