@@ -244,7 +244,10 @@ class Graph(QuestionMethods):
         from relgraph.queries.reports.reporting import make_report
 
         names = name if isinstance(name, str | None) else ",".join(name)
-        made = make_report(self._session(), kind, names, since, until, year, project, teams)
+        is_whole = all or format != "markdown"
+        made = make_report(
+            self._session(), kind, names, since, until, year, project, teams, is_whole
+        )
         text = write_report(made, format, all)
         return Page(text) if format == "html" else text
 

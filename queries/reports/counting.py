@@ -1,26 +1,29 @@
 """Which changes count as work done. Reports and rankings both go by it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri
+from relgraph.graph.support.text import says_nothing
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.losses import is_wholly_reverted
 from relgraph.queries.store.changes import Change, load_changes
 from relgraph.queries.store.matching import reverted_changes, saying_nothing
 from relgraph.queries.store.session import Session
+from relgraph.queries.store.timeline import timeline_of
 
 # The cherry-picks of one fix are opened together, so their numbers lie close.
 _CLOSE = 50
 
 
 class Counting:
-    def __init__(self, session: Session) -> None:
-        candidates = load_changes(session, reverted_changes(session))
-        self.reverted = {one.iri for one in candidates if _is_reverted(session, one)}
+    def __init__(self, session: Session, changes: Sequence[Change]) -> None:
+        """It can count these changes, and any that are neither reverted nor silent."""
+        self.reverted = _reverted(session, [one for one in changes if one.has_reverts])
         self._first_sibling = {
             one.iri: group[0].iri
-            for group in _siblings(load_changes(session, saying_nothing(session)))
+            for group in _siblings([one for one in changes if says_nothing(one.text)])
             for one in group
         }
 
@@ -33,19 +36,25 @@ class Counting:
         return list(kept.values())
 
 
-def counting_of(session: Session) -> Counting:
-    return session.cached(Counting, lambda: Counting(session))
+def counting_of_all(session: Session) -> Counting:
+    nodes = [*reverted_changes(session), *saying_nothing(session)]
+    return Counting(session, load_changes(session, nodes))
 
 
-def _is_reverted(session: Session, change: Change) -> bool:
+def _reverted(session: Session, changes: list[Change]) -> set[Iri]:
     """A revert in one release branch leaves a change that lives on elsewhere."""
-    if not change.releases:
-        return False
-    evidence = session.cached((Evidence, change.project), lambda: Evidence(session, change.project))
-    known = evidence.timeline.known_lines
-    lines = [max(known)] if change.main_line else {one.line for one in change.releases}
-    verdicts = (evidence.decide([change], known[line][-1])[change] for line in lines)
-    return all(map(is_wholly_reverted, verdicts))
+    due: dict[tuple[str, Version], list[Change]] = defaultdict(list)
+    for change in (one for one in changes if one.releases):
+        known = timeline_of(session, change.project).known_lines
+        for line in [max(known)] if change.main_line else {one.line for one in change.releases}:
+            due[change.project, known[line][-1]].append(change)
+    evidence = {project: Evidence(session, project) for project in {project for project, _ in due}}
+    verdicts = [
+        (change.iri, is_wholly_reverted(verdict))
+        for (project, newest), own in due.items()
+        for change, verdict in evidence[project].decide(own, newest).items()
+    ]
+    return {node for node, _ in verdicts} - {node for node, is_gone in verdicts if not is_gone}
 
 
 def _siblings(silent: list[Change]) -> Iterator[list[Change]]:

@@ -1,7 +1,7 @@
 """Which KEP each change is part of, and whether it is a SIG's own work."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 
 from relgraph.graph.model.lifecycles import ALPHA, BETA, STABLE
@@ -9,10 +9,10 @@ from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.reports.subject import Subject
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.gates import load_keps
-from relgraph.queries.store.labels import labels_by_change, most_specific
+from relgraph.queries.store.labels import changes_by_label, most_specific
 
 NEW, FIXES, OTHERS = "features and API changes", "bug fixes", "other changes"
-_STAGE_WORDS = {ALPHA: "alpha", BETA: "beta", STABLE: "stable|GA|general(?:ly)? availab"}
+_STAGE_WORDS = {ALPHA: "alpha", BETA: "beta", STABLE: r"stable|GA\b|general(?:ly)? availab"}
 # A note that names more gates is a clean-up of them all, and a change with more SIGs a sweep.
 _MOST_GATES, _MOST_SIGS = 2, 3
 # How much of a component's work is a SIG's, for that component to count as one of its own.
@@ -66,7 +66,7 @@ class Features:
         kep = self.kep_of(change)
         return self.keps[kep].sig if kep in self.keps else None
 
-    def is_own(self, change: Change) -> bool:
+    def is_own(self, change: Change, may_be_shared: bool = True) -> bool:
         """False for one that only brushes the SIG, as a Go bump with ten labels does."""
         if self._subject.kind != "sig" or len(change.sigs) == 1:
             return True
@@ -74,7 +74,7 @@ class Features:
             return owner in self._subject.nodes
         if change.bump:
             return False
-        if len(change.sigs) == 2:
+        if may_be_shared and len(change.sigs) == 2:
             return True
         if areas := self.areas_of(change):
             return not self._own_areas.isdisjoint(areas)
@@ -91,10 +91,14 @@ class Features:
     @cached_property
     def _own_areas(self) -> set[Iri]:
         subject = self._subject
-        sigs, components = (labels_by_change(subject.session, one) for one in ("sig", "component"))
-        totals = Counter(node for change in sigs for node in components.get(change, ()))
+        sigs, components = (changes_by_label(subject.session, one) for one in ("sig", "component"))
+        labelled = set().union(*sigs.values())
         shares: dict[Iri, float] = defaultdict(float)
         for change in subject.changes:
             for node in change.components:
                 shares[node] += 1 / len(change.sigs)
-        return {node for node, share in shares.items() if share >= _OWN_SHARE * totals[node]}
+        return {
+            node
+            for node, share in shares.items()
+            if share >= _OWN_SHARE * len(labelled & components[node])
+        }

@@ -14,8 +14,7 @@ from relgraph.queries.reports.features import NEW, Features, says_stage, sort_of
 from relgraph.queries.reports.figures import Item, KepStep
 from relgraph.queries.reports.keps import first_stages
 from relgraph.queries.store.changes import Change
-from relgraph.queries.store.gates import stages_of_changes
-from relgraph.queries.store.milestones import load_steps
+from relgraph.queries.store.gates import stage_steps, stages_of_changes
 from relgraph.queries.store.session import Session
 
 _FEWEST, _MOST, _LONGEST = 5, 10, 220
@@ -32,7 +31,7 @@ _QUOTAS: dict[str | int, int] = {
 }
 _FILLERS = (_BACKPORT, _FEATURE, _FIX)
 _PROMOTES = re.compile(
-    r"(?i)^.{0,100}\b(?:is now|(?:promot|graduat)\w+ .{0,80}?to) (?:beta|GA|stable)\b"
+    r"(?i)^.{0,100}\b(?:is now|(?:promot|graduat)\w+ .{0,80}?to) (?:beta|GA|stable)\b(?! in \D*\d)"
 )
 _LABEL = re.compile(r"(?i)^\W*\baction[ -]required\b\W*(?=\w)|\*\*|`|^'|'$")
 
@@ -88,7 +87,11 @@ def highlights_of(
         take(sort, _MOST, _MOST)
     for sort in _FILLERS:
         take(sort, _FEWEST, _FEWEST)
-    return [item for items in chosen.values() for item in items]
+    return [
+        item._replace(text=item.text or in_words(item.changes[0]))
+        for items in chosen.values()
+        for item in items
+    ]
 
 
 def _of_keps(
@@ -116,7 +119,7 @@ def _of_gates(
     """A note often recalls an earlier stage, so the gate's own history must agree with it."""
     stages = stages_of_changes(session, (change.iri for change in changes))
     gates = {one: gate for one in changes if one.iri in stages and (gate := features.gate_of(one))}
-    steps = load_steps(session, gates.values())
+    steps = stage_steps(session, gates.values())
     for change, gate in gates.items():
         reached = first_stages(steps.get(gate, ()))
         if all(step.source == NOTES for step in steps.get(gate, ())):
@@ -129,15 +132,16 @@ def _of_gates(
             if line and stage in stages[change.iri] and reached.get(stage) == line:
                 lead = f"{local_name(gate)} reached {stage} in {line_name(line)}"
                 kep = kep_number(features.kep_of(change))
-                yield stage, Item(lead, in_words(change), [change], kep)
+                yield stage, Item(lead, "", [change], kep)
 
 
 def _of_change(change: Change) -> Iterator[tuple[int, Item]]:
     lines = joined(line_name(one.line) for one in change.first_releases)
     since = f" in {line_name(change.new_in.line)}" if change.new_in else ""
+    verb = "Mitigated" if "mitigat" in change.text.lower() else "Fixed"
     is_wide = len(change.backported_to) > 1
     reasons = {
-        _CVE: change.addresses and not change.bump and f"Fixed {joined(change.addresses)}",
+        _CVE: change.addresses and not change.bump and f"{verb} {joined(change.addresses)}",
         _REGRESSION: change.fixes_regression and is_wide and f"A regression, fixed in {lines}",
         _ACTION: change.action_required
         and f"{'A removal that users' if REMOVAL in change.kinds else 'Users'} had to act"
@@ -154,4 +158,4 @@ def _of_change(change: Change) -> Iterator[tuple[int, Item]]:
     }
     for sort, reason in reasons.items():
         if reason:
-            yield sort, Item(str(reason), in_words(change), [change])
+            yield sort, Item(str(reason), "", [change])

@@ -9,7 +9,7 @@ from relgraph.queries.reports.subject import Subject
 from relgraph.queries.store.changes import load_changes
 
 
-def impact_report(subject: Subject, period: Period) -> Report:
+def impact_report(subject: Subject, period: Period, is_whole: bool) -> Report:
     session, kind = subject.session, subject.kind
     if subject.changes and all(change.project in period.undated for change in subject.changes):
         raise RelgraphError(
@@ -17,7 +17,9 @@ def impact_report(subject: Subject, period: Period) -> Report:
             "Build the graph with release-dates.json."
         )
     sections = [
-        section for make in sections_for(subject) if (section := make(subject, period)).figures
+        section
+        for make in sections_for(subject, is_whole)
+        if (section := make(subject, period)).figures
     ]
     counted = {
         node

@@ -11,9 +11,8 @@ from relgraph.queries.reports.figures import KepStep
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Subject
 from relgraph.queries.store.changes import load_changes
-from relgraph.queries.store.gates import stages_of_changes
+from relgraph.queries.store.gates import StageStep, stage_steps, stages_of_changes
 from relgraph.queries.store.labels import changes_by_name
-from relgraph.queries.store.milestones import Step, load_steps
 from relgraph.queries.store.tags import version_of
 
 # The line in which each stage was first reached.
@@ -27,7 +26,7 @@ def kep_steps(subject: Subject, period: Period, features: Features) -> list[KepS
     versions = (version_of(node) for node in period.releases)
     lines = {version.line for version in versions if version.on_main and not version.prerelease}
     owned = any(facts.sig in subject.nodes for facts in features.keps.values())
-    found = _of_files(subject, period, features) if owned else _of_notes(subject, period)
+    found = _of_files(subject, period, features, lines) if owned else _of_notes(subject, period)
     names = {*map(line_name, lines)}
     # Of the stages that a file puts in one line, the last is the one that counts.
     last = {
@@ -38,12 +37,16 @@ def kep_steps(subject: Subject, period: Period, features: Features) -> list[KepS
     return sorted(last.values(), key=lambda one: (STAGES.index(one.stage), one.number, one.line))
 
 
-def _of_files(subject: Subject, period: Period, features: Features) -> Iterator[KepStep]:
+def _of_files(
+    subject: Subject, period: Period, features: Features, lines: set[Line]
+) -> Iterator[KepStep]:
     owned = {kep: facts for kep, facts in features.keps.items() if facts.sig in subject.nodes}
     sharing = Counter(gate for facts in features.keps.values() for gate in facts.gates)
-    steps = load_steps(subject.session, [*owned, *(g for one in owned.values() for g in one.gates)])
+    steps = stage_steps(
+        subject.session, [*owned, *(g for one in owned.values() for g in one.gates)]
+    )
     for kep, facts in owned.items():
-        stated = {step.event: step for step in steps.get(kep, ()) if step.event in STAGES}
+        stated = {step.event: step for step in steps.get(kep, ())}
         # A gate that many KEPs share can confirm a stage, but has a history of its own.
         own = [first_stages(steps.get(gate, ())) for gate in facts.gates if sharing[gate] == 1]
         # A KEP with several gates has reached a stage when the first of them has.
@@ -61,7 +64,7 @@ def _of_files(subject: Subject, period: Period, features: Features) -> Iterator[
                 line = step.line
             else:
                 is_sure = True
-            if line and not _came_later(subject, period, facts.gates, line):
+            if line and line in lines and not _came_later(subject, period, facts.gates, line):
                 yield KepStep(local_name(kep), facts.title, stage, line_name(line), is_sure)
 
 
@@ -76,11 +79,10 @@ def _came_later(subject: Subject, period: Period, gates: list[Iri], line: Line) 
     return bool(first and first.line == line and not first.on_main)
 
 
-def first_stages(steps: Sequence[Step]) -> Stages:
+def first_stages(steps: Sequence[StageStep]) -> Stages:
     """A gate's own page or list goes before the notes."""
-    staged = [step for step in steps if step.event in STAGES]
-    listed = [step for step in staged if step.source != NOTES]
-    return {step.event: step.line for step in reversed(listed or staged)}
+    listed = [step for step in steps if step.source != NOTES]
+    return {step.event: step.line for step in reversed(listed or steps)}
 
 
 def _of_notes(subject: Subject, period: Period) -> Iterator[KepStep]:

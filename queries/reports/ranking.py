@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.queries.reports.counting import counting_of
+from relgraph.queries.reports.counting import counting_of_all
 from relgraph.queries.reports.figures import Count, Ranked, Ranking, count_of, counting_rules
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.teams import find_people, note_lacking
@@ -43,7 +43,7 @@ class _Ranker:
         self._session, self._kind, self._period = session, kind, period
         self._scope = select(session, Filters(project=project))
         self._labels = labels_by_change(session, RELATIONS[kind], self._scope)
-        self._picked, self._counting = backported(session), counting_of(session)
+        self._picked, self._counting = backported(session), counting_of_all(session)
         self._urgent = set(matching(session, select(session, Filters(action_required=True))))
         self._changes: dict[Iri, list[Iri]] = defaultdict(list)
         for change, nodes in self._labels.items():

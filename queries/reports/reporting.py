@@ -28,7 +28,9 @@ def make_report(
     year: int | None,
     project: str | None,
     teams_file: str | PathLike[str] | None = None,
+    is_whole: bool = True,
 ) -> Report | Ranking:
+    """Without `is_whole`, a report has only the figures that its short form shows."""
     if kind not in (*KINDS, "team"):
         raise RelgraphError(f"A report is of one of: {', '.join(KINDS)}, team.")
     if (kind == "team") != bool(teams_file):
@@ -39,7 +41,7 @@ def make_report(
     project = home or find_project(session, project)
     period = find_period(session, since, until, year, project)
     if members:
-        return impact_report(Subject(session, kind, label, members, project), period)
+        return impact_report(Subject(session, kind, label, members, project), period, is_whole)
     if teams:
         return rank_teams(session, teams, period, project)
     return rank_all(session, kind, period, project)

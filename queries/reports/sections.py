@@ -250,8 +250,11 @@ def label_coverage(subject: Subject, period: Period) -> Section:
     return compared("Label coverage", period, measure, remark)
 
 
-def sections_for(subject: Subject) -> list[Callable[[Subject, Period], Section]]:
+def sections_for(subject: Subject, is_whole: bool) -> list[Callable[[Subject, Period], Section]]:
     is_author = subject.is_people
+    if not is_whole:
+        people = [top_authors, first_time_contributors, backporters]
+        return [summary, *([members] if subject.is_team else [] if is_author else people)]
     of_git = [merged_prs] if is_author else [merged_prs, delays, uneven_cherry_picks]
     return [
         *(summary, by_release, by_kind, reach),

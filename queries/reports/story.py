@@ -25,7 +25,8 @@ def with_story(report: Report, subject: Subject) -> Report:
     telling = [one for one in changes if not says_nothing(one.text)]
     own = list(filter(features.is_own, telling))
     steps = kep_steps(subject, period, features)
-    highlights = highlights_of(subject.session, own, steps, features)
+    chiefly = [one for one in own if features.is_own(one, may_be_shared=False)]
+    highlights = highlights_of(subject.session, chiefly, steps, features)
     told = {change for item in highlights for change in item.changes}
     asides = (
         (

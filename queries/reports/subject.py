@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
 from relgraph.graph.rdf.vocabulary import Iri, author_iri, local_name
-from relgraph.queries.reports.counting import counting_of
+from relgraph.queries.reports.counting import Counting
 from relgraph.queries.reports.figures import Count
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.store.changes import Change, load_changes
@@ -38,7 +38,7 @@ class Subject:
         self.parents = ancestors(session)
         self._cves = named_by_changes(session, "vulnerability")
         self._gates = named_by_changes(session, "featureGate")
-        self._counting = counting_of(session)
+        self._counting = Counting(session, self.changes)
         # Most sections ask for these.
         self.within = cache(self._within)
         self.authors = {one: self.people(one.authors) for one in self.changes}.__getitem__

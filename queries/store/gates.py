@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from relgraph.graph.model.lifecycles import STAGES
+from relgraph.graph.model.versions import Line, parse_line
 from relgraph.graph.rdf.vocabulary import RG, Iri
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
@@ -12,6 +15,15 @@ _STAGES = Query[tuple[Iri, str]]("gate_stages")
 _MOVES = Query[tuple[Iri, str]]("gate_moves")
 _KEPS = Query[tuple[Iri]]("keps_of_gate")
 _KEP_FACTS = Query[tuple[Iri, Iri, str]]("keps")
+
+_STAGE_MILESTONES = Query[tuple[Iri, str, str, str, str | None]]("stage_milestones")
+
+
+class StageStep(NamedTuple):
+    line: Line
+    event: str
+    source: str
+    remark: str
 
 
 @dataclass
@@ -54,3 +66,14 @@ def load_keps(session: Session) -> dict[Iri, KepFacts]:
         else:
             keps[kep].sig = value
     return dict(keps)
+
+
+def stage_steps(session: Session, things: Iterable[Iri]) -> dict[Iri, list[StageStep]]:
+    """What each source says of the stages of these gates and KEPs, oldest first."""
+    found = defaultdict(list)
+    for thing, event, line, source, remark in session.run(
+        _STAGE_MILESTONES, thing=sorted({*things})
+    ):
+        if event in STAGES:
+            found[thing].append(StageStep(parse_line(line), event, source, remark or ""))
+    return {thing: sorted(steps) for thing, steps in found.items()}

@@ -40,6 +40,11 @@ def named_by_changes(session: Session, relation: str) -> Labels:
     return session.cached((_NAMED, relation), lambda: _inverted(changes_by_name(session, relation)))
 
 
+def changes_by_label(session: Session, relation: str) -> Mapping[Iri, Set[str]]:
+    """For each SIG, component or author, its changes."""
+    return _changes_by(session, _CHANGE_LABELS, "change", relation)
+
+
 def changes_by_name(session: Session, relation: str) -> Mapping[Iri, Set[str]]:
     """For each thing that entries name through a relation, their changes."""
     return _changes_by(session, _NAMED, "entry", relation)
