@@ -182,6 +182,7 @@ EVERY_FACT = {
     "warnings.md": release(
         "v1.33.0",
         note("Promoted FastPump to beta, and enabled it by default.", 131100),
+        note("NONE", 131103),
         note("Fixed a 1.32 regression on Windows, caused by #128533.", 131101),
         note("Bumped golang.org/x/net to v0.40.0 to fix CVE-2030-1002.", 131102),
         more=f"## Known Issues\n\n### FastPump stalls\n\nThe feature was [reverted to alpha]({PULL}131200) in 1.33.1.\n",

@@ -23,7 +23,7 @@ from relgraph.graph.rdf.vocabulary import (
     release_iri,
 )
 from relgraph.graph.rdf.writer import Writer, statements
-from relgraph.graph.support.text import digest
+from relgraph.graph.support.text import digest, says_nothing
 
 _OWN_CLASSES = {"flag": "Flag", "gate": "FeatureGate", "metric": "Metric"}
 
@@ -130,6 +130,7 @@ class EntryWriter:
             includes=[self.pr(number) for unit in change.units for number in unit.prs],
             removes=list(map(self._subject, about.removes)),
             changesDefaultOf=list(map(self._subject, about.new_defaults)),
+            saysNothing=says_nothing(about.summary) or None,
             fixesRegression=about.fixes_regression or None,
             blames=list(map(self.change_iri, about.blames)),
             moduleRange=[write_module_range(self.writer, span) for span in about.fixing_versions],

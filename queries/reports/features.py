@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 
 from relgraph.graph.model.lifecycles import ALPHA, BETA, STABLE
 from relgraph.graph.rdf.vocabulary import Iri
@@ -34,6 +34,8 @@ class Features:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self.keps = load_keps(subject.session)
+        # Each is asked many times about each change.
+        self.kep_of, self.areas_of = cache(self._kep_of), cache(self._areas_of)
         self._by_gate: dict[Iri, list[Iri]] = defaultdict(list)
         for kep, facts in self.keps.items():
             for gate in facts.gates:
@@ -43,7 +45,7 @@ class Features:
         gates = self._subject.gates(change)
         return gates[0] if 0 < len(gates) <= _MOST_GATES else None
 
-    def kep_of(self, change: Change) -> Iri | None:
+    def _kep_of(self, change: Change) -> Iri | None:
         """The one that it links to, or else the only one that its gate has."""
         gate = self.gate_of(change)
         by_gate = self._by_gate.get(gate, []) if gate else []
@@ -55,7 +57,7 @@ class Features:
     def title_of(self, kep: Iri) -> str | None:
         return self.keps[kep].title if kep in self.keps else None
 
-    def areas_of(self, change: Change) -> list[Iri]:
+    def _areas_of(self, change: Change) -> list[Iri]:
         return most_specific(change.components, self._subject.parents)
 
     def is_of_another_sig(self, change: Change) -> bool:

@@ -58,7 +58,7 @@ def highlights_of(
     candidates: list[tuple[str | int, Item]] = [
         *_of_keps(changes, steps, features),
         *_of_gates(session, others, features),
-        *(pair for change in changes for pair in _of_change(change)),
+        *((sort, Item("", "", [change])) for change in changes for sort in _sorts_of(change)),
     ]
     for sort, item in candidates:
         found[sort].append(item)
@@ -75,9 +75,9 @@ def highlights_of(
 
     def take(sort: str | int, quota: int, total: int) -> None:
         for item in found[sort]:
-            keys = {*item.changes, item.kep} - {None}
-            has_room = len(chosen[sort]) < quota and sum(map(len, chosen.values())) < total
-            if has_room and taken.isdisjoint(keys):
+            if len(chosen[sort]) >= quota or sum(map(len, chosen.values())) >= total:
+                return
+            if taken.isdisjoint(keys := {*item.changes, item.kep} - {None}):
                 chosen[sort].append(item)
                 taken.update(keys)
 
@@ -88,8 +88,12 @@ def highlights_of(
     for sort in _FILLERS:
         take(sort, _FEWEST, _FEWEST)
     return [
-        item._replace(text=item.text or in_words(item.changes[0]))
-        for items in chosen.values()
+        # Only those that are chosen are put in words.
+        item._replace(
+            lead=item.lead or _reason(sort, item.changes[0]),
+            text=item.text or in_words(item.changes[0]),
+        )
+        for sort, items in chosen.items()
         for item in items
     ]
 
@@ -135,27 +139,34 @@ def _of_gates(
                 yield stage, Item(lead, "", [change], kep)
 
 
-def _of_change(change: Change) -> Iterator[tuple[int, Item]]:
-    lines = joined(line_name(one.line) for one in change.first_releases)
+def _sorts_of(change: Change) -> Iterator[int]:
+    is_new = sort_of(change) == NEW
+    if change.action_required:
+        yield _ACTION
+    if change.fixes_regression and change.backported_to[1:]:
+        yield _REGRESSION
+    if change.bump:
+        return
+    if change.addresses:
+        yield _CVE
+    if is_new and not change.removes and _PROMOTES.match(change.text):
+        yield _PROMOTION
+    yield _BACKPORT if change.backported_to else _FEATURE if is_new else _FIX
+
+
+def _reason(sort: str | int, change: Change) -> str:
     since = f" in {line_name(change.new_in.line)}" if change.new_in else ""
     verb = "Mitigated" if "mitigat" in change.text.lower() else "Fixed"
-    is_wide = len(change.backported_to) > 1
-    reasons = {
-        _CVE: change.addresses and not change.bump and f"{verb} {joined(change.addresses)}",
-        _REGRESSION: change.fixes_regression and is_wide and f"A regression, fixed in {lines}",
-        _ACTION: change.action_required
-        and f"{'A removal that users' if REMOVAL in change.kinds else 'Users'} had to act"
-        f"{' on' * (REMOVAL in change.kinds)}{since}",
-        _PROMOTION: _PROMOTES.search(change.text)
-        and sort_of(change) == NEW
-        and not change.removes
-        and f"Promoted{since}",
-        _BACKPORT: change.backported_to
-        and not change.bump
-        and f"Backported to {joined(map(line_name, change.backported_to))}",
-        _FEATURE: sort_of(change) == NEW and not change.bump and f"New{since}",
-        _FIX: not change.bump and f"{'Fixed' if 'bug' in change.kinds else 'Changed'}{since}",
+    lines = joined(line_name(one.line) for one in change.first_releases)
+    reasons: dict[str | int, str] = {
+        _CVE: f"{verb} {joined(change.addresses)}",
+        _REGRESSION: f"A regression, fixed in {lines}",
+        _ACTION: f"A removal that users had to act on{since}"
+        if REMOVAL in change.kinds
+        else f"Users had to act{since}",
+        _PROMOTION: f"Promoted{since}",
+        _BACKPORT: f"Backported to {joined(map(line_name, change.backported_to))}",
+        _FEATURE: f"New{since}",
+        _FIX: f"{'Fixed' if 'bug' in change.kinds else 'Changed'}{since}",
     }
-    for sort, reason in reasons.items():
-        if reason:
-            yield sort, Item(str(reason), "", [change])
+    return reasons[sort]

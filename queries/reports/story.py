@@ -21,8 +21,8 @@ _MOST_AREAS = 3
 def with_story(report: Report, subject: Subject) -> Report:
     features, period = Features(subject), report.period
     changes = subject.within(period)[::-1]
-    silent = [one for one in changes if says_nothing(one.text)]
-    telling = [one for one in changes if not says_nothing(one.text)]
+    silent = dict.fromkeys(one for one in changes if says_nothing(one.text))
+    telling = [one for one in changes if one not in silent]
     own = list(filter(features.is_own, telling))
     steps = kep_steps(subject, period, features)
     chiefly = [one for one in own if features.is_own(one, may_be_shared=False)]
@@ -34,7 +34,7 @@ def with_story(report: Report, subject: Subject) -> Report:
             "Labelled for this SIG too, and mainly the work of others: {}.",
         ),
         (subject.reverted(period)[::-1], "Reverted, and so not counted: {}."),
-        (silent, "With a note that says nothing: {}."),
+        (list(silent), "With a note that says nothing: {}."),
     )
     return replace(
         report,

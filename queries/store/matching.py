@@ -35,6 +35,8 @@ LISTED_IN_PATCHES = Query[tuple[Iri]]("gaps", _listed_in)
 _MERGED = Query[tuple[Iri]]("merged")
 CHERRY_PICKED = Query[tuple[Iri]]("cherry_picked")
 _BACKPORTED_BY = Query[tuple[Iri]]("backported_by")
+_SAYING_NOTHING = Query[tuple[Iri]]("saying_nothing")
+_FIRST_FORMAT_THAT_MARKS_THOSE = 3
 _SHORT = Query[tuple[Iri, str]]("short_summaries")
 _MENTIONING = Query[tuple[Iri]]("mentioning")
 
@@ -104,6 +106,8 @@ def backported_by(session: Session, author: Iri) -> set[Iri]:
 
 def saying_nothing(session: Session) -> list[Iri]:
     """The changes whose note is only "NONE" or the like."""
+    if session.format >= _FIRST_FORMAT_THAT_MARKS_THOSE:
+        return [change for (change,) in session.run_cached(_SAYING_NOTHING)]
     return [change for change, summary in session.run_cached(_SHORT) if says_nothing(summary)]
 
 
