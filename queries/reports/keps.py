@@ -48,7 +48,10 @@ def _of_files(
     for kep, facts in owned.items():
         stated = {step.event: step for step in steps.get(kep, ())}
         # A gate that many KEPs share can confirm a stage, but has a history of its own.
-        own = [first_stages(steps.get(gate, ())) for gate in facts.gates if sharing[gate] == 1]
+        histories = [steps.get(gate, ()) for gate in facts.gates if sharing[gate] == 1]
+        own = [*map(first_stages, histories)]
+        # Notes leave steps out, so only a gate's page or list shows that a stage never came.
+        is_whole = any(one.source != NOTES for history in histories for one in history)
         # A KEP with several gates has reached a stage when the first of them has.
         reached = dict(sorted((pair for stages in own for pair in stages.items()), reverse=True))
         moves = {(one.event, one.line) for gate in facts.gates for one in steps.get(gate, ())}
@@ -58,7 +61,7 @@ def _of_files(
             is_early = stage == ALPHA and step and line and line < step.line
             if step and (stage, step.line) in moves:
                 line, is_sure = step.line, True
-            elif step and (is_early or not reached):
+            elif step and (is_early or not (is_whole or line)):
                 noted = (one for one in features.changes_of(kep) if one.main_line == step.line)
                 is_sure = not step.remark or any(says_stage(one.text, stage) for one in noted)
                 line = step.line

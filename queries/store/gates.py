@@ -42,7 +42,9 @@ def stages_of_gate(session: Session, gate: Iri) -> dict[Iri, list[str]]:
 
 def stages_of_changes(session: Session, changes: Iterable[Iri]) -> dict[Iri, list[str]]:
     """The same, of any gate."""
-    return _by_change(session.run(_MOVES, change=changes))
+    # There are few moves, so to load them all is quicker than to name the changes.
+    wanted = set(changes)
+    return _by_change([row for row in session.run_cached(_MOVES) if row[0] in wanted])
 
 
 def _by_change(rows: list[tuple[Iri, str]]) -> dict[Iri, list[str]]:

@@ -204,7 +204,7 @@ def test_every_kind_of_node_has_a_page(site, sample):
         ("/search?q=", 200, "Give some words"),
         ("/report/sig", 200, "SIG Network"),
         ("/report/sig?name=network&year=2024", 200, "Top authors"),
-        ("/report/sig?name=network&format=markdown", 200, "## Summary"),
+        ("/report/sig?name=network&format=markdown", 200, "## Highlights"),
         ("/editor?example=top-authors", 200, "carlory"),
         ("/editor?example=top-authors&format=csv", 200, "login,changes"),
         ("/assets/..%2Fpages.py", 404, "not found"),

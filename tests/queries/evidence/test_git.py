@@ -162,15 +162,16 @@ def figures(built, *subject, **period):
     return {(one["section"], one["label"]): one["value"] for one in content["figures"]}
 
 
-def test_reports_count_notes_as_before_and_git_apart(built, notes_only):
+def test_reports_count_notes_and_git_apart(built, notes_only):
     node, plain = figures(built, "sig", "node"), figures(notes_only, "sig", "node")
-    assert node["Summary", "Changes"] == plain["Summary", "Changes"] == 3
+    assert node["Summary", "Changes"] == plain["Summary", "Changes"] - 1 == 2
+    assert node["Summary", "Reverted"] == 1, "only git knows of that revert"
     assert {section for section, _ in node} - {section for section, _ in plain} >= {
         "Merged PRs",
         "Backport delay",
         "Uneven backports",
     }
-    assert node["Merged PRs", "Merged PRs of these changes, with their picks"] == 5
+    assert node["Merged PRs", "Merged PRs of these changes, with their picks"] == 4
     assert node["Merged PRs", "Merged PRs of the whole project"] == 13
     assert node["Merged PRs", "Of those, changes with no note"] == 4
     assert node["Backport delay", "Median days from merge to pick"] == 4
@@ -208,6 +209,7 @@ def test_the_family_view_and_a_report_show_prs_with_no_note(built, page, tmp_pat
     assert "<b>boiler</b>" in page.inner_text("body") and "v1.30.2" in page.inner_text("body")
     built.run("report", "author", "test-ann", "-o", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_text("All the figures").click()
     page.locator("tr", has_text="Their changes with no note").get_by_role("link").click()
     page.wait_for_selector("#behind-label:has-text('no note'):has-text('4')")
     assert page.locator("#changes tbody tr:visible", has_text="no note").count() == 4
