@@ -121,8 +121,9 @@ def _of_gates(
     session: Session, changes: Sequence[Change], features: Features
 ) -> Iterator[tuple[str, Item]]:
     """A note often recalls an earlier stage, so the gate's own history must agree with it."""
-    stages = stages_of_changes(session, (change.iri for change in changes))
-    gates = {one: gate for one in changes if one.iri in stages and (gate := features.gate_of(one))}
+    named = {one: gate for one in changes if one.main_line and (gate := features.gate_of(one))}
+    stages = stages_of_changes(session, (change.iri for change in named))
+    gates = {change: gate for change, gate in named.items() if change.iri in stages}
     steps = stage_steps(session, gates.values())
     for change, gate in gates.items():
         reached = first_stages(steps.get(gate, ()))

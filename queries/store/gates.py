@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from relgraph.graph.model.lifecycles import STAGES
+from relgraph.graph.model.lifecycles import KEP, STAGES
 from relgraph.graph.model.versions import Line, parse_line
-from relgraph.graph.rdf.vocabulary import RG, Iri
+from relgraph.graph.rdf.vocabulary import Iri, iri
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 
 _STAGES = Query[tuple[Iri, str]]("gate_stages")
 _MOVES = Query[tuple[Iri, str]]("gate_moves")
 _KEPS = Query[tuple[Iri]]("keps_of_gate")
-_KEP_FACTS = Query[tuple[Iri, Iri, str]]("keps")
+_KEP_FACTS = Query[tuple[Iri, str | None, Iri | None, Iri | None]]("keps")
 
 _STAGE_MILESTONES = Query[tuple[Iri, str, str, str, str | None]]("stage_milestones")
 
@@ -42,9 +42,7 @@ def stages_of_gate(session: Session, gate: Iri) -> dict[Iri, list[str]]:
 
 def stages_of_changes(session: Session, changes: Iterable[Iri]) -> dict[Iri, list[str]]:
     """The same, of any gate."""
-    # There are few moves, so to load them all is quicker than to name the changes.
-    wanted = set(changes)
-    return _by_change([row for row in session.run_cached(_MOVES) if row[0] in wanted])
+    return _by_change(session.run(_MOVES, change=changes))
 
 
 def _by_change(rows: list[tuple[Iri, str]]) -> dict[Iri, list[str]]:
@@ -60,14 +58,13 @@ def keps_of_gate(session: Session, gate: Iri) -> list[Iri]:
 
 def load_keps(session: Session) -> dict[Iri, KepFacts]:
     keps: dict[Iri, KepFacts] = defaultdict(KepFacts)
-    for kep, relation, value in sorted(session.run_cached(_KEP_FACTS)):
-        if relation == f"{RG}gatedBy":
-            keps[kep].gates.append(Iri(value))
-        elif relation == f"{RG}title":
-            keps[kep].title = value
-        else:
-            keps[kep].sig = value
-    return dict(keps)
+    # CVEs have titles too, and fields have gates. The engine would take longer to leave them out.
+    for node, title, sig, gate in session.run_cached(_KEP_FACTS):
+        if node.startswith(iri(KEP, "")):
+            facts = keps[node]
+            facts.title, facts.sig = title or facts.title, sig or facts.sig
+            facts.gates = sorted([*facts.gates, gate]) if gate else facts.gates
+    return dict(sorted(keps.items()))
 
 
 def stage_steps(session: Session, things: Iterable[Iri]) -> dict[Iri, list[StageStep]]:
