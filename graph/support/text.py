@@ -79,7 +79,8 @@ def excerpt(text: str, width: int = 80) -> str:
 
 def opening(text: str, width: int) -> str:
     """An excerpt that does not end inside a word of ordinary length."""
-    return re.sub(r" \S{1,24}…\Z", " …", excerpt(text, width))
+    start = excerpt(text, width)
+    return re.sub(r" \S{1,24}…\Z", " …", start) if start.endswith("…") else start
 
 
 @lru_cache(maxsize=65536)
