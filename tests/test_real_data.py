@@ -241,3 +241,14 @@ def test_three_quarters_of_the_changes_have_a_component(markdown_only):
     assert not {125767, 122030} & {
         pr for row in markdown_only.graph.search(component="iscsi") for pr in row.prs
     }
+
+
+def test_the_gaps_of_every_line_at_once_are_those_of_each(real):
+    def downward(answer):
+        return {row.change for row in answer.tables["downward"].rows if row.line == "1.29"}
+
+    assert (
+        downward(real.graph.gaps(project="kubernetes"))
+        == downward(real.graph.gaps("1.29"))
+        != set()
+    )

@@ -22,7 +22,7 @@ _LONGEST_STORY = 8
 class RevertsProvider:
     def __init__(self, session: Session, notes: NotesProvider, git: GitProvider) -> None:
         self._session, self._notes, self._git = session, notes, git
-        self._links: dict[Iri, list[RevertLink]] = session.cached("turns", dict)
+        self._links: dict[Iri, list[RevertLink]] = session.cached("reverts", dict)
         self._successors: dict[Iri, Change] = session.cached("successors", dict)
 
     def findings(self, changes: Sequence[Change], version: Version) -> Iterator[list[Finding]]:

@@ -17,6 +17,7 @@ _STAGE_WORDS = {ALPHA: "alpha", BETA: "beta", STABLE: r"stable|GA\b|general(?:ly
 _MOST_GATES, _MOST_SIGS = 2, 3
 # How much of a component's work is a SIG's, for that component to count as one of its own.
 _OWN_SHARE = 0.25
+_ALONE_SHARE = 0.05
 
 
 def sort_of(change: Change) -> str:
@@ -76,11 +77,28 @@ class Features:
             return owner in self._subject.nodes
         if change.bump:
             return False
-        if may_be_shared and len(change.sigs) == 2:
+        if may_be_shared and len(change.sigs) == 2 and self._often_stands_alone:
             return True
         if areas := self.areas_of(change):
             return not self._own_areas.isdisjoint(areas)
-        return len(change.sigs) <= _MOST_SIGS
+        is_plausible = len(change.sigs) <= _MOST_SIGS and self._often_stands_alone
+        return is_plausible and (may_be_shared or self._is_authors_sig(change))
+
+    def _is_authors_sig(self, change: Change) -> bool:
+        """Whether, of the change's SIGs, its authors have worked the most in this one."""
+        session = self._subject.session
+        sigs, authors = (changes_by_label(session, one) for one in ("sig", "originalAuthor"))
+        work = set().union(*(authors.get(one, ()) for one in change.author_iris))
+        (most, first), (fewer, _), *_ = sorted(
+            ((len(work & sigs[sig]), sig) for sig in change.sigs), reverse=True
+        )
+        return first in self._subject.nodes and most > fewer
+
+    @cached_property
+    def _often_stands_alone(self) -> bool:
+        """False for a label such as SIG Testing's, which any change to a test gets."""
+        changes = self._subject.changes
+        return sum(len(one.sigs) == 1 for one in changes) >= int(_ALONE_SHARE * len(changes))
 
     @cached_property
     def _by_kep(self) -> dict[Iri, list[Change]]:

@@ -10,9 +10,9 @@ from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.tags import version_of
 
-_REVERTS = Query[tuple[Iri, Iri, Iri, Iri | None, float, str, bool | None, str | None, Iri | None]](
-    "reverts"
-)
+_Row = tuple[Iri, Iri, Iri, Iri | None, float, str, bool | None, str | None, Iri | None]
+_REVERTS = Query[_Row]("reverts")
+_LINKS = Query[tuple[Iri]]("revert_links")
 
 # Below this, other notes fit the revert's words as well.
 LIKELY = 0.7
@@ -68,7 +68,8 @@ class RevertLink(NamedTuple):
 
 def load_reverts(session: Session, changes: Collection[Change]) -> list[RevertLink]:
     """Those that have one of these changes at either end, oldest first."""
-    rows = sorted(set(session.run(_REVERTS, change=sorted(one.iri for one in changes))), key=str)
+    by_end = session.cached(_REVERTS, lambda: _by_either_end(session)) if changes else {}
+    rows = sorted({row for one in changes for row in by_end.get(one.iri, ())}, key=str)
     described = {(row[2], row[3]) for row in rows}
     # Format 1 has the bare link, made only from a number or a quote.
     bare = [
@@ -99,6 +100,14 @@ def load_reverts(session: Session, changes: Collection[Change]) -> list[RevertLi
             )
         )
     return sorted(links, key=lambda link: (link.entries[0].order, link.target.order))
+
+
+def _by_either_end(session: Session) -> dict[Iri, list[_Row]]:
+    found: dict[Iri, list[_Row]] = {}
+    for row in session.run(_REVERTS, link=sorted(link for (link,) in session.run(_LINKS))):
+        for end in filter(None, row[2:4]):
+            found.setdefault(end, []).append(row)
+    return found
 
 
 def reverts_of(session: Session, changes: Sequence[Change]) -> dict[Iri, list[str]]:

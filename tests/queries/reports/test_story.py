@@ -241,3 +241,22 @@ def test_the_real_sigs_years(corpus, tmp_path):
     assert sum(not one["is_sure"] for one in steps) <= 5
     # Its gate stayed alpha.
     assert ("KEP-4216", "beta") not in {(one["name"], one["stage"]) for one in steps}
+
+
+def test_a_change_with_no_component_is_a_highlight_of_its_authors_sig_only(build):
+    notes = [
+        note("Adds a knock to the door.", 70001, "test-ann", "Auth and Apps"),
+        note("Adds a latch.", 70002, "test-ann", "Auth"),
+        note("Adds a mat.", 70003, "test-bob", "Apps"),
+    ]
+    graph = build(release("v1.30.0", *notes)).graph
+    shown = {sig: [*map(prs, report(graph, "sig", sig)["highlights"])] for sig in ("auth", "apps")}
+    assert shown == {"auth": [[70002], [70001]], "apps": [[70003]]}
+
+
+def test_a_label_that_hardly_ever_stands_alone_shares_no_work(build):
+    notes = [note(f"Adds lamp {n}.", 70000 + n, sigs="Node and Testing") for n in range(20)]
+    notes += [note(f"Adds rug {n}.", 70100 + n, sigs="Node") for n in range(2)]
+    graph = build(release("v1.30.0", *notes)).graph
+    assert [len(one["changes"]) for one in report(graph, "sig", "testing")["asides"]] == [20]
+    assert report(graph, "sig", "node")["asides"] == []
