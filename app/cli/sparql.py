@@ -75,7 +75,7 @@ def sparql(
     result = run_query(session.backend, text, Limits(timeout, allow_service=allow_service))
     with console.destination(output) as stream:
         write_result(result, form, stream, console.width(output))
-    for advice in advice_on(text, result, session.backend.named_graph):
+    for advice in advice_on(session, text, result):
         console.tell(f"Note: {advice}")
     if session.is_sample:
         console.tell(SAMPLE_NOTICE)

@@ -82,7 +82,7 @@ def _sparql(session: Session, /, query: object) -> Content:
     result = run_query(session.backend, str(query), _LIMITS)
     header, rows = result.table()
     notes = [SAMPLE_NOTICE] * session.is_sample
-    notes += advice_on(str(query), result, session.backend.named_graph)
+    notes += advice_on(session, str(query), result)
     return {"notes": notes, "rows": [dict(zip(header, row, strict=True)) for row in rows]}
 
 

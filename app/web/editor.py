@@ -14,7 +14,7 @@ from relgraph.queries.sparql.advice import advice_on
 from relgraph.queries.sparql.examples import all_examples, example
 from relgraph.queries.sparql.syntax_errors import KEYWORDS
 from relgraph.queries.sparql.terms import all_terms
-from relgraph.web.context import download, page, run_in_turn, status_of
+from relgraph.web.context import download, new_session, page, run_in_turn, status_of
 
 routes = flask.Blueprint("editor", __name__)
 
@@ -34,7 +34,7 @@ def editor() -> Reply:
             if (form := args.get("format")) in RESULT_FORMATS:
                 return download(partial(write_result, result, form), "result", str(form))
             header, rows = result.table()
-            notes = advice_on(query, result)
+            notes = advice_on(new_session(), query, result)
             if "draw" in args:
                 if any(isinstance(value, Iri) for row in rows for value in row):
                     return flask.redirect(flask.url_for("explorer.view", query=query))

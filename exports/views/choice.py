@@ -1,6 +1,7 @@
 """Chooses the view for what was asked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from relgraph.exports.views.budget import DEFAULT_NODES, MOST_NODES, check_budget
@@ -38,8 +39,23 @@ def scene_for(
     view_filter: ViewFilter | None = None,
     opened: Sequence[str] = (),
 ) -> Scene:
-    """A served view has a narrowing, even if an empty one, and nodes that its reader opened."""
+    """A served view has a filter, even if an empty one, and nodes that its reader opened."""
     check_budget(subject.budget)
+    earlier_notes = list(session.notes)
+    scene = _filtered(session, subject, view_filter, opened)
+    if view_filter and view_filter.words and not scene.has_label(view_filter.words):
+        # Find must never filter away the very node whose label was typed.
+        notes, session.notes[:] = list(session.notes), earlier_notes
+        whole = _filtered(session, subject, replace(view_filter, words=""), opened)
+        if whole.has_label(view_filter.words):
+            return whole
+        session.notes[:] = notes
+    return scene
+
+
+def _filtered(
+    session: Session, subject: ViewRequest, view_filter: ViewFilter | None, opened: Sequence[str]
+) -> Scene:
     scene = _chosen(session, subject, view_filter)
     for name in opened if scene.layout in ("free", "timeline") else ():
         if len(scene.nodes) >= MOST_NODES:

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from relgraph.exports.views.scene import Scene, entity_node
+from relgraph.exports.views.scene import Scene, entity_node, is_label
 from relgraph.exports.views.view_filter import ViewFilter
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.queries.store.changes import Change, load_changes
@@ -34,6 +34,12 @@ def neighbourhood_scene(
         scene.offer(every)
         candidates = list(filter(view_filter.fits, every))
         scene.total = len(candidates)
+        # A SIG that was looked for is drawn, even if all its changes have too many.
+        sigs = describe(session, {sig for one in candidates for sig in one.sigs})
+        sought = {node for node, sig in sigs.items() if is_label(view_filter.words, sig.label)}
+        centres = centres | {
+            sigs[node]: {one.iri for one in candidates if node in one.sigs} for node in sought
+        }
     else:
         # Changes are named for PR numbers, which tell the newest without loading them all.
         newest = sorted(nodes, key=lambda node: (origin_numbers([node]), node), reverse=True)

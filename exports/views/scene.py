@@ -94,6 +94,9 @@ class Scene:
         if members:
             self.boxes.append(Box(name=name, remark=remark, members=members, band=band))
 
+    def has_label(self, typed: str) -> bool:
+        return any(is_label(typed, node["label"]) for node in self.nodes.values())
+
     def add_change(self, change: Change) -> SceneNode:
         self.changes += [change] * (change.iri not in self.nodes)
         self.offer([change])
@@ -129,6 +132,12 @@ class Scene:
             "kinds": sorted(self.kinds),
             "lines": list(map(line_label, sorted(self._lines))),
         }
+
+
+def is_label(typed: str, label: str) -> bool:
+    """As view.js has it: in any case, and with or without a login's @ or a PR's #."""
+    plain = [" ".join(one.lower().split()).lstrip("@#").rstrip("… ") for one in (typed, label)]
+    return plain[0] == plain[1]
 
 
 def line_label(line: ProjectLine) -> str:
@@ -174,6 +183,7 @@ def plain_node(kind: str, label: str) -> SceneNode:
 
 def entity_node(entity: Entity, size: float = 11) -> SceneNode:
     node = plain_node(entity.kind, excerpt(entity.label, 36)) | {"iri": entity.iri, "size": size}
+    node["words"] = entity.label
     if entity.kind in ("Entry", "Change"):
         node |= {"summary": entity.label, "html": str(note_html(entity.label))}
     node["facts"] = facts_from({"Type": noun(entity.kind), "Project": entity.project})

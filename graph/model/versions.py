@@ -114,6 +114,11 @@ def line_name(line: Line) -> str:
     return f"{line[0]}.{line[1]}"
 
 
+def line_number(line: Line) -> int:
+    """1029 for 1.29, which compares as lines do. Minors from 999 on share a number."""
+    return 1000 * line[0] + min(line[1], 999)
+
+
 def parse_line(name: str) -> Line:
     """Reads back what `line_name` wrote."""
     major, minor = name.split(".")

@@ -5,7 +5,7 @@ from functools import cache
 
 from relgraph.graph.linking.git.joining import Joined, Key
 from relgraph.graph.model.commits import Commit, Landing
-from relgraph.graph.model.versions import line_name
+from relgraph.graph.model.versions import line_name, line_number
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.vocabulary import Iri, iri, release_iri
 from relgraph.graph.rdf.warning_triples import write_link
@@ -75,6 +75,7 @@ class GitWriter:
                     project=self._entries.home,
                     version=str(tag.version),
                     line=line_name(tag.version.line),
+                    lineNumber=line_number(tag.version.line),
                     prerelease=tag.version.prerelease,
                     date=date.fromisoformat(tag.date),
                     unlisted=True,

@@ -16,7 +16,7 @@ from relgraph.graph.model.lifecycles import (
     Phase,
     Thing,
 )
-from relgraph.graph.model.versions import Line, line_name
+from relgraph.graph.model.versions import Line, line_name, line_number
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.vocabulary import Iri, iri, thing_iri
 from relgraph.graph.support.text import digest
@@ -103,6 +103,7 @@ def _write_step(entries: EntryWriter, step: Step) -> Iri:
         "Milestone",
         event=one.event,
         inLine=line_name(one.line),
+        lineNumber=line_number(one.line),
         statedBy=one.source,
         program=one.thing.component,
         default=one.value,

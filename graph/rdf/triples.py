@@ -5,7 +5,7 @@ from datetime import date
 
 from relgraph.graph.annotate.records import AnnotatedProject, Person
 from relgraph.graph.model.records import Project
-from relgraph.graph.model.versions import Version, line_name
+from relgraph.graph.model.versions import Version, line_name, line_number
 from relgraph.graph.rdf.advisory_triples import write_advisory
 from relgraph.graph.rdf.entry_triples import EntryWriter
 from relgraph.graph.rdf.git_triples import GitWriter
@@ -90,6 +90,7 @@ def _write_releases(writer: Writer, project: Project, highest_numbers: dict[Vers
             project=home,
             version=str(version),
             line=line_name(version.line),
+            lineNumber=line_number(version.line),
             alias=release.aliases,
             unread=release.unread,
             blank=release.is_blank or None,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from relgraph.graph.lexicon.sigs import sig_label
 from relgraph.graph.model.versions import line_name
 from relgraph.graph.rdf.vocabulary import Iri, local_name
 from relgraph.queries.store.changes import Change
@@ -64,7 +65,8 @@ def kinds_of(change: Change) -> list[str]:
 
 def words_of(change: Change) -> str:
     """All that a filter by words looks at, in lower case."""
-    labels = map(local_name, (*change.sigs, *change.components))
+    names = [*map(local_name, (*change.sigs, *change.components))]
+    labels = [*names, *map(sig_label, names[: len(change.sigs)])]
     numbers, logins = (f"#{n}" for n in change.prs), (f"@{login}" for login in change.authors)
     return " ".join([change.text, *numbers, *logins, *labels]).lower()
 

@@ -4,7 +4,11 @@
 const field = document.querySelector("textarea");
 const fault = field.dataset.line && { row: field.dataset.line - 1, column: field.dataset.column - 1 };
 
+// Back may bring the page as it was left, with the next query typed in, over this one's rows.
+const onReturn = (reset) => addEventListener("pageshow", (event) => event.persisted && reset());
+
 function usePlainText() {
+  onReturn(() => field.form.reset());
   field.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) field.form.requestSubmit();
   });
@@ -16,6 +20,7 @@ function usePlainText() {
 
 function useAce() {
   const known = JSON.parse(document.getElementById("completions").textContent);
+  const terms = new Set(known.terms.map(([term]) => term));
   const frame = Object.assign(document.createElement("div"), { id: "ace" });
   field.after(frame);
   const editor = ace.edit(frame, {
@@ -39,16 +44,26 @@ function useAce() {
         ...known.terms.map(([value, meta, docText]) => ({ value, meta, docText })),
         ...[...variables, ...known.keywords].map((value) => ({ value })),
       ];
-      give(null, options.filter(({ value }) => value.toLowerCase().startsWith(typed.toLowerCase())));
+      // Where rg:Change is typed, rg:change is no offer.
+      const spelled = terms.has(typed) ? (text) => text : (text) => text.toLowerCase();
+      give(null, options.filter(({ value }) => spelled(value).startsWith(spelled(typed))));
     },
   };
   editor.setOptions({ enableBasicAutocompletion: [completer] });
-  // Unasked, it offers only terms: elsewhere, Enter should end the line.
+  // Unasked, it offers only to finish a term: elsewhere, Enter should end the line.
   editor.commands.on("afterExec", ({ command }) => {
+    if (!["insertstring", "backspace", "del"].includes(command.name)) return;
     const { row, column } = editor.getCursorPosition();
-    const isTerm = /(?<![\w:])rg:\w*$/.test(editor.session.getLine(row).slice(0, column));
-    if (command.name === "insertstring" && isTerm && !editor.completer?.activated) editor.execCommand("startAutocomplete");
+    const line = editor.session.getLine(row);
+    const typed = line.slice(0, column).match(/(?<![\w:])rg:\w*$/)?.[0];
+    if (typed && (terms.has(typed) || /^\w/.test(line.slice(column)))) editor.completer?.detach();
+    else if (typed && command.name === "insertstring" && !editor.completer?.activated) {
+      const popup = ace.require("ace/autocomplete").Autocomplete.for(editor);
+      popup.autoInsert = false;
+      popup.showPopup(editor);
+    }
   });
+  onReturn(() => editor.getValue() === field.defaultValue || editor.setValue(field.defaultValue, 1));
 
   if (fault) {
     const { row, column } = fault;

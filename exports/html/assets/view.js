@@ -84,17 +84,14 @@ function shownNodes() {
 function show() {
   scene = outer.inner[state.get("inside")] || outer;
   const shown = shownNodes().sort((a, b) => b.size - a.size);
-  const words = (state.get("find") || "").toLowerCase().split(/\s+/).filter(Boolean);
-  const isFound = (node) => words.every((word) => `${node.label} ${node.summary} ${node.words || ""}`.toLowerCase().includes(word));
-  // In a network, the server has looked for the words in each person's changes.
-  const found = isLive && scene.layout === "clusters" && !shown.some(isFound) && !loading ? shown : shown.filter(isFound);
+  const { found, named } = find(shown);
   const chosen = shown.find((node) => node.id === state.get("node"));
   const around = (centres) => {
     const ids = new Set(centres.map((node) => node.id));
     const near = scene.edges.filter((edge) => ids.has(edge.from) || ids.has(edge.to)).flatMap((edge) => [edge.from, edge.to]);
     return new Set([...ids, ...near]);
   };
-  const lit = chosen && !isFamily ? around([chosen]) : new Set([...found.map((node) => node.id), ...around(scene.layout === "clusters" ? found : found.filter(isChange))]);
+  const lit = chosen && !isFamily ? around([chosen]) : new Set([...found.map((node) => node.id), ...around(scene.layout === "clusters" || named ? found : found.filter(isChange))]);
   showLegend(scene, (state.get("hide") || "").split(","));
   showList(found, chosen?.id, choose);
   const usual = isFamily && shown.find((node) => node.html);
@@ -107,6 +104,37 @@ function show() {
   }
   // Last, as the rest decides how much room it has.
   draw(shown, lit, chosen);
+  const sought = chosen || (state.has("find") && found[0]);
+  if (sought && !isFamily) bringIntoSight(sought);
+}
+
+// A whole label finds its node alone. Otherwise, those with the words in their labels come first.
+function find(shown) {
+  const typed = (state.get("find") || "").toLowerCase();
+  const plain = (text) => text.toLowerCase().trim().split(/\s+/).join(" ").replace(/^[@#]+|[… ]+$/g, "");
+  const named = shown.filter((node) => typed && plain(node.label) === plain(typed));
+  if (named.length) return { found: named, named: true };
+  const words = typed.split(/\s+/).filter(Boolean);
+  const hasWords = (text) => words.every((word) => text.toLowerCase().includes(word));
+  const found = shown.filter((node) => hasWords(`${node.label} ${node.summary} ${node.words || ""}`));
+  // In a network, the server has looked for the words in each person's changes.
+  if (isLive && scene.layout === "clusters" && !found.length && !loading) return { found: shown };
+  return { found: found.sort((a, b) => hasWords(b.label) - hasWords(a.label)) };
+}
+
+function bringIntoSight(node) {
+  // Its label is drawn first, so that no other takes its room.
+  labelled = [node, ...labelled.filter((other) => other !== node)];
+  const { x, y } = network.canvasToDOM(network.getPosition(node.id));
+  const { clientWidth, clientHeight } = byId("graph");
+  if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) network.focus(node.id, { scale: network.getScale() });
+  network.redraw();
+}
+
+// On a phone, the graph is taller than the screen.
+function scrollToNode(id) {
+  const top = byId("graph").getBoundingClientRect().top + network.canvasToDOM(network.getPosition(id)).y;
+  if (top < 0 || top > innerHeight / 2) scrollBy(0, top - innerHeight / 4);
 }
 
 function hint() {
@@ -213,7 +241,10 @@ function wireTools() {
   byId("search")?.addEventListener("keydown", async (event) => {
     if (event.key !== "Enter") return;
     while (loading) await new Promise((resume) => setTimeout(resume, 30));
-    byId("list").querySelector("button")?.click();
+    const id = byId("list").querySelector("button")?.value;
+    if (!id) return;
+    await choose(id);
+    if (isNarrow() && nodes.get(id)) scrollToNode(id);
   });
   byId("fit").onclick = fit;
   byId("back").onclick = leaveInner;

@@ -84,3 +84,33 @@ def test_without_the_extra_a_plain_text_box_does_the_same(sample, page, tmp_path
         page.keyboard.press("Control+Enter")
         page.wait_for_selector("h2:text-is('2 rows')")
         assert "extra editor" in page.inner_text("main")
+
+
+@pytest.mark.parametrize(
+    "typed", ["rg:Change", "rg:change", "rg:line", "rg:lineNumber", "rg:Changex\b"]
+)
+def test_enter_after_a_whole_term_ends_the_line(editor, page, typed):
+    editor("?c a rg:")
+    page.wait_for_selector(".ace_autocomplete")
+    for key in typed[3:]:
+        page.keyboard.press("Backspace" if key == "\b" else key, delay=60)
+    page.keyboard.press("Enter")
+    assert page.input_value("textarea[name=query]") == f"?c a {typed.removesuffix('x' + chr(8))}\n"
+
+
+def test_back_shows_and_sends_the_first_query(editor, page):
+    for name in ("first", "second"):
+        editor(f'SELECT ("{name}" AS ?x) {{}}')
+        page.click("button.primary")
+        page.wait_for_selector(f"td:text-is('{name}')")
+    page.go_back()
+    page.wait_for_selector("#ace >> text=first")
+    with page.expect_navigation():
+        page.click("button.primary")
+    assert page.inner_text("td") == "first"
+
+
+def test_sorting_lines_as_text_points_to_their_numbers(editor, page):
+    editor("SELECT ?line { [] rg:line ?line } ORDER BY DESC(?line)")
+    page.click("button.primary")
+    assert "rg:lineNumber" in page.inner_text(".verdict")

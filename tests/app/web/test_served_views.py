@@ -2,7 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from support import Built, drawn_nodes, note, release, serving, write_files
+from support import Built, drawn_nodes, note, release, serving, wait_until, write_files
 
 PHONE = {"width": 390, "height": 700}
 
@@ -266,3 +266,48 @@ def test_every_page_fits_a_phone_and_passes_axe(sample_site, page, path):
         )
         found = Axe().run(page).response["violations"]
         assert [(one["id"], one["nodes"][0]["html"]) for one in found] == []
+
+
+def is_in_sight(page, label):
+    return page.evaluate(
+        """(label) => {
+          const { x, y } = network.canvasToDOM(network.getPosition(scene.nodes.find((one) => one.label === label).id));
+          const { left, top, right, bottom } = document.getElementById("graph").getBoundingClientRect();
+          return x > 0 && y > 0 && left + x < right && top + y > 0 && top + y < Math.min(bottom, innerHeight);
+        }""",
+        label,
+    )
+
+
+@pytest.mark.parametrize(
+    "view", ["thing=sig/network", "thing=sig/node&network=1", "", "from=1.29&to=1.31"]
+)
+def test_each_node_is_found_by_its_label(sample_site, page, view):
+    visit(page, f"{sample_site}/view?{view}")
+    labels = [node["label"] for node in drawn_nodes(page)]
+    for label in {one[:3]: one for one in labels}.values():
+        page.fill("#search", label.upper())
+        page.wait_for_selector("#graph[aria-busy=false]")
+        assert label in page.inner_text("#list li") and is_in_sight(page, label)
+
+
+@pytest.mark.parametrize("size", [{"width": 1280, "height": 800}, PHONE])
+def test_a_sig_that_is_not_drawn_is_found_and_brought_into_sight(build, page, size):
+    notes = [
+        note(f"Mended the sig api machinery of pump{n}.", 70000 + n, sigs="Network")
+        for n in range(90)
+    ]
+    notes.append(note("Swept up.", 60000, sigs="API Machinery, Apps, Auth and Network"))
+    page.set_viewport_size(size)
+    with serving(build(release("v1.30.0", *notes)).folder) as url:
+        visit(page, f"{url}/view?thing=sig/network")
+        for _ in range(6):
+            page.click("#zoom-in")
+        page.click("#search")
+        page.keyboard.type("SIG API Machinery")
+        page.wait_for_selector("#list-title:has-text('(1)')")
+        assert "SIG API Machinery" in page.text_content("#list")
+        page.keyboard.press("Enter")
+        page.wait_for_selector("#panel h2:text-is('SIG API Machinery')")
+        page.wait_for_selector("#graph[aria-busy=false]")
+        wait_until(lambda: is_in_sight(page, "SIG API Machinery"), 10)

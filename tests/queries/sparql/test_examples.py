@@ -25,6 +25,7 @@ EXPECTED = {
     "buggiest-components": "kubelet,10",
     "changes-by-kep": "KEP-753,1",
     "changes-by-kind": "bug,37",
+    "changes-since-a-line": "1.33,",
     "changes-by-sig": "node,21",
     "cve-fixed-versions": "v1.27.16",
     "cves-across-projects": "CVE-2030-1002,kubernetes/kubernetes,v1.33.0",
@@ -76,5 +77,6 @@ def test_every_example_has_a_known_answer():
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_example(built, name):
-    lines = built.run("sparql", "--example", name, "--format", "csv").stdout.splitlines()
-    assert lines[1].startswith(EXPECTED[name])
+    result = built.run("sparql", "--example", name, "--format", "csv")
+    assert result.stdout.splitlines()[1].startswith(EXPECTED[name])
+    assert "Note:" not in result.stderr
