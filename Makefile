@@ -17,7 +17,7 @@ test: .venv/.dev
 test-lowest: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra editor --extra mcp --no-deps \
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra editor --extra mcp --extra site --no-deps \
 		--resolution lowest-direct --python build/lowest > build/lowest/constraints.txt
 	$(BIN)/uv pip install --quiet --python build/lowest --compile-bytecode \
 		--constraint build/lowest/constraints.txt --editable '.[dev]'

@@ -56,14 +56,17 @@ class BuildSummary:
         inputs += [counted(histories, "git history", "git histories")] * bool(histories)
         size = f"{counted(self.triples, 'triple')} from {' and '.join(inputs)}"
         lines.append(f"Stored {what} in {self.folder}: {size}.")
-        if self.gone:
-            lines.append(f"Warning: gone with the graph that it replaced: {'; '.join(self.gone)}.")
         if self.replaced:
-            lines.append(
-                f"The earlier graph is kept in {self.replaced} until the next build. To get it "
-                f"back: relgraph build --restore --graph {shlex.quote(str(self.folder))}"
-            )
+            lines.append(replacement_in_words(self.replaced, self.gone))
         return "\n".join(lines)
+
+
+def replacement_in_words(kept_in: Path, gone: list[str]) -> str:
+    warning = f"Warning: gone with the graph that it replaced: {'; '.join(gone)}.\n" * bool(gone)
+    return (
+        f"{warning}The earlier graph is kept in {kept_in} until the next build. To get it "
+        f"back: relgraph build --restore --graph {shlex.quote(str(kept_in.parent))}"
+    )
 
 
 def warnings_about(projects: list[Project]) -> Iterator[str]:

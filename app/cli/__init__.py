@@ -51,6 +51,7 @@ def _from(module: str, *names: str) -> dict[str, Callable[[], click.Command]]:
     cls=_Commands,
     commands=Lazy(
         _from("building", "demo", "fetch", "build", "check")
+        | _from("publishing", "pull", "site")
         | _from("auditing", "audit")
         | {name: partial(question_command, name) for name in QUESTIONS}
         | _from("sparql", "sparql", "examples", "vocabulary")

@@ -6,8 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from datetime import date
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote_plus, urlencode
@@ -30,6 +29,14 @@ from relgraph.queries.store.session import Session
 from relgraph.queries.store.typed_versions import WhichProjectError
 
 _QUERIES_AT_ONCE = 8
+_MENU = {
+    "Status": "/status",
+    "Upgrade": "/ask/upgrade",
+    "Audit": "/audit",
+    "Graph": "/view",
+    "Reports": "/report/sig",
+    "SPARQL": "/editor",
+}
 
 Writer = Callable[[IO[bytes]], None]
 
@@ -97,6 +104,7 @@ def spooled(write: Writer, kind: str) -> flask.Response:
     return flask.Response(body, mimetype=kind, headers=headers, direct_passthrough=True)
 
 
+@lru_cache(maxsize=2**15)
 def _node_url(thing: object, project: str | None = None) -> str:
     return f"/node?{urlencode({'thing': thing} | ({'project': project} if project else {}))}"
 
@@ -119,14 +127,23 @@ def live() -> dict[str, Any]:
     period = {key: args[key] for key in ("since", "until", "year", "project") if args.get(key)}
     return {
         "live": True,
+        "menu": _MENU,
+        "home_url": "/",
+        "search_url": "/search",
+        "asset_url": "/assets/{}".format,
+        "view_url": lambda node=None: f"/view?{urlencode({'thing': node})}" if node else "/view",
+        "status_url": lambda project, version: (
+            f"/status?{urlencode({'version': version, 'project': project})}"
+        ),
+        "plan_url": lambda project, old, new: (
+            f"/ask/upgrade?{urlencode({'from': old, 'to': new, 'project': project}, safe='/')}"
+        ),
         "args": args,
         "link_with": link_with,
         "node_url": _node_url,
         "release_url": lambda project, version: _node_url(release_iri(project, version)),
         "request_query": urlencode(list(args.items(multi=True))),
         "report_url": partial(_report_url, urlencode(period)),
-        "noun": noun,
-        "today": lambda: date.today().isoformat(),
     }
 
 

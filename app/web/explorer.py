@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue as Reply
 from relgraph import RelgraphError
 from relgraph.exports.answers import ANSWER_FORMATS, WHOLE_FORMATS, write_sheet
 from relgraph.exports.html import pages
+from relgraph.exports.html.home import home_context
 from relgraph.exports.tabular.cells import heading
 from relgraph.exports.tabular.sheets import sheet_of
 from relgraph.exports.views.budget import DEFAULT_NODES
@@ -23,9 +24,11 @@ routes = flask.Blueprint("explorer", __name__)
 
 
 @routes.get("/")
+@cached_page
 def home() -> Reply:
-    projects = new_session().projects
-    return page("home.html", "Explorer", questions=QUESTIONS.values(), projects=projects)
+    session = new_session()
+    title = ", ".join(session.projects)
+    return page("home.html", title, questions=QUESTIONS.values(), **home_context(session))
 
 
 @routes.get("/assets/<name>")

@@ -6,9 +6,8 @@ import flask
 from flask.typing import ResponseReturnValue as Reply
 
 from relgraph import RelgraphError
-from relgraph.queries.profiles.choice import profile_of
+from relgraph.exports.html.things import thing_page
 from relgraph.queries.profiles.lists import ListFilter
-from relgraph.queries.store.matching import KINDS_WITH_CHANGES
 from relgraph.queries.store.names import find
 from relgraph.web.arguments import PAGE_ROWS, number, sheet_for
 from relgraph.web.context import help_with, new_session, page
@@ -64,36 +63,19 @@ def node() -> Reply:
     args, session = flask.request.args, new_session()
     thing = find(session, args.get("thing", ""), project=args.get("project"))
     wants_triples = "triples" in args or "everything" in args
-    found = None if wants_triples else profile_of(session, thing, *_list_filters())
-    has_view = thing.kind in (*KINDS_WITH_CHANGES, "Change")
+    found = None if wants_triples else thing_page(session, thing, *_list_filters())
     if not found:
         sheet = sheet_for("show", session.notes, thing=thing.iri, everything="everything" in args)
-        return page("things/triples.html", thing.label, thing=thing, sheet=sheet, raw=wants_triples)
-    sort, profile = found
-    title, asked = thing.label, thing.iri if sort == "change" else thing.name
-    if sort == "change":
-        changes = [family.change for family in profile.families]
-        has_view = bool(changes)
-        if thing.kind == "Change":
-            title, asked = changes[0].label.capitalize(), changes[0].url
+        context = {"thing": thing, "sheet": sheet, "raw": wants_triples}
+        return page("things/triples.html", thing.label, **context)
     verdict, error = None, None
-    if sort in ("change", "cve") and asked and args.get("version", "").strip():
+    if found.asked and args.get("version", "").strip():
         try:
             version, project = args["version"], args.get("project")
-            verdict = sheet_for("contains", [], version=version, pr=asked, project=project)
+            verdict = sheet_for("contains", [], version=version, pr=found.asked, project=project)
         except RelgraphError as problem:
             error = str(problem)
-    return page(
-        f"things/{sort}.html",
-        title,
-        thing=thing,
-        profile=profile,
-        notes=session.notes,
-        has_view=has_view,
-        can_ask=bool(asked),
-        verdict=verdict,
-        error=error,
-    )
+    return page(found.template, found.title, verdict=verdict, error=error, **found.context)
 
 
 def _list_filters() -> tuple[ListFilter, ListFilter]:

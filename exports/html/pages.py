@@ -3,6 +3,7 @@
 import importlib.util
 import re
 from contextlib import suppress
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,12 @@ from relgraph.exports.html.notes import note_block, note_html
 from relgraph.exports.html.rows import Rows
 from relgraph.exports.html.wording import for_page
 from relgraph.exports.tabular import cells, plans, sheets
+from relgraph.graph.model.versions import line_name
+from relgraph.graph.rdf.vocabulary import pr_iri
 from relgraph.graph.support.files import cache_folder, replacing
 from relgraph.graph.support.text import opening
+from relgraph.queries.profiles.lists import kinds_of
+from relgraph.queries.store.names import noun
 from relgraph.queries.store.session import SAMPLE_NOTICE
 
 _HERE = Path(__file__).parent
@@ -27,6 +32,10 @@ _BORROWED = dict.fromkeys(ACE_SCRIPTS, ("django_ace", "static/*/ace")) | {
     "vis-network.min.js": ("pyvis", "templates/lib/vis-*")
 }
 _OWN = ("view.js", "draw.js", "layout.js", "details.js", "report.js", "editor.js")
+SITE_ASSETS = (
+    *("style.css", "vis-network.min.js", *_OWN[:-1]),
+    *("site.js", "site-versions.js", "site-search.js"),
+)
 
 
 def has_script(name: str) -> bool:
@@ -83,6 +92,7 @@ def environment() -> jinja2.Environment:
         note=note_html,
         note_block=note_block,
         opening=opening,
+        line_name=line_name,
         heading=cells.heading,
         for_page=for_page,
         thousands="{:,}".format,
@@ -91,6 +101,10 @@ def environment() -> jinja2.Environment:
         asset=lambda name: Markup(asset(name)),
         display=cells.display,
         grouped=sheets.grouped,
+        kinds_of=kinds_of,
+        noun=noun,
+        pr_iri=pr_iri,
+        today=lambda: date.today().isoformat(),
         plan_sections=plans.sections,
         plan_prs=plans.shown_prs,
         pr_url=sheets.pr_url,

@@ -4,10 +4,8 @@ Nothing here is escaped by the template, so every value passes through `_text`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from html import escape
 from typing import Any
-from urllib.parse import urlencode
 from weakref import WeakKeyDictionary
 
 from markupsafe import Markup
@@ -31,15 +29,18 @@ def _text(value: object) -> str:
     return escape(str(value))
 
 
-def link(address: str, label: str) -> str:
-    return f'<a href="{_text(address)}">{_text(label)}</a>'
+def link(address: str | None, label: str) -> str:
+    return f'<a href="{_text(address)}">{_text(label)}</a>' if address else _text(label)
 
 
 class Rows:
-    def __init__(self, node_url: Callable[..., str] | None) -> None:
-        """`node_url` gives a thing's page in the explorer. A page that is a file has none."""
-        self._node_url = node_url and cache(node_url)
-        self._pr_start = cache(lambda url: _text(node_url(url) if node_url else url))
+    def __init__(
+        self,
+        node_url: Callable[..., str | None] | None,
+        plan_url: Callable[[str, str, str], str | None] | None = None,
+    ) -> None:
+        """They give the page of a thing and of an upgrade. A page that is a file has neither."""
+        self._node_url, self._plan_url = node_url, plan_url
 
     def pr_links(self, numbers: Sequence[int], url: str | None) -> Markup:
         return Markup(self._prs(numbers, url))
@@ -60,12 +61,8 @@ class Rows:
         return Markup("".join(lines))
 
     def _prs(self, numbers: Sequence[int], url: str | None) -> str:
-        # In both kinds of address, the number comes last.
-        start = url and self._pr_start(url)
-        links = [
-            f'<a href="{start}{n:d}">#{n:d}</a>' if start else f"#{n:d}"
-            for n in numbers[:_MOST_PRS]
-        ]
+        address = self._node_url or str
+        links = [link(url and address(f"{url}{n:d}"), f"#{n:d}") for n in numbers[:_MOST_PRS]]
         if len(numbers) > _MOST_PRS:
             links.append(f'<span class="muted">+{len(numbers) - _MOST_PRS}</span>')
         return " ".join(links)
@@ -87,10 +84,9 @@ class Rows:
             return "prs", self._prs(value if name == "prs" else [value], pr_url(row))
         if name == "see" and value:
             old, new, project = value.old, value.new, value.project
-            if not node_url:
-                return "words", _text(f"{project}, {old} to {new}")
-            query = urlencode({"from": old, "to": new, "project": project}, safe="/")
-            return "words", link(f"/ask/upgrade?{query}", "Its own changes")
+            if address := self._plan_url and self._plan_url(project, old, new):
+                return "words", link(address, "Its own changes")
+            return "words", _text(f"{project}, {old} to {new}")
         shown = display(name, value)
         iri, url = getattr(row, "iri", None), getattr(row, "url", None)
         if node_url and (name in ("author", "id") or (name in _NAMES and iri)):

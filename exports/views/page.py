@@ -19,6 +19,10 @@ def write_view(session: Session, scene: Scene, **page: Any) -> str:
     from pyvis.network import Network
 
     data = scene_data(session, scene)
+    if page.get("site"):
+        for node in scene.nodes.values():
+            if address := "iri" in node and page["node_url"](node["iri"]):
+                node["links"].insert(0, ["Its page", address])
     network = Network(directed=True, cdn_resources="in_line")
     for key, node in scene.nodes.items():
         network.add_node(key, **node)

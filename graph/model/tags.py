@@ -18,6 +18,7 @@ _DOTTED_TAG = re.compile(TAG_PATTERN.replace("{0,7})", "{1,7})", 1), re.ASCII)
 _PLAIN = re.compile(r"v(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?:-(alpha|beta|rc)\.(\d\d?))?", re.ASCII)
 _OTHER_SPELLINGS = {"a": "alpha", "b": "beta", "c": "rc", "cr": "rc", "m": "alpha"}
 _STAGE = re.compile(r"(?<![a-z])(dev|next|pre|alpha|beta|rc|cr|[abcm](?=\d))[a-z]{0,4}[._-]?(\d*)")
+PRERELEASE_PATTERN = f"{_STAGE.pattern}|snapshot|nightly|canary"
 _MEANS_FINAL = re.compile(r"[-._](?:final|release|ga|stable|lts)")
 # PEP 440's post-releases, hot fixes, and OpenSSL's letters.
 _AFTER_FINAL = re.compile(r"[-._]?(?:post|rev|r|p|patch|hotfix|fix|security|sp)[-._]?\d*|[a-z]")
@@ -92,4 +93,4 @@ def parse_release(text: str) -> Version | None:
 
 
 def says_prerelease(suffix: str) -> bool:
-    return bool(_STAGE.search(suffix) or re.search("snapshot|nightly|canary", suffix))
+    return bool(re.search(PRERELEASE_PATTERN, suffix))

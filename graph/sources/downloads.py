@@ -2,30 +2,29 @@
 
 import contextlib
 import json
-import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
 import requests
-import urllib3
 import xxhash
-from requests.adapters import HTTPAdapter
 
 from relgraph.graph.sources.formats import read_source
 from relgraph.graph.sources.git.github_files import GitHubFiles
+from relgraph.graph.sources.http_client import (
+    DownloadError,
+    HttpClient,
+    NotFoundError,
+    ThrottledError,
+    UnreachableError,
+)
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES, text_of
-from relgraph.graph.support.credentials import github_token
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import Source, replacing
 from relgraph.graph.support.text import clean
-
-_CONNECT_SECONDS, _LONGEST_WAIT = 5, 60
 
 _VALIDATORS, _UNFINISHED = ".validators.json", ".unfinished.json"
 # For this long, a rerun does not ask again for what a run that was cut short has settled.
@@ -40,36 +39,6 @@ class FetchSummary:
     warnings: list[str] = field(default_factory=list)
     # Why it stopped with only some of the changelogs.
     throttled: str | None = None
-
-
-class DownloadError(RelgraphError):
-    pass
-
-
-class _UnreachableError(DownloadError):
-    """The host itself is failing, so its other files are not worth trying."""
-
-
-class ThrottledError(_UnreachableError):
-    pass
-
-
-class _Session(requests.Session):
-    def rebuild_auth(self, prepared_request: Any, response: Any) -> None:
-        """By itself, requests keeps a token on a redirect within one host."""
-        if prepared_request.headers.get("Authorization", "").startswith("Bearer "):
-            del prepared_request.headers["Authorization"]
-        super().rebuild_auth(prepared_request, response)  # type: ignore[no-untyped-call]
-
-
-class _Retry(urllib3.Retry):
-    """Gives up, rather than come back before the server said to."""
-
-    def increment(self, *arguments: Any, **named: Any) -> "_Retry":
-        response = named.get("response")
-        if response and (self.get_retry_after(response) or 0) > _LONGEST_WAIT:
-            raise urllib3.exceptions.MaxRetryError(named["_pool"], "")
-        return super().increment(*arguments, **named)
 
 
 class Downloader:
@@ -89,21 +58,8 @@ class Downloader:
             }
         self.refusals: dict[str, str] = {}
         self._by_git = GitHubFiles(folder, timeout, progress)
-        # None until GitHub has shown whether it takes the token.
-        self._token_works: bool | None = None
-        # requests takes proxies from HTTPS_PROXY, HTTP_PROXY and NO_PROXY by itself.
-        self.http = _Session()
-        retries = _Retry(
-            total=3,
-            connect=1,
-            read=1,
-            other=0,
-            backoff_factor=0.3,
-            status_forcelist=(429, 500, 502, 503, 504),
-            raise_on_status=False,
-        )
-        for scheme in ("http://", "https://"):
-            self.http.mount(scheme, HTTPAdapter(max_retries=retries))
+        again = "Run `relgraph fetch` again {}; it goes on from here."
+        self._client = HttpClient(timeout, again, self.summary.warnings.append)
 
     def save_state(self) -> None:
         kept = {url: at for url, at in self.settled.items() if _host(url) in self.refusals}
@@ -119,7 +75,7 @@ class Downloader:
         for count, name in enumerate(order, 1):
             try:
                 self._get(files[name], name, cloned)
-            except _UnreachableError as error:
+            except UnreachableError as error:
                 left = len(files) - count
                 yield type(error)(f"{error}" + f" {left} more files were not tried." * bool(left))
                 return
@@ -186,70 +142,18 @@ class Downloader:
         with replacing(path) as file:
             file.write(content)
 
-    def _request(self, url: str, headers: dict[str, str]) -> requests.Response:
-        timeouts = (min(_CONNECT_SECONDS, self.timeout), self.timeout)
-        get = partial(self.http.get, url, headers=headers, timeout=timeouts, stream=True)
-        token = github_token(url) if self._token_works is not False else None
-        if not token:
-            return get()
-        # As `auth`, since a .netrc would overrule a header.
-        response = get(auth=partial(_signed, token))
-        if response.ok:
-            self._token_works = True
-        elif self._token_works is None and response.status_code in (401, 404):
-            # To a token that has expired, even a public file is not found.
-            response.close()
-            if (response := get()).ok:
-                self._token_works = False
-                self.summary.warnings.append("GitHub refused GITHUB_TOKEN, so it was not used.")
-        return response
-
     def _download(self, url: str, headers: dict[str, str]) -> tuple[requests.Response, bytes]:
-        address, url = url, clean(url)
+        shown = clean(url)
+        if _host(shown) in self.refusals:
+            raise ThrottledError(self.refusals[_host(shown)])
         try:
-            if _host(url) in self.refusals:
-                raise ThrottledError(self.refusals[_host(url)])
-            with self._request(address, headers) as response:
-                status = response.status_code
-                if _is_throttled(response):
-                    self.refusals[_host(url)] = f"{url}: HTTP {status}. {_when_to_return(response)}"
-                    raise ThrottledError(self.refusals[_host(url)])
-                if status == 404:
-                    self.settled[url] = time.time()
-                if status not in (200, 304):
-                    kind = _UnreachableError if status >= 500 else DownloadError
-                    raise kind(f"{url}: HTTP {status}.")
-                return response, self._body(url, response)
-        except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-            if isinstance(error, requests.exceptions.ProxyError):
-                cause = "cannot reach the proxy"
-            elif isinstance(error, requests.exceptions.SSLError):
-                cause = "its certificate is not trusted (see REQUESTS_CA_BUNDLE)"
-            elif isinstance(error, ValueError):
-                cause = "not a usable http or https address"
-            elif "timed out" in str(error):
-                cause = "timed out"
-            elif isinstance(error, requests.ConnectionError):
-                cause = "cannot connect; is the network down?"
-            else:
-                raise DownloadError(f"{url}: the download was cut off.") from error
-            raise _UnreachableError(
-                f"{url}: {cause}{'' if cause.endswith('?') else '.'}"
-            ) from error
-
-    def _body(self, url: str, response: requests.Response) -> bytes:
-        # The socket's timeout alone would let a server drip bytes for ever.
-        deadline = time.monotonic() + 10 * self.timeout
-        content = bytearray()
-        while chunk := response.raw.read1(2**16, decode_content=True):
-            content += chunk
-            if len(content) > MAX_FILE_BYTES:
-                raise DownloadError(
-                    f"{url}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB."
-                )
-            if time.monotonic() > deadline:
-                raise _UnreachableError(f"{url}: timed out.")
-        return bytes(content)
+            return self._client.get(url, headers, MAX_FILE_BYTES)
+        except NotFoundError:
+            self.settled[shown] = time.time()
+            raise
+        except ThrottledError as error:
+            self.refusals[_host(shown)] = str(error)
+            raise
 
 
 def _identity(url: str, content: bytes) -> str:
@@ -258,28 +162,6 @@ def _identity(url: str, content: bytes) -> str:
 
 def _host(url: str) -> str:
     return urlsplit(url).netloc
-
-
-def _signed(token: str, request: requests.PreparedRequest) -> requests.PreparedRequest:
-    request.headers["Authorization"] = f"Bearer {token}"
-    return request
-
-
-def _is_throttled(response: requests.Response) -> bool:
-    """GitHub may say so with a 403."""
-    headers = response.headers
-    says_so = headers.get("X-RateLimit-Remaining") == "0" or "Retry-After" in headers
-    return response.status_code == 429 or (response.status_code == 403 and says_so)
-
-
-def _when_to_return(response: requests.Response) -> str:
-    seconds, reset = (
-        _Retry().get_retry_after(response.raw),
-        response.headers.get("X-RateLimit-Reset", ""),
-    )
-    seconds = seconds or (max(int(reset[:12]) - time.time(), 0) if reset.isdecimal() else 0)
-    when = f"in {math.ceil(seconds / 60)} min" if seconds else "later"
-    return f"Run `relgraph fetch` again {when}; it goes on from here."
 
 
 def _check_readable(url: str, name: str, content: bytes) -> None:

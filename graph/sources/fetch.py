@@ -9,15 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from relgraph.graph.model.versions import loose_order, parse_version
-from relgraph.graph.sources.downloads import (
-    Downloader,
-    DownloadError,
-    FetchSummary,
-    ThrottledError,
-    as_warning,
-)
+from relgraph.graph.sources.downloads import Downloader, FetchSummary, as_warning
 from relgraph.graph.sources.fetch_advisories import fetch_cve_feed, vulndb_files
 from relgraph.graph.sources.fetch_references import fetch_from_tags, fetch_keps, fetch_website
+from relgraph.graph.sources.http_client import DownloadError, ThrottledError
 from relgraph.graph.support.credentials import GITHUB_FILES
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import locked

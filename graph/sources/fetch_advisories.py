@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from relgraph.graph.lexicon.modules import repository_of
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.readers.sections.dependencies import modules_in
-from relgraph.graph.sources.downloads import Downloader, DownloadError
+from relgraph.graph.sources.downloads import Downloader
+from relgraph.graph.sources.http_client import DownloadError
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES
 
 _GO_LIBRARY = "stdlib"

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from relgraph.graph.lexicon.binaries import BINARIES
-from relgraph.graph.sources.downloads import Downloader, DownloadError, as_warning
+from relgraph.graph.sources.downloads import Downloader, as_warning
 from relgraph.graph.sources.git.sparse import DEFAULT, SparseClone
+from relgraph.graph.sources.http_client import DownloadError
 from relgraph.graph.support.errors import RelgraphError
 
 _FIRST_OPENAPI, _FIRST_PAGES, _FIRST_GATE_LIST, _GATE_LIST_MOVED = 19, 16, 32, 33

@@ -84,7 +84,7 @@ def _stamps(path: Path) -> list[tuple[str, int, int]]:
         return []
 
 
-def create(path: Path, lines: io.BufferedIOBase, triples: int) -> None:
+def create(path: Path, lines: io.BufferedIOBase, triples: int, is_own: bool = True) -> None:
     import shutil
 
     from relgraph.graph.storage.indexing import fill
@@ -93,7 +93,7 @@ def create(path: Path, lines: io.BufferedIOBase, triples: int) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir(parents=True)
     try:
-        fill(partial, lines, triples)
+        fill(partial, lines, triples, is_own)
         (partial / _INVENTORY).write_text(json.dumps(_sums(partial)), "utf-8")
         shutil.rmtree(path, ignore_errors=True)
         partial.rename(path)

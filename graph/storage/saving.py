@@ -4,7 +4,6 @@ import contextlib
 import gzip
 import hashlib
 import io
-import json
 import re
 import shutil
 import zlib
@@ -13,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from relgraph.graph.rdf.vocabulary import FORMAT_VERSION
 from relgraph.graph.storage import index
 from relgraph.graph.storage.contents import contents_of, losses
 from relgraph.graph.storage.store import MANIFEST, Stored, check_own_folder, open_stored
@@ -36,6 +36,9 @@ class Packed(NamedTuple):
     gzipped: bytes
     sha256: str
     triples: int
+    format: int = FORMAT_VERSION
+    # Only what this program wrote can be indexed without a check of its syntax.
+    is_own: bool = True
 
 
 def pack(pieces: Iterable[bytes]) -> Packed:
@@ -63,7 +66,7 @@ class Replaced(NamedTuple):
 
 
 def save(folder: Path, content: Packed, progress: Callable[[str], None]) -> Replaced | None:
-    stored = Stored(folder, content.sha256, content.triples)
+    stored = Stored(folder, content.sha256, content.triples, content.format)
     with _changing(folder, progress), ThreadPoolExecutor(1) as pool:
         earlier = _named_data(folder)
         is_other = earlier and earlier != stored.data
@@ -72,8 +75,9 @@ def save(folder: Path, content: Packed, progress: Callable[[str], None]) -> Repl
             with replacing(stored.data) as file:
                 file.write(content.gzipped)
             if not index.is_whole(index.location(stored)):
-                with gzip.open(io.BytesIO(content.gzipped)) as lines:
-                    index.create(index.location(stored), lines, stored.triples)
+                is_old = stored.format < FORMAT_VERSION
+                with io.BytesIO(stored.read()) if is_old else gzip.open(stored.data) as lines:
+                    index.create(index.location(stored), lines, stored.triples, content.is_own)
             lost = gone.result() if gone else None
             _switch_to(stored, keeps_earlier=lost is not None)
         except BaseException:
@@ -111,12 +115,6 @@ def _switch_to(stored: Stored, keeps_earlier: bool) -> None:
     """The earlier graph is kept as it is, even if it is of a format that does not open here."""
     folder, aside = stored.folder, stored.folder / f"{REPLACED}.partial"
     earlier = _named_data(folder)
-    manifest = {
-        "format": stored.format,
-        "data": stored.data.name,
-        "sha256": stored.sha256,
-        "triples": stored.triples,
-    }
     shutil.rmtree(aside, ignore_errors=True)
     try:
         if keeps_earlier and earlier and earlier != stored.data:
@@ -124,7 +122,7 @@ def _switch_to(stored: Stored, keeps_earlier: bool) -> None:
             for path in (earlier, folder / MANIFEST):
                 _copy(path, aside / path.name)
         with replacing(folder / MANIFEST) as file:
-            file.write(json.dumps(manifest, indent=2).encode() + b"\n")
+            file.write(stored.manifest)
     except BaseException:
         shutil.rmtree(aside, ignore_errors=True)
         raise

@@ -15,6 +15,8 @@ from relgraph.graph.storage.migrations import migrate
 from relgraph.graph.support.errors import RelgraphError, reason
 
 MANIFEST = "manifest.json"
+# The folder in which a site has its graph.
+PUBLISHED = "graph"
 
 
 class Stored(NamedTuple):
@@ -28,6 +30,11 @@ class Stored(NamedTuple):
     @property
     def data(self) -> Path:
         return self.folder / f"graph-{self.sha256[:16]}.nt.gz"
+
+    @property
+    def manifest(self) -> bytes:
+        fields = {"format": self.format, "data": self.data.name, "sha256": self.sha256}
+        return json.dumps(fields | {"triples": self.triples}, indent=2).encode() + b"\n"
 
     def read(self) -> bytes:
         """The N-Triples, checked against the manifest, in today's format."""
@@ -69,7 +76,11 @@ def open_stored(folder: Path) -> Stored:
         return Stored(folder, manifest["sha256"], int(manifest["triples"]), version)
     except (FileNotFoundError, NotADirectoryError):
         raise RelgraphError(
-            f"There is no graph in {folder} yet. Make one with `relgraph build PATH`."
+            f"There is no graph in {folder} yet. To get one, run any of:\n"
+            "  relgraph demo                     a small sample, in a folder of its own\n"
+            "  relgraph pull URL                 a graph that someone has published\n"
+            "  relgraph fetch && relgraph build  all of Kubernetes, from its sources\n"
+            "  relgraph build PATH               release notes of your own"
         ) from None
     except OSError as error:
         raise RelgraphError(f"{path}: {reason(error)}.") from error

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from relgraph.graph.support.errors import RelgraphError, reason
 
 TEMPORARY = ".tmp-"
-_LOCK = ".lock"
+LOCK = ".lock"
 
 
 class Source(NamedTuple):
@@ -75,7 +75,7 @@ def locked(folder: Path, waiting: Callable[[str], None] | None = None) -> Iterat
     import filelock
 
     folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / _LOCK)
+    lock = filelock.FileLock(folder / LOCK)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:

@@ -19,7 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 
-KILLED = "The build was killed, perhaps for lack of memory."
+KILLED = "A process was killed, perhaps for lack of memory."
 # The one process that takes in their results cannot keep up with more.
 _MOST_WORKERS = 4
 
@@ -44,6 +44,17 @@ class Workers:
         self._started.update(multiprocessing.active_children())
         return partial(self._result, future)
 
+    def kill(self) -> None:
+        """With the programs that they run, so that none writes to what is being cleared away."""
+        import psutil
+
+        for process in (one for one in self._started if one.is_alive()):
+            with suppress(psutil.Error):
+                worker = psutil.Process(process.pid)
+                for one in (*worker.children(recursive=True), worker):
+                    one.kill()
+            process.join(5)
+
     def _result(self, future: Future[R]) -> R:
         # The pool would wait for ever for the rest of a reply whose worker died while sending it.
         while not wait([future], timeout=1).done:
@@ -59,10 +70,14 @@ def workers(wanted: bool) -> Iterator[Workers]:
         # Some sandboxes have no semaphores.
         with suppress(NotImplementedError, OSError):
             pool = ProcessPoolExecutor(count, initializer=become_helper)
+    helpers = Workers(pool)
     try:
-        yield Workers(pool)
-    except BrokenExecutor:
-        raise RelgraphError(KILLED) from None
+        yield helpers
+    except BaseException as error:
+        helpers.kill()
+        if isinstance(error, BrokenExecutor):
+            raise RelgraphError(KILLED) from None
+        raise
     finally:
         if pool:
             pool.shutdown(wait=False, cancel_futures=True)

@@ -1,7 +1,7 @@
 """The one definition of "this version contains this change"."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import chain, groupby
 from typing import NamedTuple, TypeVar, cast
@@ -197,6 +197,23 @@ class Evidence:
             change: weigh(chain(*findings))
             for change, *findings in zip(changes, *found, strict=True)
         }
+
+    @staticmethod
+    def all_that_decides(change: Change) -> Hashable:
+        """Changes of a project that are equal in this get like verdicts in every version."""
+        if change.has_reverts:
+            return change.iri
+        places = [*change.entries, *change.landings]
+        numbers = sorted({*change.origins, *(one.pr or 0 for one in places)})
+        return (
+            *(
+                (one.release, one.role, one.confidence, one.partial, bool(one.commit))
+                for one in places
+            ),
+            *((numbers.index(one.pr or 0), one.pr in change.merged_prs) for one in places),
+            (*map(numbers.index, change.origins),),
+            (*change.missing_from, change.unlisted),
+        )
 
     def inherited_from(self, change: Change, version: Version) -> Version | None:
         """A patch of an older line that had the fix before this version's line was cut.

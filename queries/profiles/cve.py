@@ -71,13 +71,13 @@ def cve_profile(session: Session, thing: Entity, list_filter: ListFilter) -> Cve
 def project_statuses(session: Session, thing: Entity) -> list[ProjectStatus]:
     """One for each project that names it."""
     return [
-        _project_status(Evidence(session, project), cve)
+        project_status(Evidence(session, project), cve)
         for project in session.projects
         for cve in load_cves(session, project, just=thing.iri)
     ]
 
 
-def _project_status(evidence: Evidence, cve: Cve) -> ProjectStatus:
+def project_status(evidence: Evidence, cve: Cve) -> ProjectStatus:
     timeline = evidence.timeline
     by_line = {
         line: list(_spans(evidence, cve, [*filter(timeline.is_published, own)] or own))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 from relgraph.graph.lexicon.sigs import sig_label
-from relgraph.graph.model.versions import line_name
+from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, local_name
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.reverts import reverts_of
@@ -25,7 +25,8 @@ class ListFilter(NamedTuple):
     words: str = ""
     kind: str = ""
     line: str = ""
-    page: int = 1
+    # None for the whole list on one page.
+    page: int | None = 1
 
 
 @dataclass
@@ -42,7 +43,9 @@ class Paged(Generic[T]):
         return (self.page - 1) * PAGE_SIZE + 1
 
 
-def paged(fitting: Sequence[T], total: int, page: int) -> Paged[T]:
+def paged(fitting: Sequence[T], total: int, page: int | None) -> Paged[T]:
+    if page is None:
+        return Paged(fitting, len(fitting), total, 1, 1)
     pages = max(-(-len(fitting) // PAGE_SIZE), 1)
     page = min(max(page, 1), pages)
     return Paged(
@@ -93,3 +96,9 @@ def change_list(session: Session, changes: Sequence[Change], list_filter: ListFi
         {line_name(line): by_line[line] for line in sorted(by_line, reverse=True)},
         reverts_of(session, shown.items),
     )
+
+
+def numbers_in(change: Change, release: Version) -> list[int]:
+    """The PRs under which a release has the change, its own cherry-pick first."""
+    own = {one.pr for one in (*change.entries, *change.landings) if one.release == release}
+    return sorted(filter(None, own), key=lambda number: (number in change.origins, number))

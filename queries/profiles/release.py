@@ -13,6 +13,7 @@ from relgraph.queries.profiles.lists import (
     Paged,
     change_list,
     has_words,
+    numbers_in,
     paged,
 )
 from relgraph.queries.store.advisories import Cve, load_cves
@@ -51,7 +52,7 @@ def release_profile(
 ) -> ReleaseProfile:
     version, timeline = version_of(thing.iri), timeline_of(session, thing.project or "")
     changes = load_changes(session, changes_about(session, thing))
-    changes.sort(key=lambda change: change.prs, reverse=True)
+    changes.sort(key=lambda change: numbers_in(change, version)[:1] or change.prs, reverse=True)
     issues = load_known_issues(session, timeline, version.line)
     facts, evidence = timeline.releases.get(version), Evidence(session, timeline.project)
     if reason := timeline.why_unknown(version) or timeline.unread.get(version):

@@ -82,6 +82,11 @@ def changes_about(session: Session, entity: Entity, selection: Selection = NO_FI
     return matching(session, about(entity, selection), query)
 
 
+def all_changes(session: Session) -> list[Change]:
+    """Those with no note too."""
+    return load_changes(session, matching(session, NO_FILTERS, _ANY))
+
+
 def matching(
     session: Session,
     selection: Selection = NO_FILTERS,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.model.projects import KUBERNETES
-from relgraph.graph.model.tags import Tag, parse_tag, says_prerelease
+from relgraph.graph.model.tags import PRERELEASE_PATTERN, Tag, parse_tag, says_prerelease
 from relgraph.graph.model.versions import VERSION_PATTERN, Version, line_name, parse_version
 from relgraph.graph.rdf.vocabulary import GITHUB
 from relgraph.graph.support.errors import RelgraphError
@@ -182,6 +182,14 @@ def _without_vendor(session: Session, typed: TypedVersion, timeline: Timeline) -
             return typed.tag.version
     session.note(f"Read {version}{typed.vendor} as {version}. {VENDORS_PATCH}")
     return version
+
+
+def suffix_is_a_vendors(timeline: Timeline) -> str | None:
+    """For a script: a pattern of suffixes that `_without_vendor` surely drops, if there are any."""
+    if timeline.project == KUBERNETES:
+        return r"^[-+_]\S+$"
+    has_own_suffixes = any(one.label.text or one.build.text for one in timeline.known)
+    return None if has_own_suffixes else rf"^(?!.*(?:{PRERELEASE_PATTERN}))[-+_]\S+$"
 
 
 _STATUS_NOTES = {

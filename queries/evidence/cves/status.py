@@ -1,5 +1,8 @@
 """The decision. Each source makes its own claim, and they have to agree."""
 
+from bisect import bisect_right
+from functools import cache, cached_property, partial
+
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.by_fixes import (
@@ -116,22 +119,36 @@ def _why_unknown(evidence: Evidence, cve: Cve, version: Version) -> str:
     return f"the advisory lists this version as neither affected nor fixed ({first.place})"
 
 
-def first_fixed(evidence: Evidence, cve: Cve, version: Version) -> Version | None:
-    """The lowest published version after this one in which the CVE counts as fixed.
+class CveHistory:
+    """One CVE across the versions of a project. It keeps what it has worked out."""
 
-    It may be one that an advisory names, and that the graph lacks.
-    """
-    timeline = evidence.timeline
-    stated = {one for claims in cve.advisories for one in claims.fixed}
-    named = stated | {one for claims in cve.advisories for one in claims.announced}
-    named.update(release.final for change in cve.fixes for release in change.releases)
-    modules = {*cve.modules, *(span.module for span in cve.fixing_versions)}
-    for module in modules:
-        named.update(one.final for one in moves_of(evidence.session, timeline, module))
-    # Only such a release, or a new line, can tell anything new.
-    later = {*(one for one in timeline.releases if one.on_main or one in named), *stated}
-    for option in sorted(one for one in later if one > version):
-        is_open = timeline.is_published(option) or option.final == version.final
-        if is_open and cve_status(evidence, cve, option).status == FIXED:
-            return option
-    return None
+    def __init__(self, evidence: Evidence, cve: Cve) -> None:
+        self.evidence, self.cve = evidence, cve
+        self.status = cache(partial(cve_status, evidence, cve))
+
+    def first_fixed(self, version: Version) -> Version | None:
+        """The lowest published version after this one in which the CVE counts as fixed.
+
+        It may be one that an advisory names, and that the graph lacks.
+        """
+        options, timeline = self._may_bring_the_fix, self.evidence.timeline
+        for option in options[bisect_right(options, version) :]:
+            is_open = timeline.is_published(option) or option.final == version.final
+            if is_open and self.status(option).status == FIXED:
+                return option
+        return None
+
+    @cached_property
+    def _may_bring_the_fix(self) -> list[Version]:
+        cve, timeline = self.cve, self.evidence.timeline
+        stated = {one for claims in cve.advisories for one in claims.fixed}
+        named = stated | {one for claims in cve.advisories for one in claims.announced}
+        named.update(release.final for change in cve.fixes for release in change.releases)
+        for module in {*cve.modules, *(span.module for span in cve.fixing_versions)}:
+            named.update(one.final for one in moves_of(self.evidence.session, timeline, module))
+        # Only such a release, or a new line, can tell anything new.
+        return sorted({*(one for one in timeline.releases if one.on_main or one in named), *stated})
+
+
+def first_fixed(evidence: Evidence, cve: Cve, version: Version) -> Version | None:
+    return CveHistory(evidence, cve).first_fixed(version)

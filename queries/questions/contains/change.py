@@ -24,10 +24,23 @@ from relgraph.queries.store.typed_versions import (
 )
 
 
+class Asked(NamedTuple):
+    label: str
+    timeline: Timeline
+    pr: int | None
+    changes: list[Change]
+    commit: FoundCommit | None = None
+
+
 def answer_for_change(
     session: Session, text: str, typed: TypedVersion, project: str | None, min_confidence: float
 ) -> Answer[ContainsRow]:
-    asked = _find(session, text, typed, project)
+    return change_answer(session, _find(session, text, typed, project), typed, min_confidence)
+
+
+def change_answer(
+    session: Session, asked: Asked, typed: TypedVersion, min_confidence: float = 0.0
+) -> Answer[ContainsRow]:
     *earlier, version = patches = patches_meant(session, typed, asked.timeline)
     evidence = Evidence(session, asked.timeline.project)
     verdicts = evidence.decide(asked.changes, version)
@@ -45,16 +58,8 @@ def answer_for_change(
     return contains_answer(session, rows, asked.label, typed.version, steps)
 
 
-class _Asked(NamedTuple):
-    label: str
-    timeline: Timeline
-    pr: int | None
-    changes: list[Change]
-    commit: FoundCommit | None = None
-
-
 def _rows(
-    session: Session, evidence: Evidence, asked: _Asked, version: Version, min_confidence: float
+    session: Session, evidence: Evidence, asked: Asked, version: Version, min_confidence: float
 ) -> list[ContainsRow]:
     if asked.commit and not asked.changes:
         return [loose_commit_row(asked.commit, version, asked.timeline)]
@@ -64,7 +69,7 @@ def _rows(
     ]
 
 
-def _find(session: Session, text: str, version: TypedVersion, project: str | None) -> _Asked:
+def _find(session: Session, text: str, version: TypedVersion, project: str | None) -> Asked:
     start = typed_hash(text)
     if not start or (start.isdecimal() and len(start) < 10):
         try:
@@ -76,15 +81,15 @@ def _find(session: Session, text: str, version: TypedVersion, project: str | Non
     commit = find_commit(session, start, find_project(session, project))
     label = f"commit {commit.hash[:12]}" + (f", of #{commit.pr}" if commit.pr else "")
     timeline = timeline_for(session, [version], commit.project)
-    return _Asked(label, timeline, commit.pr, commit.changes, commit)
+    return Asked(label, timeline, commit.pr, commit.changes, commit)
 
 
-def _find_pr(session: Session, text: str, version: TypedVersion, project: str | None) -> _Asked:
+def _find_pr(session: Session, text: str, version: TypedVersion, project: str | None) -> Asked:
     options = {thing.project or "": thing for thing in find_prs(session, text, project)}
     series = [name for name in session.projects if repository_in(name) in options]
     timeline = timeline_for(session, [version], project if series[1:] else None, among=series)
     pr = options[repository_in(timeline.project)]
-    return _Asked(pr.label, timeline, int(pr.name), _own_changes(session, pr, timeline.project))
+    return Asked(pr.label, timeline, int(pr.name), _own_changes(session, pr, timeline.project))
 
 
 def _own_changes(session: Session, pr: Entity, project: str) -> list[Change]:

@@ -5,7 +5,7 @@ from relgraph.queries.answers.advice import MAY_NOT_CALL
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED
-from relgraph.queries.evidence.cves.status import cve_status, first_fixed
+from relgraph.queries.evidence.cves.status import CveHistory
 from relgraph.queries.questions.contains.answer import (
     UNLISTED,
     UNSURE,
@@ -14,7 +14,7 @@ from relgraph.queries.questions.contains.answer import (
     contains_answer,
     for_all_patches,
 )
-from relgraph.queries.store.advisories import Cve, load_cves
+from relgraph.queries.store.advisories import load_cves
 from relgraph.queries.store.names import UnknownNameError, find
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.typed_versions import TypedVersion, patches_meant, timeline_for
@@ -24,28 +24,31 @@ def answer_for_cve(
     session: Session, name: str, typed: TypedVersion, project: str | None
 ) -> Answer[ContainsRow]:
     timeline = timeline_for(session, [typed], project)
-    patches = patches_meant(session, typed, timeline)
     thing = find(session, name, ["Vulnerability"])
     cves = load_cves(session, timeline.project, just=thing.iri)
     if not cves:
         raise UnknownNameError(f"No source names {thing.name} for {timeline.project}.")
-    (cve,) = cves
-    sources_say = Evidence(session, timeline.project)
-    rows = {version: _row(sources_say, cve, version) for version in patches}
+    return cve_answer(session, CveHistory(Evidence(session, timeline.project), cves[0]), typed)
+
+
+def cve_answer(session: Session, history: CveHistory, typed: TypedVersion) -> Answer[ContainsRow]:
+    cve, timeline = history.cve, history.evidence.timeline
+    patches = patches_meant(session, typed, timeline)
+    rows = {version: _row(history, version) for version in patches}
     row = for_all_patches(rows) if typed.is_line_of(timeline) else rows[patches[0]]
     if row.answer == UNLISTED and cve.is_only_of_a_dependency:
         session.note(MAY_NOT_CALL)
     return contains_answer(session, [row], f"a fix for {cve.id}", patches[-1])
 
 
-def _row(sources_say: Evidence, cve: Cve, version: Version) -> ContainsRow:
-    timeline = sources_say.timeline
-    status, evidence, *_ = found = cve_status(sources_say, cve, version)
+def _row(history: CveHistory, version: Version) -> ContainsRow:
+    cve, timeline = history.cve, history.evidence.timeline
+    status, evidence, *_ = found = history.status(version)
     answer = {FIXED: YES, AFFECTED: UNLISTED, NOT_AFFECTED: NOT_AFFECTED}.get(status, UNSURE)
     by_git = version in timeline.tags and cve.fixes and all(one.landings for one in cve.fixes)
     if not by_git and (reason := timeline.why_unknown(version)):
         answer, evidence = UNSURE, f"{reason}; by what is known: {evidence}"
-    nearest = None if found.is_clear else first_fixed(sources_say, cve, version)
+    nearest = None if found.is_clear else history.first_fixed(version)
     return ContainsRow(
         answer=answer,
         version=str(version),

@@ -92,7 +92,7 @@ def change_row(
         return replace(row, answer=YES, evidence=evidence + _and_the_notes(session, change, found))
     if entry.release and not entry.release.on_main and entry.release.line != version.line:
         session.note(
-            f"This takes the changelog for one running history, in which {version} follows "
+            f"This takes the changelog for one running history, in which later lines follow "
             f"{entry.release}."
         )
     if change.project == KUBERNETES and source.partition(":")[0].endswith(".json"):

@@ -1,0 +1,1 @@
+"""The graph as a static site, made of the explorer's own pages."""
