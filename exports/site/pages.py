@@ -59,8 +59,8 @@ def _only_on_a_site(site: Site, thing: Entity, profile: Any) -> dict[str, Any]:
             tables.append(for_script(versions, versions.of_pr(int(thing.name), own)))
         return {"answers": tables}
     if thing.kind == "Vulnerability":
-        each = ((site.every_version(one.project), one.cve) for one in profile.project_statuses)
-        return {"answers": [for_script(versions, versions.of_cve(cve)) for versions, cve in each]}
+        each = ((site.every_version(one.project), one.history) for one in profile.project_statuses)
+        return {"answers": [for_script(versions, versions.of_cve(own)) for versions, own in each]}
     if thing.kind == "Release":
         return {"feed": f"../{line_feed(thing.project or '', version_of(thing.iri).line)}"}
     if thing.kind not in ("Sig", "Component"):

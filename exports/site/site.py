@@ -33,6 +33,7 @@ class Site:
         self.settings, self._backend = settings, LocalBackend(settings.graph.folder)
         if self._backend.index.stored != settings.graph:
             raise RelgraphError("The graph was replaced while the site was written. Try again.")
+        self._targets: dict[str, Any] = {}
         self.contents = Contents(self.session())
         self.every_version = cache(lambda project: EveryVersion(self.session(), project))
         self.links = cache(self._links)
@@ -40,7 +41,9 @@ class Site:
 
     def session(self) -> Session:
         """Each page has notes of its own."""
-        return Session(self._backend)
+        session = Session(self._backend)
+        session.targets = self._targets
+        return session
 
     def write(self, path: str, text: str) -> None:
         file = self.settings.folder / path

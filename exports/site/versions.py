@@ -25,7 +25,7 @@ def version_file(versions: EveryVersion) -> tuple[str, str]:
             "notes": one.notes,
         }
         | {"page": page_of(release), "status": status_page(release)}
-        | {"isLine": one.typed.is_line_of(timeline)}
+        | {"isLine": one.is_line}
         for one in versions.choices
         for release in [release_iri(timeline.project, one.patches[-1])]
     ]

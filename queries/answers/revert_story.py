@@ -32,7 +32,7 @@ class Step(NamedTuple):
 
 
 def story_table(session: Session, project: str, steps: Sequence[Step]) -> Table:
-    written = sources(session, (step.entry.iri for step in steps))
+    written = sources(session, (step.entry.iri for step in steps)) if steps else {}
     rows = [
         StoryRow(
             event=link.event if link else "landed again" if again else "landed",

@@ -1,9 +1,10 @@
 """The one definition of "this version contains this change"."""
 
 import heapq
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple, TypeVar, cast
 
 from relgraph.graph.model.versions import Version
@@ -236,14 +237,33 @@ class Evidence:
 
     def first_release_with(self, change: Change, version: Version) -> Version | None:
         """The lowest release from `version` on that has the change; a final one, if any does."""
+        known = (one for one in self._may_have(change, version) if self._is_known(change, one))
+        having = (one for one in known if self.decide([change], one)[change].in_effect)
+        return self._first_to_take(having, version)
+
+    def first_releases_with(
+        self, change: Change, verdicts: Mapping[Version, Verdict]
+    ) -> dict[Version, Version | None]:
+        """The same for all releases that lack it, from its verdict in each release, in order."""
+        having = [v for v, one in verdicts.items() if one.in_effect and self._is_known(change, v)]
+        return {
+            version: self._first_to_take(
+                islice(having, bisect_left(having, version), None), version
+            )
+            for version, verdict in verdicts.items()
+            if not verdict.in_effect
+        }
+
+    def _is_known(self, change: Change, version: Version) -> bool:
+        return bool(change.landings) or version in self.timeline.releases
+
+    def _first_to_take(self, having: Iterable[Version], version: Version) -> Version | None:
         first = None
-        for candidate in self._may_have(change, version):
-            is_known = change.landings or candidate in self.timeline.releases
-            if is_known and self.decide([change], candidate)[change].in_effect:
-                # Someone on a pre-release can take the next one.
-                if self.timeline.is_published(candidate) or candidate.final == version.final:
-                    return candidate
-                first = first or candidate
+        for candidate in having:
+            # Someone on a pre-release can take the next one.
+            if self.timeline.is_published(candidate) or candidate.final == version.final:
+                return candidate
+            first = first or candidate
         return first
 
     def _may_have(self, change: Change, start: Version) -> Iterator[Version]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from relgraph.graph.model.versions import Line, Version
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, UNKNOWN, CveStatus
-from relgraph.queries.evidence.cves.status import first_fixed, own_status
+from relgraph.queries.evidence.cves.status import CveHistory, own_status
 from relgraph.queries.evidence.patch_by_patch import releases_of, to_judge
 from relgraph.queries.evidence.regressions import (
     KnownIssueStatus,
@@ -44,6 +44,7 @@ class KnownProblems:
         self.evidence, self._session, self._timeline = evidence, evidence.session, evidence.timeline
         self._found: dict[Version, Problems] = {}
         self.issues = cache(partial(load_known_issues, self._session, self._timeline))
+        self.history = cache(partial(CveHistory, evidence))
         self.first_fix_after = cache(self._first_fix_after)
 
     @cached_property
@@ -65,7 +66,7 @@ class KnownProblems:
 
     def _first_fix_after(self, problem: Cve | Change, version: Version) -> Version | None:
         if isinstance(problem, Cve):
-            return first_fixed(self.evidence, problem, version)
+            return self.history(problem).first_fixed(version)
         return self.evidence.first_release_with(problem, version)
 
     def _work_out(self, patches: Sequence[Version]) -> None:

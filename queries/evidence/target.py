@@ -14,6 +14,7 @@ from relgraph.queries.store.changes import Change
 from relgraph.queries.store.filters import NO_FILTERS
 from relgraph.queries.store.matching import changes_that_may_differ
 from relgraph.queries.store.reverts import RevertLink, load_reverts
+from relgraph.queries.store.session import Session
 
 
 class Cost(NamedTuple):
@@ -144,3 +145,10 @@ class Targets:
         session, timeline = self.evidence.session, self.evidence.timeline
         reverted = changes_that_may_differ(session, timeline, (), (), NO_FILTERS)
         return load_reverts(session, [one for one in reverted if not one.unlisted])
+
+
+def targets_of(session: Session, project: str) -> Targets:
+    if project not in session.targets:
+        session.targets[project] = Targets(Evidence(session, project))
+    found: Targets = session.targets[project]
+    return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from relgraph.graph.model.versions import Line, Version, line_end, line_name, line_start
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import FIXED
-from relgraph.queries.evidence.cves.status import cve_status
+from relgraph.queries.evidence.cves.status import CveHistory
 from relgraph.queries.profiles.lists import ChangeList, ListFilter, change_list
 from relgraph.queries.store.advisories import Claims, Cve, load_cves
 from relgraph.queries.store.names import Entity
@@ -52,6 +52,7 @@ class ProjectStatus(NamedTuple):
     # The releases at which a line turns to fixed.
     fixed_in: list[Version]
     sources: list[SourceClaims]
+    history: CveHistory
 
 
 class CveProfile(NamedTuple):
@@ -78,9 +79,9 @@ def project_statuses(session: Session, thing: Entity) -> list[ProjectStatus]:
 
 
 def project_status(evidence: Evidence, cve: Cve) -> ProjectStatus:
-    timeline = evidence.timeline
+    timeline, history = evidence.timeline, CveHistory(evidence, cve)
     by_line = {
-        line: list(_spans(evidence, cve, [*filter(timeline.is_published, own)] or own))
+        line: list(_spans(history, [*filter(timeline.is_published, own)] or own))
         for line, own in timeline.known_lines.items()
     }
 
@@ -101,7 +102,7 @@ def project_status(evidence: Evidence, cve: Cve) -> ProjectStatus:
             name += f" to {line_name(others[-1])}"
         line_ranges.append(LineRange(name, spans))
     return ProjectStatus(
-        timeline.project, cve, line_ranges[::-1], fixed_in, [*map(_source, cve.advisories)]
+        timeline.project, cve, line_ranges[::-1], fixed_in, [*map(_source, cve.advisories)], history
     )
 
 
@@ -122,8 +123,8 @@ def _source(claims: Claims) -> SourceClaims:
     return SourceClaims(name, claims.place, affected, [*map(str, sorted(claims.fixed)), *fixed])
 
 
-def _spans(evidence: Evidence, cve: Cve, versions: list[Version]) -> Iterator[Span]:
-    said = {version: cve_status(evidence, cve, version) for version in versions}
+def _spans(history: CveHistory, versions: list[Version]) -> Iterator[Span]:
+    said = {version: history.status(version) for version in versions}
     for status, group in groupby(versions, lambda version: said[version].status):
         own = list(group)
         telling = said[own[0 if status == FIXED else -1]]

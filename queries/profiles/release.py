@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from relgraph.graph.model.versions import Version
 from relgraph.queries.answers.advice import go_to, patch_for
-from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.regressions import KnownIssueStatus, known_issues_of
-from relgraph.queries.evidence.target import Targets
+from relgraph.queries.evidence.target import targets_of
 from relgraph.queries.profiles.lists import (
     ChangeList,
     ListFilter,
@@ -16,10 +15,9 @@ from relgraph.queries.profiles.lists import (
     numbers_in,
     paged,
 )
-from relgraph.queries.store.advisories import Cve, load_cves
+from relgraph.queries.store.advisories import Cve
 from relgraph.queries.store.changes import Change, load_changes
 from relgraph.queries.store.end_of_life import ends_of_life
-from relgraph.queries.store.known_issues import load_known_issues
 from relgraph.queries.store.matching import changes_about
 from relgraph.queries.store.modules import ModuleStep, modules_of_release
 from relgraph.queries.store.names import Entity
@@ -53,8 +51,7 @@ def release_profile(
     version, timeline = version_of(thing.iri), timeline_of(session, thing.project or "")
     changes = load_changes(session, changes_about(session, thing))
     changes.sort(key=lambda change: numbers_in(change, version)[:1] or change.prs, reverse=True)
-    issues = load_known_issues(session, timeline, version.line)
-    facts, evidence = timeline.releases.get(version), Evidence(session, timeline.project)
+    facts, targets = timeline.releases.get(version), targets_of(session, timeline.project)
     if reason := timeline.why_unknown(version) or timeline.unread.get(version):
         session.note(f"This is not all that it brings: {reason}.")
     steps = modules_of_release(session, thing.iri)
@@ -66,9 +63,9 @@ def release_profile(
         ends_of_life(session, timeline.project).get(version.line),
         *_neighbours(timeline, version),
         timeline.newest(version.line),
-        go_to(timeline, version, patch_for(Targets(evidence), version)),
-        known_issues_of(evidence, issues, version),
-        [cve for cve in load_cves(session, timeline.project) if _fixes(version, cve)],
+        go_to(timeline, version, patch_for(targets, version)),
+        known_issues_of(targets.evidence, targets.known.issues(version.line), version),
+        [cve for cve in targets.known.cves if _fixes(version, cve)],
         [change for change in changes if change.action_required],
         change_list(session, changes, list_filter),
         paged(fitting, len(steps), modules.page),

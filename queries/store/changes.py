@@ -200,7 +200,8 @@ class ChangeRow:
 def load_changes(session: Session, nodes: Iterable[Iri]) -> list[Change]:
     """The changes, oldest first."""
     wanted, loaded = set(nodes), session.changes
-    if fresh := wanted - loaded.keys():
+    # Not `wanted - loaded.keys()`, which goes through all that is loaded.
+    if fresh := wanted.difference(loaded):
         loaded.update(_load(session, fresh))
     return sorted((loaded[node] for node in wanted), key=lambda change: change.order)
 

@@ -78,10 +78,11 @@ def _step(thing: Iri, node: Iri, facts: dict[str, list[str]], changes: dict[str,
 
 
 def load_editions(session: Session) -> Editions:
-    return Editions(
+    editions = (
         (Edition(source, kind, program, parse_line(line)), bool(exact))
         for source, kind, line, exact, program in session.run_cached(_REFERENCES)
     )
+    return session.cached(_REFERENCES, lambda: Editions(editions))
 
 
 def names_of_type(session: Session, kind: str) -> set[str]:

@@ -38,6 +38,8 @@ class Session:
         self.changes: dict[Iri, Any] = self.cached("changes", dict) if shares_changes else {}
         # For this question only, as users' files can name any number of things.
         self.lifecycles: dict[Any, Any] = {}
+        # By project. A caller that asks only about the graph's own releases may share these.
+        self.targets: dict[str, Any] = {}
 
     def cached(self, key: object, work_out: Callable[[], T]) -> T:
         """A value that depends on the graph alone, so that later questions can use it too."""

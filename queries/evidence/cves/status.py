@@ -131,12 +131,15 @@ class CveHistory:
 
         It may be one that an advisory names, and that the graph lacks.
         """
-        options, timeline = self._may_bring_the_fix, self.evidence.timeline
-        for option in options[bisect_right(options, version) :]:
-            is_open = timeline.is_published(option) or option.final == version.final
-            if is_open and self.status(option).status == FIXED:
-                return option
-        return None
+        options, published = self._may_bring_the_fix, self._published
+        # Someone on a pre-release can take the next one.
+        early = options[bisect_right(options, version) : bisect_right(options, version.final)]
+        later = published[bisect_right(published, version.final) :]
+        return next((one for one in (*early, *later) if self.status(one).status == FIXED), None)
+
+    @cached_property
+    def _published(self) -> list[Version]:
+        return list(filter(self.evidence.timeline.is_published, self._may_bring_the_fix))
 
     @cached_property
     def _may_bring_the_fix(self) -> list[Version]:

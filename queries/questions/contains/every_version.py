@@ -3,7 +3,7 @@
 Most versions get the same words, so each distinct answer is worked out for just one of them.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from relgraph.queries.evidence.whole_line import depends_on_patch
 from relgraph.queries.questions.contains.answer import ContainsRow
 from relgraph.queries.questions.contains.change import Asked, change_answer
 from relgraph.queries.questions.contains.cve import cve_answer
-from relgraph.queries.store.advisories import Cve
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.session import Session
@@ -27,6 +26,7 @@ class Choice(NamedTuple):
 
     name: str
     typed: TypedVersion
+    is_line: bool
     patches: list[Version]
     # What every answer about it says, such as that it is out of support.
     notes: list[str]
@@ -60,7 +60,7 @@ class EveryVersion:
         session, typed = Session(self._session.backend), require_version(name)
         patches = patches_meant(session, typed, self.timeline)
         note_support(session, self.timeline.project, patches[-1])
-        return Choice(name, typed, patches, session.notes)
+        return Choice(name, typed, typed.is_line_of(self.timeline), patches, session.notes)
 
     def of_pr(self, number: int, changes: list[Change]) -> Answers:
         key = tuple(map(Evidence.all_that_decides, changes))
@@ -71,8 +71,8 @@ class EveryVersion:
         ask = partial(self._said, lambda session, typed: change_answer(session, asked, typed))
         return Answers([*map(ask, examples)], places)
 
-    def of_cve(self, cve: Cve) -> Answers:
-        history, distinct = CveHistory(self._evidence, cve), dict[Said, int]()
+    def of_cve(self, history: CveHistory) -> Answers:
+        distinct: dict[Said, int] = {}
         ask = partial(self._said, lambda session, typed: cve_answer(session, history, typed))
         places = [distinct.setdefault(ask(choice), len(distinct)) for choice in self.choices]
         return Answers(list(distinct), places)
@@ -89,34 +89,35 @@ class EveryVersion:
 
     def _grouped(self, changes: list[Change]) -> tuple[list[Choice], list[int]]:
         """One choice for each distinct answer, and for every choice the place of its own."""
-        verdicts = {one: self._evidence.decide(changes, one) for one in self.timeline.known}
         groups: dict[Hashable, int] = {}
         examples, places = list[Choice](), []
-        for choice in self.choices:
-            last = choice.patches[-1]
-            key: Hashable = tuple(self._worded_from(*pair, last) for pair in verdicts[last].items())
-            if choice.typed.is_line_of(self.timeline) and any(
-                _differ({one: verdicts[one][change] for one in choice.patches})
-                for change in changes
-            ):
-                key = choice.name
-            if key not in groups:
-                groups[key] = len(examples)
+        for choice, *keys in zip(self.choices, *map(self._keys, changes), strict=True):
+            place = groups.setdefault(tuple(keys), len(groups))
+            if place == len(examples):
                 examples.append(choice)
-            places.append(groups[key])
+            places.append(place)
         return examples, places
 
-    def _worded_from(self, change: Change, verdict: Verdict, version: Version) -> object:
-        """All that `change_row` takes from a version, but for its name."""
-        entry = verdict.reland.entry if verdict.reland else verdict.entry
-        return (
-            verdict._replace(reverts=(), reland=None),
-            entry,
-            *(one.entry for one in verdict.reverts),
-            None if verdict.in_effect else self._evidence.first_release_with(change, version),
-            bool(change.only_in_older_lines(version)),
-            entry and entry.release and entry.release.line == version.line,
-        )
+    def _keys(self, change: Change) -> Iterator[object]:
+        """For each choice, all that `change_row` takes from the version, but for its name."""
+        evidence = self._evidence
+        verdicts = {one: evidence.decide([change], one)[change] for one in self.timeline.known}
+        nearest = evidence.first_releases_with(change, verdicts)
+        for choice in self.choices:
+            version = choice.patches[-1]
+            verdict = verdicts[version]
+            entry = verdict.reland.entry if verdict.reland else verdict.entry
+            if choice.is_line and _differ({one: verdicts[one] for one in choice.patches}):
+                yield choice.name
+                continue
+            yield (
+                verdict._replace(reverts=(), reland=None) if change.has_reverts else verdict,
+                entry,
+                tuple(one.entry for one in verdict.reverts) if verdict.reverts else (),
+                nearest.get(version),
+                bool(change.only_in_older_lines(version)),
+                entry and entry.release and entry.release.line == version.line,
+            )
 
 
 def _differ(verdicts: dict[Version, Verdict]) -> bool:

@@ -13,8 +13,7 @@ from relgraph.graph.support.text import excerpt
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.answers.parameters import LOCAL
-from relgraph.queries.evidence.containment import Evidence
-from relgraph.queries.evidence.target import Targets
+from relgraph.queries.evidence.target import targets_of
 from relgraph.queries.questions.status import headline
 from relgraph.queries.questions.status.details import TABLES, in_brief, side_tables
 from relgraph.queries.questions.status.fleet import (
@@ -107,8 +106,9 @@ def status(
     known = {(one.timeline, one.version) for one in read.values() if isinstance(one, _Read)}
     timelines = sorted({timeline for timeline, _ in known}, key=lambda one: one.project)
     day = first_day_of(since, timelines) if since else None
-    targets = cache(lambda name: Targets(Evidence(session, name)))
-    standing = cache(lambda timeline, one: Standing(targets(timeline.project), one, day))
+    standing = cache(
+        lambda timeline, one: Standing(targets_of(session, timeline.project), one, day)
+    )
     # The lowest of a line works out all its later patches too.
     standings = [standing(*key) for key in sorted(known, key=lambda key: (key[0].project, key[1]))]
     rows = [_row(one, read[one.version], standing) for one in members]
