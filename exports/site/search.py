@@ -8,13 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from relgraph.exports.site.contents import SEARCH
 from relgraph.exports.site.paths import page_of
 from relgraph.exports.site.site import Site
 from relgraph.exports.site.versions import version_file
 from relgraph.exports.tabular.cells import display
-from relgraph.graph.rdf.vocabulary import iri, local_name
+from relgraph.graph.rdf.vocabulary import iri, local_name, project_iri
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import digest, excerpt, opening, says_nothing
 from relgraph.queries.store.advisories import load_cves
@@ -65,35 +66,58 @@ def write_word_index(site: Site) -> None:
             file.unlink()
 
 
+class _Record(NamedTuple):
+    path: str
+    # What a result shows.
+    title: str
+    note: str
+    releases: str = ""
+    # What finds it, beside its note, and how much that counts.
+    words: str = ""
+    weight: float = 1.0
+
+
 def _stand_ins(site: Site) -> dict[str, str]:
     records = defaultdict(list)
-    for path, *record in _records(site):
-        records[path].append(record)
-    return {
-        path: '<html lang="en"><head><meta charset="utf-8">'
-        + "".join(
-            f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">'
-            for name, value in zip(("title", "note", "releases"), own[0], strict=False)
-        )
-        + f"</head><body>{escape(' '.join(record[-1] for record in own))}</body></html>"
-        for path, own in records.items()
-    }
+    for record in _records(site):
+        records[record.path].append(record)
+    return {path: _stand_in(own) for path, own in records.items()}
 
 
-def _records(site: Site) -> Iterator[tuple[str, str, str, str, str]]:
-    """A page, what a result shows of it, and the words that find it."""
+def _stand_in(records: list[_Record]) -> str:
+    first = records[0]
+    shown = {"title": first.title, "note": opening(first.note, 300), "releases": first.releases}
+    head = "".join(
+        f'<meta data-pagefind-meta="{name}[content]" content="{escape(value)}">'
+        for name, value in shown.items()
+    )
+    words = escape(" ".join(f"{one.note} {one.words}" for one in records))
+    body = f'<p data-pagefind-weight="{first.weight:.1f}">{words}</p>'
+    return f'<html lang="en"><head><meta charset="utf-8">{head}</head><body>{body}</body></html>'
+
+
+def _records(site: Site) -> Iterator[_Record]:
     contents = site.contents
     for project in contents.timelines:
         name = f"{project} " * (len(contents.timelines) > 1)
-        yield page_of(f"https://github.com/{project}"), project, "", "", project
+        # Pagefind fails if it has nothing to index.
+        yield _Record(page_of(project_iri(project)), project, "", words=project)
         for cve in load_cves(site.session(), project):
-            yield page_of(iri("cve", cve.id)), cve.id, opening(cve.text, 300), "", cve.text
-        for change in (one for one in contents.changes if one.project == project):
-            if not says_nothing(text := display("text", change.text)):
-                words = " ".join([text, *map(local_name, change.components)])
-                firsts = ", ".join(map(str, reversed(change.first_releases)))
-                path = page_of(change.url or change.iri)
-                yield path, name + change.label, opening(text, 300), firsts, words
+            yield _Record(page_of(iri("cve", cve.id)), cve.id, cve.text)
+        changes = [one for one in contents.changes if one.project == project]
+        for age, change in enumerate(reversed(changes)):
+            if says_nothing(text := display("text", change.text)):
+                continue
+            firsts = ", ".join(map(str, reversed(change.first_releases)))
+            yield _Record(
+                page_of(change.url or change.iri),
+                name + change.label,
+                text,
+                firsts + "; there is a revert of it" * bool(firsts and change.reverted_by),
+                " ".join(map(local_name, change.components)),
+                # Of two notes that fit as well, the newer is more likely the one wanted.
+                2 - 1.7 * age / len(changes),
+            )
     for kep, facts in load_keps(site.session()).items():
         if facts.title:
-            yield page_of(kep), local_name(kep), facts.title, "", facts.title
+            yield _Record(page_of(kep), local_name(kep), facts.title)

@@ -17,7 +17,7 @@ from relgraph.exports.site.lists import write_lists
 from relgraph.exports.site.site import Settings, Site
 from relgraph.graph.storage.store import MANIFEST, PUBLISHED, open_stored
 from relgraph.graph.support.errors import RelgraphError
-from relgraph.graph.support.text import clean, excerpt
+from relgraph.graph.support.text import clean, digest, excerpt
 from relgraph.graph.support.workers import workers
 from relgraph.queries.store.names import Entity
 
@@ -67,6 +67,11 @@ def _changes(site: Site) -> list[Entity]:
     return [*site.contents.alike_together(), *others]
 
 
+def _named(site: Site) -> list[Entity]:
+    """In no order of kind, as some kinds take far longer than others."""
+    return sorted(site.contents.named, key=lambda one: digest(one.iri))
+
+
 def _yearly_reports(site: Site) -> list[Any]:
     return [(sig, year) for sig, years in site.contents.report_years.items() for year in years]
 
@@ -74,7 +79,7 @@ def _yearly_reports(site: Site) -> list[Any]:
 _STAGES = (
     _Stage("search, feeds and lists", 7, _single_parts, lambda site, write: write(site)),
     _Stage("changes", 40, _changes, pages.write_thing),
-    _Stage("names", 30, lambda site: sorted(site.contents.named), pages.write_thing),
+    _Stage("names", 30, _named, pages.write_thing),
     _Stage("releases", 6, lambda site: site.contents.releases, pages.write_thing),
     _Stage("statuses", 10, lambda site: site.contents.releases, pages.write_status),
     _Stage("upgrade plans", 6, lambda site: site.contents.plans, pages.write_plan),

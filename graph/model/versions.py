@@ -158,6 +158,7 @@ def preceding(version: Version) -> Version | None:
     return line_end((version.major - 1, _FINAL)) if version.major else None
 
 
+@lru_cache(maxsize=8192)
 def module_order(text: str) -> tuple[int, ...]:
     """A sort key for a module's version: any suffix marks a pre-release. Empty for a hash."""
     text = text.partition("+")[0]

@@ -7,9 +7,9 @@ from relgraph.graph.rdf.vocabulary import Iri, project_iri
 from relgraph.queries.answers.revert_story import StoryRow, all_steps, in_words, story_table
 from relgraph.queries.profiles.lists import ChangeList, ListFilter, change_list
 from relgraph.queries.questions.backports import BackportRow, add_family_notes, family_rows
-from relgraph.queries.store.changes import SURE, Change, changes_of_pr, load_changes
+from relgraph.queries.store.changes import SURE, Change, changes_of_landings, load_changes
 from relgraph.queries.store.matching import mentioning
-from relgraph.queries.store.names import Entity, UnknownNameError, describe
+from relgraph.queries.store.names import Entity, describe
 from relgraph.queries.store.nodes import named_by
 from relgraph.queries.store.reverts import load_reverts
 from relgraph.queries.store.session import Session
@@ -42,13 +42,12 @@ class ChangeProfile(NamedTuple):
 
 
 def change_profile(session: Session, thing: Entity, list_filter: ListFilter) -> ChangeProfile:
-    try:
-        is_change = thing.kind == "Change"
-        changes = load_changes(session, [thing.iri]) if is_change else changes_of_pr(session, thing)
-    except UnknownNameError:
-        changes = []
+    load = load_changes if thing.kind == "Change" else changes_of_landings
+    changes = load(session, [thing.iri])
     if len(changes) > 1:
-        session.note(f"{thing.label} is a pick of {len(changes)} changes. Each has its part here.")
+        session.note(
+            f"{thing.label} is a cherry-pick of {len(changes)} changes. Each has its part here."
+        )
     prs = [thing.iri, *(Iri(change.url) for change in changes if change.url)]
     others = mentioning(session, prs) - {one.iri for one in changes}
     mentions = change_list(session, load_changes(session, others)[::-1], list_filter)

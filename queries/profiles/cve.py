@@ -54,6 +54,12 @@ class ProjectStatus(NamedTuple):
     sources: list[SourceClaims]
     history: CveHistory
 
+    @property
+    def fixed_beyond(self) -> list[Version]:
+        """The fixed versions that an advisory names, and the graph lacks."""
+        stated = {one for claims in self.cve.advisories for one in claims.fixed}
+        return sorted(stated.difference(self.history.evidence.timeline.known), reverse=True)
+
 
 class CveProfile(NamedTuple):
     facts: dict[str, list[str]]

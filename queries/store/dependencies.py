@@ -173,6 +173,15 @@ def module_version(
     """The version of a module, or of Go, that a release has."""
     if module == GO:
         return bumps_of(session, timeline).latest(GO, version)
+    if version not in timeline.known:
+        return _version_by_steps(session, timeline, module, version)
+    key = _MODULE_STEPS, timeline.project, module, version
+    return session.cached(key, lambda: _version_by_steps(session, timeline, module, version))
+
+
+def _version_by_steps(
+    session: Session, timeline: Timeline, module: str, version: Version
+) -> str | None:
     steps = _steps_of(session, timeline, module)
     if own := next(
         (one for one in reversed(steps) if timeline.contains(version, one.release)), None

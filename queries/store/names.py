@@ -266,6 +266,12 @@ def _named(session: Session, kinds: list[str], project: str | None) -> dict[Enti
 
 def describe(session: Session, nodes: Collection[Iri], whole: bool = False) -> dict[Iri, Entity]:
     """A kind and a label for each node that the graph has. A long text is cut, unless `whole`."""
+    known: dict[Iri, Entity] = {} if whole else session.cached(_DESCRIPTIONS, dict)
+    known.update(_describe(session, {node for node in nodes if node not in known}, whole))
+    return {node: known[node] for node in sorted(nodes) if node in known}
+
+
+def _describe(session: Session, nodes: Collection[Iri], whole: bool) -> dict[Iri, Entity]:
     stated: dict[Iri, dict[str, str]] = defaultdict(dict)
     for node, relation, value in sorted(session.run(_DESCRIPTIONS, node=sorted(nodes))):
         stated[node][local_name(relation)] = value

@@ -34,14 +34,14 @@ def answer_for_cve(
 def cve_answer(session: Session, history: CveHistory, typed: TypedVersion) -> Answer[ContainsRow]:
     cve, timeline = history.cve, history.evidence.timeline
     patches = patches_meant(session, typed, timeline)
-    rows = {version: _row(history, version) for version in patches}
+    rows = {version: cve_row(history, version) for version in patches}
     row = for_all_patches(rows) if typed.is_line_of(timeline) else rows[patches[0]]
     if row.answer == UNLISTED and cve.is_only_of_a_dependency:
         session.note(MAY_NOT_CALL)
     return contains_answer(session, [row], f"a fix for {cve.id}", patches[-1])
 
 
-def _row(history: CveHistory, version: Version) -> ContainsRow:
+def cve_row(history: CveHistory, version: Version) -> ContainsRow:
     cve, timeline = history.cve, history.evidence.timeline
     status, evidence, *_ = found = history.status(version)
     answer = {FIXED: YES, AFFECTED: UNLISTED, NOT_AFFECTED: NOT_AFFECTED}.get(status, UNSURE)

@@ -3,7 +3,7 @@
 Most versions get the same words, so each distinct answer is worked out for just one of them.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from relgraph.queries.evidence.cves.status import CveHistory
 from relgraph.queries.evidence.whole_line import depends_on_patch
 from relgraph.queries.questions.contains.answer import ContainsRow
 from relgraph.queries.questions.contains.change import Asked, change_answer
-from relgraph.queries.questions.contains.cve import cve_answer
+from relgraph.queries.questions.contains.cve import cve_answer, cve_row
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.end_of_life import note_support
 from relgraph.queries.store.session import Session
@@ -65,17 +65,23 @@ class EveryVersion:
     def of_pr(self, number: int, changes: list[Change]) -> Answers:
         key = tuple(map(Evidence.all_that_decides, changes))
         if key not in self._groups:
-            self._groups[key] = self._grouped(changes)
+            self._groups[key] = self._grouped(zip(*map(self._keys, changes), strict=True))
         examples, places = self._groups[key]
         asked = Asked(f"#{number}", self.timeline, number, changes)
         ask = partial(self._said, lambda session, typed: change_answer(session, asked, typed))
         return Answers([*map(ask, examples)], places)
 
     def of_cve(self, history: CveHistory) -> Answers:
-        distinct: dict[Said, int] = {}
+        rows = {version: cve_row(history, version) for version in self.timeline.known}
+
+        def key_of(choice: Choice) -> Hashable:
+            row = rows[choice.patches[-1]]
+            is_even = len({rows[one].answer for one in choice.patches}) == 1
+            return (row.answer, row.evidence, row.nearest) if is_even else choice.name
+
+        examples, places = self._grouped(map(key_of, self.choices))
         ask = partial(self._said, lambda session, typed: cve_answer(session, history, typed))
-        places = [distinct.setdefault(ask(choice), len(distinct)) for choice in self.choices]
-        return Answers(list(distinct), places)
+        return Answers([*map(ask, examples)], places)
 
     def _said(
         self, ask: Callable[[Session, TypedVersion], Answer[ContainsRow]], choice: Choice
@@ -87,12 +93,12 @@ class EveryVersion:
         notes = (note for note in session.notes if note not in choice.notes)
         return Said(answer.status, tuple(parts), tuple(notes))
 
-    def _grouped(self, changes: list[Change]) -> tuple[list[Choice], list[int]]:
+    def _grouped(self, keys: Iterable[Hashable]) -> tuple[list[Choice], list[int]]:
         """One choice for each distinct answer, and for every choice the place of its own."""
         groups: dict[Hashable, int] = {}
         examples, places = list[Choice](), []
-        for choice, *keys in zip(self.choices, *map(self._keys, changes), strict=True):
-            place = groups.setdefault(tuple(keys), len(groups))
+        for choice, key in zip(self.choices, keys, strict=True):
+            place = groups.setdefault(key, len(groups))
             if place == len(examples):
                 examples.append(choice)
             places.append(place)

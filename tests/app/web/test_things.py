@@ -45,7 +45,7 @@ def busy(tmp_path_factory):
 @pytest.mark.parametrize(
     ("thing", "opening"),
     [
-        ("126044", ["A pick of #125767", "First release in each line", "v1.29.7 2024-07-16"]),
+        ("126044", ["A cherry-pick of #125767", "First release in each line", "v1.29.7 2024-07-16"]),
         ("123513", ["Reverted by #126139", "Landed again as #126469", "Is it in my version?"]),
         (
             "CVE-2024-5321",
@@ -188,3 +188,26 @@ def test_a_number_leads_to_its_page_and_github_is_a_click_further(sample, page):
         page.wait_for_url("**line=1.28*")
         assert page.input_value("[name=line]") == "1.28"
         assert "#127417" in page.inner_text(".changes")
+
+
+def test_a_release_shows_its_own_number_with_the_origin_beside_it(sample, page):
+    with serving(sample.folder) as url:
+        page.goto(f"{url}/node?thing=v1.29.7")
+        assert page.locator(".changes .number", has_text="125767").inner_text().split() == [
+            "#126044",
+            "from",
+            "#125767",
+        ]
+        page.goto(f"{url}/node?thing=v1.31.0&words=125767")
+        assert page.inner_text("#changes .number") == "#125767"
+
+
+def test_the_home_page_shows_the_project_and_leads_into_the_graph(sample, page):
+    with serving(sample.folder) as url:
+        page.goto(url)
+        line = page.locator(".lines tr", has_text="v1.29.13").inner_text()
+        assert "ended 2025-02-28" in line
+        for heading, first in (("Recent CVEs", "CVE-202"), ("Recent regressions", "regression"), ("Most backported", "v1.28.")):  # fmt: skip
+            assert first in page.locator(f"h3:has-text('{heading}') + ul li").first.inner_text()
+        page.click(".picture")
+        page.wait_for_selector("body[data-ready]")
