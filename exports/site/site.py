@@ -15,6 +15,7 @@ from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import digest
 from relgraph.queries.questions.contains.every_version import EveryVersion
 from relgraph.queries.store.backends.local import LocalBackend
+from relgraph.queries.store.changes import sources
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.source_names import credited_sources
 
@@ -35,6 +36,8 @@ class Site:
             raise RelgraphError("The graph was replaced while the site was written. Try again.")
         self._targets: dict[str, Any] = {}
         self.contents = Contents(self.session())
+        # One query is far quicker than one for each page.
+        sources(self.session(), (e.iri for one in self.contents.changes for e in one.entries))
         self.every_version = cache(lambda project: EveryVersion(self.session(), project))
         self.links = cache(self._links)
         self._make = cache(lambda folder: folder.mkdir(parents=True, exist_ok=True))

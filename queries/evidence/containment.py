@@ -189,6 +189,7 @@ class Evidence:
         notes, git = NotesProvider(timeline), GitProvider(timeline.tags)
         self._providers: list[Provider] = [notes, RevertsProvider(session, notes, git)]
         self._providers += [git] if timeline.tags else []
+        self._before_entries: dict[Version, Verdict] = {}
 
     def decide(self, changes: Sequence[Change], version: Version) -> dict[Change, Verdict]:
         """Each provider sees all the changes at once, so that it can fetch for them together."""
@@ -198,6 +199,22 @@ class Evidence:
             change: weigh(chain(*findings))
             for change, *findings in zip(changes, *found, strict=True)
         }
+
+    def decide_for_all(self, change: Change) -> dict[Version, Verdict]:
+        """Its verdict in each release of the graph, in order."""
+        is_plain = not (change.has_reverts or self.timeline.tags) and all(
+            one.release for one in change.entries
+        )
+        # To the lines from before all its entries, one such change is like any other.
+        oldest = min(change.releases).line if is_plain and change.releases else ()
+        found = {}
+        for version in self.timeline.known:
+            is_shared = version[:2] < oldest
+            verdict = self._before_entries.get(version) if is_shared else None
+            found[version] = verdict or self.decide([change], version)[change]
+            if is_shared and not verdict:
+                self._before_entries[version] = found[version]
+        return found
 
     @staticmethod
     def all_that_decides(change: Change) -> Hashable:

@@ -107,7 +107,7 @@ class EveryVersion:
     def _keys(self, change: Change) -> Iterator[object]:
         """For each choice, all that `change_row` takes from the version, but for its name."""
         evidence = self._evidence
-        verdicts = {one: evidence.decide([change], one)[change] for one in self.timeline.known}
+        verdicts = evidence.decide_for_all(change)
         nearest = evidence.first_releases_with(change, verdicts)
         for choice in self.choices:
             version = choice.patches[-1]

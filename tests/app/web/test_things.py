@@ -45,7 +45,10 @@ def busy(tmp_path_factory):
 @pytest.mark.parametrize(
     ("thing", "opening"),
     [
-        ("126044", ["A cherry-pick of #125767", "First release in each line", "v1.29.7 2024-07-16"]),
+        (
+            "126044",
+            ["A cherry-pick of #125767", "First release in each line", "v1.29.7 2024-07-16"],
+        ),
         ("123513", ["Reverted by #126139", "Landed again as #126469", "Is it in my version?"]),
         (
             "CVE-2024-5321",
