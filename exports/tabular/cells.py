@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]|[\t\r]")
+_BOLD_LABEL = re.compile(r"\A\*\*([^*\n]{1,80})\*\*")
 _MARKUP = re.compile(r"[\\|<>\[\]*&`~$]|(?<!\w)_|_(?!\w)")
 
 
@@ -36,7 +37,11 @@ def display(column: str, value: object, most: int | None = 3) -> str:
         return ", ".join(display("", item) for item in value)
     if isinstance(value, float):
         return f"{value:.0%}" if column == "share" else f"{value:.10g}"
-    text = unlink(str(value)).replace("`", "") if column == "text" else str(value)
+    text = str(value)
+    if column == "text":
+        text = unlink(_BOLD_LABEL.sub(r"\1", text) if text.startswith("**") else text).replace(
+            "`", ""
+        )
     return " ".join(clean(text).split())
 
 

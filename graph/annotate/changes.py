@@ -5,7 +5,8 @@ import re
 from relgraph.graph.annotate.records import AboutChange
 from relgraph.graph.annotate.wordings import Wordings
 from relgraph.graph.lexicon.clauses import clauses
-from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL
+from relgraph.graph.lexicon.cves import leaves_unfixed
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL, SECURITY
 from relgraph.graph.lexicon.modules import module_named
 from relgraph.graph.lexicon.regressions import Regression
 from relgraph.graph.linking.changes import Change
@@ -36,6 +37,11 @@ class ChangeReader:
         claims = [] if is_warning else said
         regressions = [one.named.regression for one in claims if one.named.regression]
         addresses = set().union(*[one.addresses for one in claims])
+        if SECURITY in change.labels.kinds and not addresses:
+            # Under that heading, a note need not say that it fixes what it names.
+            addresses = set().union(
+                *[one.named.cves for one in claims if not leaves_unfixed(summary)]
+            )
         return AboutChange(
             summary,
             change.labels.kinds.union(derived),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from relgraph.graph.annotate.changes import ChangeReader
 from relgraph.graph.annotate.implied_components import with_implied_components
+from relgraph.graph.annotate.labels import learn_components
 from relgraph.graph.annotate.lifecycles import Documented, lifecycles_of
 from relgraph.graph.annotate.records import (
     AboutChange,
@@ -44,7 +45,8 @@ class Prepared(NamedTuple):
 
 def prepare(project: Project, corrections: Corrections, workers: Workers) -> Prepared:
     """Start on what needs no links, so that it is done while they are made."""
-    finder = Components(project.name, corrections.components.get(project.name, {}))
+    learned = {} if project.name == KUBERNETES else learn_components(project.notes)
+    finder = Components(project.name, corrections.components.get(project.name, {}), learned)
     documented = Documented(project.lifecycle)
     texts = list(dict.fromkeys(note.text for note in project.notes))
     aliases = dict(sorted((name, a.identifier) for a in project.advisories for name in a.aliases))

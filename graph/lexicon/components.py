@@ -50,8 +50,13 @@ def built_in_components(project: str) -> dict[str, Definition]:
 class Components:
     """One project's components: the built-in table, the user's, and the notes' own scopes."""
 
-    def __init__(self, project: str, added: dict[str, Definition]) -> None:
-        self.definitions = built_in_components(project)
+    def __init__(
+        self, project: str, added: dict[str, Definition], learned: dict[str, Definition]
+    ) -> None:
+        taken = {name_key(one) for name, own in added.items() for one in (name, *own.aliases)}
+        self.definitions = built_in_components(project) | {
+            name: own for name, own in learned.items() if name_key(name) not in taken
+        }
         self.added = added
         for name, new in added.items():
             old = self.definitions.get(name, Definition())

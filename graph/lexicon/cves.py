@@ -76,6 +76,14 @@ def _with_ids(text: str) -> str:
     return prose(_GHSA_URL.sub(lambda url: f" {url[2]}](" if url[1] else url[2], text))
 
 
+def leaves_unfixed(text: str) -> bool:
+    """Whether it says that a vulnerability is not fixed, or names one only in passing."""
+    plain = prose(text)
+    starts = (found.start() for found in _EITHER.finditer(plain))
+    is_aside = any(_IN_PASSING.search(plain[max(at - 200, 0) : at]) for at in starts)
+    return is_aside or bool(_DENIES_A_FIX.search(plain)) or withdraws_a_fix(plain)
+
+
 def withdraws_a_fix(text: str) -> bool:
     return bool(_WITHDRAWS.search(text))
 

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 KNOWN_ISSUE, REMOVAL, DEFAULT_CHANGE = "known-issue", "removal", "default-change"
+SECURITY = "security"
 
 _KINDS = {
     "api-change": r"api changes?",
@@ -14,18 +15,19 @@ _KINDS = {
     r"|(miscellaneous )?chores?",
     "dependency": r"(external )?dependenc(y|ies)( version information| updates)?"
     r"|vendored libraries",
-    "deprecation": r"deprecat(ed|ions?)( and removals?( warning)?)?|(new|removed) deprecations",
+    "deprecation": r"deprecat(ed?|ions?)( and removals?( warning)?)?|(new|removed) deprecations",
     "design": r"design|proposals",
     "documentation": r"(improved )?documentation|docs",
     "enhancement": r"enhancements?|improve(d|ments?)",
     "failing-test": r"failing tests?",
-    "feature": r"((exciting )?new |notable |experimental )?features?|feat|added|new",
+    "feature": r"((exciting )?new |notable |experimental )?features?|feat|add(s|ed)?|new",
     KNOWN_ISSUE: r"known issues.{0,60}",
     "other": r"other \(bug, cleanup or flake\)",
     "performance": r"perf(ormance)?( improvements)?",
-    REMOVAL: r"removed|removals?",
+    REMOVAL: r"remov(e|es|ed|als?)|drop(s|ped)?|removed (features|apis?|functionality)",
     "revert": r"reverts?",
-    "security": r"security( fixes| updates)?",
+    SECURITY: r"security( (bug ?)?fix(es)?| updates?| issues?| advisor(y|ies)| patch(es)?| notices?"
+    r"| improvements| vulnerabilit(y|ies))?|(fixed )?vulnerabilit(y|ies)( fixe[sd])?",
     "uncategorized": r"uncategorized",
 }
 

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
+from typing import NamedTuple
 
 from relgraph.graph.lexicon.cves import vulnerabilities_in
-from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, kind_of
+from relgraph.graph.lexicon.kinds import KNOWN_ISSUE, SECURITY, kind_of
 from relgraph.graph.model.records import Document, Note, Release
 from relgraph.graph.model.tags import Tag, parse_tag
 from relgraph.graph.readers.markup import headings
@@ -15,9 +16,21 @@ from relgraph.graph.readers.markup.outline import Block, Section, join_blocks, o
 from relgraph.graph.readers.markup.plain_markdown import plain_markdown
 from relgraph.graph.readers.notes.nesting import Group, group_nested
 from relgraph.graph.readers.notes.non_notes import has_no_notes, is_filler
+from relgraph.graph.readers.notes.paragraphs import (
+    kind_of_a_lead,
+    may_tell_a_release,
+    meaning_for_a_list,
+    points_elsewhere,
+)
 from relgraph.graph.readers.notes.references import numbers_in, take_bare_numbers
 from relgraph.graph.readers.notes.unbulleted import as_bullets
-from relgraph.graph.readers.notes.unread import is_boilerplate, mark_unread, report_unread
+from relgraph.graph.readers.notes.unread import (
+    is_boilerplate,
+    mark_unread,
+    releases_told,
+    report_unread,
+)
+from relgraph.graph.readers.notes.warnings import has_warning_label, is_warning, unquoted
 from relgraph.graph.readers.releases.dates import DATE, puts_day_first
 from relgraph.graph.readers.releases.headings import (
     add_release,
@@ -64,6 +77,15 @@ def read_bulleted(
     return _Reader(source, refine, names_pr, prose_note).read(tag)
 
 
+class _Paragraph(NamedTuple):
+    """Prose in a release, which is no note unless the release has nothing else."""
+
+    document: Document
+    releases: list[Release]
+    blocks: list[Block]
+    path: tuple[str, ...]
+
+
 class _Reader:
     def __init__(
         self,
@@ -84,6 +106,7 @@ class _Reader:
         self.unreleased, self.level = False, 0
         self.release_headings: set[str] = set()
         self.left: dict[int, list[str]] = defaultdict(list)
+        self.paragraphs: dict[tuple[int, int], list[_Paragraph]] = defaultdict(list)
 
     def read(self, tag: Tag | None) -> Document:
         whole = self.document
@@ -101,6 +124,7 @@ class _Reader:
                 message = f"not read as a version: {excerpt(section.title)}"
                 whole.report(section.line, "unread-versions", message)
             self._read_blocks(section, is_preamble=bool(titles) and not self.level)
+        self._settle_paragraphs()
         for name, url in self.plain.addresses.items():
             own = self.series.get(named.series) if (named := parse_tag(name)) else None
             if own and named and named.version in own.releases:
@@ -170,17 +194,40 @@ class _Reader:
         # "Docker image" may head download advice, or changes to the image.
         aside = has_no_notes(section.title)
         takes_prose = len(document.known_issues) == issues and self._is_all_prose(section, blocks)
+        # A paragraph that ends in a colon gives its meaning to the list under it.
+        introduction: tuple[str, ...] = ()
         for group in self._groups(blocks):
-            text = join_blocks(group.blocks)
-            is_change = self.names_pr.search(text) or _OPENS_WITH_A_CHANGE.match(text)
+            text, first = join_blocks(group.blocks), group.blocks[0]
+            is_placed = bool(self.releases or self.unreleased)
+            warns = is_placed and not first.marker and not first.fenced and is_warning(text)
+            is_change = warns or self.names_pr.search(text) or _OPENS_WITH_A_CHANGE.match(text)
+            introduction = introduction if first.marker else meaning_for_a_list(text, warns)
             if is_filler(text) or is_preamble or (aside and not is_change):
                 report_unread(document, group.blocks)
                 self._leave(text if is_filler(text) else "")
-            elif group.blocks[0].marker or self._is_prose_note(group.blocks[0], takes_prose):
-                self._add_note(text, group.blocks[0].line, (*path, *group.context))
+            elif first.marker or warns or self._is_prose_note(first, takes_prose, section.title):
+                context = (*path, *group.context, *(introduction if first.marker else ()))
+                self._add_note(text, first.line, context, group.lead, warns)
+            elif self.releases and may_tell_a_release(text):
+                paragraph = _Paragraph(document, self.releases, group.blocks, path)
+                self.paragraphs[self.releases[0].line, id(document)].append(paragraph)
+                self._leave(text)
             else:
                 report_unread(document, group.blocks)
-                self._leave("" if group.blocks[0].text.startswith(("```", "~~~")) else text)
+                self._leave("" if first.text.startswith(("```", "~~~")) else text)
+
+    def _settle_paragraphs(self) -> None:
+        """A release that is told in one paragraph has that as its note."""
+        told = {id(one): releases_told(one) for one in self.series.values()}
+        for first, *others in self.paragraphs.values():
+            self.document, self.releases, self.unreleased = first.document, first.releases, False
+            if others or first.releases[0].version in told[id(first.document)]:
+                for one in (first, *others):
+                    report_unread(one.document, one.blocks)
+                continue
+            self._add_note(text := join_blocks(first.blocks), first.blocks[0].line, first.path)
+            for release in self.releases:
+                self.left[release.line].remove(text)
 
     def _takes_date(self, text: str) -> bool:
         if not (self.releases and states_only_a_date(text)):
@@ -205,18 +252,23 @@ class _Reader:
         is_telling = headings.is_breaking(section.title) or kind not in (None, KNOWN_ISSUE)
         return is_telling and not any(block.marker for block in blocks)
 
-    def _is_prose_note(self, block: Block, takes_prose: bool) -> bool:
+    def _is_prose_note(self, block: Block, takes_prose: bool, title: str) -> bool:
         text = block.text
         if text.lstrip().startswith(("```", "~~~", "|", "<")):
             return False
         if self.prose_note and self.prose_note.match(text):
             return True
         is_placed = bool(self.releases or self.unreleased)
-        return is_placed and (
-            takes_prose or bool(vulnerabilities_in(text)) or headings.says_breaking(text)
-        )
+        # Beside a list too, unless it only leads up to that.
+        is_weighty = self._is_breaking(title) or kind_of(title) == SECURITY
+        stands_alone = is_weighty and not text.endswith(":") and not points_elsewhere(text)
+        says_so = bool(vulnerabilities_in(text)) or headings.says_breaking(text)
+        return is_placed and (takes_prose or stands_alone or says_so)
 
-    def _add_note(self, text: str, line: int, path: tuple[str, ...]) -> None:
+    def _add_note(
+        self, text: str, line: int, path: tuple[str, ...], lead: str = "", warns: bool = False
+    ) -> None:
+        text = unquoted(text)
         if self.plain.addresses:
             text = _REFERENCE_LINK.sub(self._inline, text)
         note = Note(text, self.document.source.name, line, section=path, unreleased=self.unreleased)
@@ -224,7 +276,11 @@ class _Reader:
         # A known issue's number is that of the problem, or of a later fix.
         if KNOWN_ISSUE not in note.kinds:
             self.refine(note)
-        note.action_required |= any(map(self._is_breaking, path)) or headings.says_breaking(text)
+        if lead:
+            note.text = lead + note.text
+            note.kinds.update(filter(None, [kind_of_a_lead(lead)]))
+        says_so = warns or headings.says_breaking(text) or has_warning_label(text)
+        note.action_required |= says_so or any(map(self._is_breaking, path))
         note.release = self.releases[0].version if self.releases else None
         others = (replace(deepcopy(note), release=one.version) for one in self.releases[1:])
         self.document.notes += [note, *others]

@@ -37,7 +37,9 @@ _GENERATOR_HEADING = re.compile(
 )
 _MARKED_RELEASE = re.compile(r"^#{1,2} +v\d+\.\d+\.\d+\S*$", re.M | re.I)
 _OTHER_RELEASE_HEADING = re.compile(r"^#{1,2} (?:\[v?\d+\.\d|v?\d+\.\d\S{0,30} .{0,5}\d{4})", re.M)
-_OTHER_LAYOUT = re.compile(r"^#{2,3} v?\d+\.\d+\.\d|^\*\*[\w ]{3,30}:\*\*$|Upstream PR", re.M)
+_OTHER_LAYOUT = re.compile(
+    r"^#{2,3} v?\d+\.\d+\.\d|^#{1,3} v?\d+\.\d+$|^\*\*[\w ]{3,30}:\*\*$|Upstream PR", re.M
+)
 _RELEASE = re.compile(
     r"(?:subject: )?(?:(?:re|fwd?): )*(?:\[[\w -]{1,30}\] )?"
     rf"(?:(?P<other>release notes for )|kubernetes (?:[-–] )?)?(?P<version>{VERSION_PATTERN})"

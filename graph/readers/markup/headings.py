@@ -29,6 +29,19 @@ _SAYS_BREAKING = re.compile(
 )
 
 
+# What opens a warning, or heads one.
+WARNING = (
+    r"warnings?|important(?: notes?| notices?)?|caution|attention|danger|heads.up"
+    r"|(?:upgrad(?:e|ing)|migration) (?:notes?|notices?|warnings?|steps|instructions)"
+    r"|notes? (?:on|for|when|about) upgrad\w+|before (?:you )?upgrad\w+"
+)
+_WARNING_TITLE = re.compile(rf"(?i)(?:{WARNING})\W{{0,3}}")
+
+
+def is_warning_title(title: str) -> bool:
+    return bool(_WARNING_TITLE.fullmatch(title))
+
+
 def is_urgent(title: str) -> bool:
     return bool(_URGENT.match(title))
 
@@ -46,7 +59,12 @@ def since_version(title: str) -> Version | None:
 
 def is_breaking(title: str) -> bool:
     """For any project. Kubernetes marks urgency in fewer ways, and `is_urgent` knows those."""
-    return is_urgent(title) or (len(title.split()) < 8 and bool(_BREAKING_TITLE.search(title)))
+    is_short = len(title.split()) < 8
+    return (
+        is_urgent(title)
+        or is_warning_title(title)
+        or bool(is_short and _BREAKING_TITLE.search(title))
+    )
 
 
 def says_breaking(text: str) -> bool:

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from relgraph.graph.lexicon.kinds import kind_of
+from relgraph.graph.readers.markup.callouts import rewrite_box
 from relgraph.graph.readers.markup.fences import fenced_lines
-from relgraph.graph.readers.markup.headings import is_breaking
+from relgraph.graph.readers.markup.headings import is_breaking, is_warning_title
 from relgraph.graph.readers.markup.outline import plain_title
 from relgraph.graph.readers.markup.rst import as_markdown, is_rst
 from relgraph.graph.support.files import Source
@@ -46,7 +47,10 @@ def plain_markdown(source: Source) -> Plain:
     hidden = hide_comments(lines, code) if "<!--" in text else {}
     under_label = False
     for index, line in enumerate(lines):
-        if line and line[0] not in " -" and index not in code:
+        is_markup = line and index not in code
+        if is_markup and (rewrite_box(lines, index) or _labels_a_warning(lines, index)):
+            continue
+        if is_markup and line[0] not in " ->":
             lines[index] = _as_heading(line, lines[index + 1 : index + 3], under_label)
             if lines[index].startswith("#"):
                 under_label = lines[index].startswith("###### ")
@@ -56,6 +60,18 @@ def plain_markdown(source: Source) -> Plain:
     }
     fences = {start: end for start, end in fences.items() if lines[start]}
     return Plain(source._replace(text=text), fields, fences, addresses, hidden)
+
+
+def _labels_a_warning(lines: list[str], index: int) -> bool:
+    """`**Warning**` over a paragraph is no heading of the list that comes after that."""
+    if len(lines[index]) > 40 or not is_warning_title(plain_title(lines[index].strip("_"))):
+        return False
+    gap, text, *_ = (*lines[index + 1 : index + 3], "", "")
+    if lines[index][0] in "#>- " or not re.match(r"[^\s#>|=*+-]|\*\*", gap or text):
+        return False
+    if not gap:
+        lines[index : index + 2] = "", lines[index]
+    return True
 
 
 def hide_comments(lines: list[str], code: set[int]) -> dict[int, str]:

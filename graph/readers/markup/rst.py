@@ -3,12 +3,13 @@
 import re
 from functools import partial
 
+from relgraph.graph.readers.markup.callouts import rewrite_box
 from relgraph.graph.support.files import Source
 
 _UNDERLINE = re.compile(r"([-=~^*+#\"'`.])\1{2,}")
 _SIGN = re.compile(r"^\.\. (?:\w|_)|<http\S{1,300}>`_|:(?:issue|pr|gh|ref|class|func):`", re.M)
 _CODE = re.compile(r" *\.\. (?:code|code-block|sourcecode)::.*|(?! *\.\. ).*::")
-_ADMONITION = re.compile(r" *\.\. (note|warning|important|attention|caution|deprecated):: ?(.*)")
+_DEPRECATED = re.compile(r" *\.\. deprecated:: ?(.*)")
 _INLINE = (
     (re.compile(r"`([^`<>]{1,300}?)\s{1,40}<([^`<>\s]{1,500})>`__?"), r"[\1](\2)"),
     # Beside a PR, an issue is only mentioned.
@@ -35,8 +36,10 @@ def as_markdown(text: str) -> str:
     index = 0
     while index < len(lines):
         line = lines[index]
-        if told := _ADMONITION.fullmatch(line):
-            lines[index] = line[: _indent(line)] + f"{told[1].capitalize()}: {told[2]}".rstrip()
+        if told := _DEPRECATED.fullmatch(line):
+            lines[index] = line[: _indent(line)] + f"Deprecated: {told[1]}".rstrip()
+        elif rewrite_box(lines, index):
+            pass
         elif _CODE.fullmatch(line):
             index = _fence(lines, index)
         elif line.startswith(".. ") or line == "..":

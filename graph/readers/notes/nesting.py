@@ -1,13 +1,20 @@
 """Decides which nested bullets are notes of their own, in lists that people wrote by hand."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from relgraph.graph.readers.markup.headings import says_breaking
 from relgraph.graph.readers.markup.outline import Block, plain_title
 
 Credited = Callable[[Block], bool]
-_LABEL_WORDS = 4
+_LABEL_WORDS, _LEAD_WORDS = 4, 12
+_TAKES_AWAY = re.compile(
+    r"(?i)(?:remov|drop|delet|deprecat|renam)(?:e|e?[sd]|ped|als?)?\b"
+    r"|.*\b(?:removed|dropped|deprecated|renamed|no longer)\b"
+)
+_OTHER_VERB = re.compile(r"(?i)(?:add|fix|chang|updat|revert)(?:e|e?[sd])?")
 
 
 class Group(NamedTuple):
@@ -15,6 +22,8 @@ class Group(NamedTuple):
 
     blocks: list[Block]
     context: tuple[str, ...] = ()
+    # The words of a parent without which it would not say what happened, such as "Remove".
+    lead: str = ""
 
 
 @dataclass(slots=True)
@@ -35,7 +44,7 @@ def group_nested(
     A few words over a list are its label, unless `is_sentence` takes them for a note.
     """
     for item in _tree(blocks, credited):
-        yield from _split(item, credited, is_sentence, ())
+        yield from _split(item, credited, is_sentence, Group([]))
 
 
 def _tree(blocks: list[Block], credited: Credited) -> list[_Item]:
@@ -76,28 +85,40 @@ def _paragraphs_ending_in_credit(blocks: list[Block], credited: Credited) -> set
 
 
 def _split(
-    item: _Item, credited: Credited, is_sentence: Callable[[str], object], context: tuple[str, ...]
+    item: _Item, credited: Credited, is_sentence: Callable[[str], object], above: Group
 ) -> Iterator[Group]:
     if not item.children:
-        yield Group(item.blocks, context)
+        yield above._replace(blocks=item.blocks)
         return
     everything = item.everything()
     own_notes = [child for child in item.children if any(map(credited, child.everything()))]
-    title = plain_title(item.blocks[0].text)
+    written = item.blocks[0].text
+    title = plain_title(written)
     if any(map(credited, item.blocks)):
         details = [child for child in item.children if not any(map(credited, child.everything()))]
-        yield Group(_Item(item.blocks, details).everything(), context)
+        yield above._replace(blocks=_Item(item.blocks, details).everything())
         for child in own_notes:
-            yield from _split(child, credited, is_sentence, context)
+            yield from _split(child, credited, is_sentence, above)
         return
-    is_label = (
-        len(title.split()) <= _LABEL_WORDS and len(item.blocks) == 1 and not is_sentence(title)
-    )
+    words = len(title.split()) if len(item.blocks) == 1 else _LEAD_WORDS + 1
+    is_label = words <= _LABEL_WORDS and not is_sentence(title)
     closed_at_end = [block for block in everything if credited(block)] == everything[-1:]
-    if not is_label and (not own_notes or closed_at_end):
-        yield Group(everything, context)
+    introduces = words <= _LEAD_WORDS and written.rstrip("*_ ").endswith(":")
+    # Long sentences under "Removed the boiler:" tell what to do about it.
+    are_items = own_notes or all(len(one.text.split()) <= _LEAD_WORDS for one in everything[1:])
+    is_lead = bool(_OTHER_VERB.fullmatch(title)) or bool(
+        _TAKES_AWAY.match(title)
+        and (introduces or words == 1)
+        and (is_label or (are_items and not (closed_at_end and item.children[1:])))
+    )
+    if not (is_label or is_lead) and (not own_notes or closed_at_end):
+        yield above._replace(blocks=everything)
         return
-    if not is_label:
-        yield Group(item.blocks, context)
+    if is_label or is_lead:
+        lead = f"{above.lead}{title.replace('*:', ':')}: " if is_lead or above.lead else ""
+        above = Group([], (*above.context, title), lead)
+    else:
+        yield above._replace(blocks=item.blocks)
+    above = above._replace(context=(*above.context, *["Breaking"] * says_breaking(written)))
     for child in item.children:
-        yield from _split(child, credited, is_sentence, (*context, title) if is_label else context)
+        yield from _split(child, credited, is_sentence, above)

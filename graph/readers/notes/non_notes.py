@@ -3,6 +3,7 @@
 import re
 
 from relgraph.graph.model.versions import VERSION_PATTERN
+from relgraph.graph.readers.markup.outline import plain_title
 from relgraph.graph.support.files import Source
 
 _TITLES = re.compile(
@@ -26,6 +27,20 @@ _BOILERPLATE = re.compile(
     rf"\[{VERSION_PATTERN}\]\(\S+/releases/tag/|\W{{0,3}}(?:Full Changelog|Full [Dd]iff)\b"
     r"|@\S{1,50} made their first contribution|.{0,80}(?:\{\{[ -]?\.[A-Z]|\{% )"
 )
+_COUNTED = (
+    r"(?:(?:new|total|first.time|unique|merged|closed|breaking|feature|other|bug) ){0,2}"
+    r"(?:commits?|contributors?|contributions?|authors?|people|issues?|bugs?|prs?|pull requests?"
+    r"|files?|fixes|bugfixes|features?|additions?|changes?|enhancements?|improvements?|lines?)"
+)
+_DONE = (
+    r"(?: (?:were|was|have|has|been|fixed|closed|merged|added|changed|resolved|made|contributed"
+    r"|in total|(?:in|to) this (?:release|version)|since (?:the )?(?:last release|v?[\d.]+))){0,4}"
+)
+_A_COUNT = rf"(?:\d[\d,]* {_COUNTED}{_DONE}|{_COUNTED}{_DONE}:? \d[\d,]*)"
+_TOTALS = re.compile(
+    rf"(?i)(?:total(?: number of)?:? |number of |this release (?:has|includes|contains) )?"
+    rf"{_A_COUNT}(?:(?:,|, and| and| by| from|) {_A_COUNT}){{0,6}}[.!]?"
+)
 _NOTHING_CHANGED = re.compile(
     r"(?i)(?:\bno|n't any) (?:[\w-]+ ){0,2}changes?\b|\bnothing (?:has )?changed|\b(?:identical to"
     r"|same as)\b"
@@ -41,7 +56,12 @@ def has_no_notes(title: str) -> bool:
 
 
 def is_filler(text: str) -> bool:
-    return bool(_PLACEHOLDER.fullmatch(text) or _BOILERPLATE.match(text))
+    return bool(_PLACEHOLDER.fullmatch(text) or _BOILERPLATE.match(text) or _is_a_total(text))
+
+
+def _is_a_total(text: str) -> bool:
+    """Such as "12 bugs fixed" and "Contributors: **3**"."""
+    return len(text) < 300 and bool(_TOTALS.fullmatch(plain_title(text)))
 
 
 def says_nothing_changed(text: str) -> bool:

@@ -24,7 +24,7 @@ _REFERENCE = re.compile(
 )
 _TARGET = re.compile(rf"{REPOSITORY_URL}/(?P<kind>pull|issues)/(?P<number>\d{{1,9}})", re.ASCII)
 _BETWEEN = re.compile(
-    r"(?i)(?:[\s,;./()\[\]!&:*_-]|and|by|in|thanks|to|via|from|(?:backport|upstream|original)"
+    r"(?i)(?:[\s,;./|()\[\]!&:*_-]|and|by|in|thanks|to|via|from|(?:backport|upstream|original)"
     r"(?: PR)?"
     r"){0,16}"
 )

@@ -29,6 +29,10 @@ def is_boilerplate(block: Block) -> bool:
     )
 
 
+def is_withdrawn(text: str) -> bool:
+    return bool(_WITHDRAWN.search(text))
+
+
 def report_unread(document: Document, blocks: list[Block], what: str = "text") -> None:
     lines = [pair for block in blocks for pair in enumerate(block.lines, block.line)]
     extent = counted(len(lines), "line")
@@ -39,19 +43,24 @@ def report_unread(document: Document, blocks: list[Block], what: str = "text") -
             document.report(number, "stray-pr", f"#{pr} is linked outside any note")
 
 
+def releases_told(document: Document) -> set[Version | None]:
+    told = {note.release for note in document.notes}
+    told.update(one.release for one in document.dependencies)
+    return told | {issue.release for issue in document.known_issues}
+
+
 def mark_unread(document: Document, left: dict[int, list[str]]) -> None:
     """Mark the releases that were not understood. `left` is their other text, by their line."""
     listed: dict[Version | None, set[int]] = defaultdict(set)
     for note in document.notes:
         listed[note.release].update(numbers_in(note.text), (link.number for link in note.links))
-    told = {*listed, *(one.release for one in document.dependencies)}
-    told.update(issue.release for issue in document.known_issues)
+    told = releases_told(document)
     # A final may be its last pre-release under a new name.
     promoted = {version.final for version in told if version and version.prerelease}
     for version, release in document.releases.items():
         texts = left.get(release.line, [])
         telling = [text for text in texts if _may_state_a_change(text, listed[version])]
-        if version not in told and any(map(_WITHDRAWN.search, texts)):
+        if version not in told and any(map(is_withdrawn, texts)):
             release.status = "yanked"
             continue
         is_excused = any(map(says_nothing_changed, texts)) or (version in promoted and not texts)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -100,6 +101,12 @@ def release_titles(sections: list[Section]) -> dict[int, Title]:
         if is_sure or is_dated or (not is_inside and (is_common or title.is_plain)):
             titles[section.line] = title
             level = section.level
+    for section, inner in pairwise(sections):
+        own, next_one = titles.get(section.line), titles.get(inner.line)
+        # "1.15" over "1.15.2" and "1.15.1" only gathers the line's releases.
+        is_empty = not section.blocks and inner.level > section.level
+        if own and next_one and is_empty and own.tags[0].parts < min(next_one.tags[0].parts, 3):
+            del titles[section.line]
     return _told_apart(_by_lasting_number(titles))
 
 

@@ -97,7 +97,7 @@ def in_brief(table: Table) -> Table:
 def _source_of(standing: Standing, changes: Sequence[Change]) -> str | None:
     entries = [one.iri for change in changes for one in change.appearances[:1]]
     found = sources(standing.targets.evidence.session, entries)
-    return next((place for _, place in found.values()), None)
+    return next((found[one][1] for one in entries if one in found), None)
 
 
 def _by_severity(cve: Cve) -> tuple[int, float]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL, SECURITY
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri
 from relgraph.graph.support.text import says_nothing
@@ -17,7 +17,7 @@ from relgraph.queries.store.filters import Selection
 from relgraph.queries.store.matching import changes_that_may_differ
 
 LOST, ACTION, REMOVALS, DEFAULTS = "Lost", "Action required", "Removals", "Changed defaults"
-DEPRECATED, SECURITY = "Deprecations", "CVE fixes"
+DEPRECATED, CVE_FIXES, SECURITY_FIXES = "Deprecations", "CVE fixes", "Security fixes"
 BY_KIND = {
     KNOWN_ISSUE: "Known issues",
     "api-change": "API changes",
@@ -27,7 +27,7 @@ BY_KIND = {
 _OTHER, _UNCERTAIN = "Other changes", "Possibly reverted"
 _DISPUTED, _UNLISTED = "Not confirmed by git", "Merged with no note"
 UNCONFIRMED, _LOST_EMPTY = "Not confirmed in the target", "Not in the target, with an empty note"
-_URGENT = (LOST, ACTION, REMOVALS, DEFAULTS, DEPRECATED, SECURITY)
+_URGENT = (LOST, ACTION, REMOVALS, DEFAULTS, DEPRECATED, CVE_FIXES, SECURITY_FIXES)
 _TOPICS = (
     *_URGENT,
     *BY_KIND.values(),
@@ -160,7 +160,8 @@ def _topic(change: Change, verdict: Verdict) -> str:
         (REMOVAL in kinds, REMOVALS),
         (DEFAULT_CHANGE in kinds, DEFAULTS),
         ("deprecation" in kinds, DEPRECATED),
-        (change.addresses, SECURITY),
+        (change.addresses, CVE_FIXES),
+        (SECURITY in kinds, SECURITY_FIXES),
         (verdict.is_disputed, _DISPUTED),
         (verdict.doubt, _UNCERTAIN),
         (change.unlisted, _UNLISTED),

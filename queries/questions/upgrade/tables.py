@@ -15,10 +15,10 @@ from relgraph.queries.questions.regressions import SHOWN, RegressionRow, regress
 from relgraph.queries.questions.upgrade.rows import (
     ACTION,
     BY_KIND,
+    CVE_FIXES,
     DEFAULTS,
     DEPRECATED,
     REMOVALS,
-    SECURITY,
     UpgradeRow,
     hop_order,
 )
@@ -52,7 +52,7 @@ _COUNTED = {
     "removals": REMOVALS,
     "changed_defaults": DEFAULTS,
     "deprecations": DEPRECATED,
-    "cve_fixes": SECURITY,
+    "cve_fixes": CVE_FIXES,
     "api_changes": BY_KIND["api-change"],
     "features": BY_KIND["feature"],
     "bug_fixes": BY_KIND["bug"],

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from relgraph.graph.lexicon import actions
-from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
+from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL, SECURITY
 from relgraph.graph.support.text import counted, prose, says_nothing
 from relgraph.queries.questions.upgrade.plan.row import (
     ALSO,
     BEFORE,
     DIFFERS,
+    SECURITY_FIXES,
     STOPS,
     PlanRow,
     summary_of,
@@ -45,6 +46,8 @@ def step_of(row: UpgradeRow) -> tuple[str, str | None]:
         return _STEP_OF[action.step], clause
     if DEFAULT_CHANGE in row.kinds:
         return PROMOTION if _PROMOTES.search(plain) else DIFFERS, clause
+    if SECURITY in row.kinds:
+        return SECURITY_FIXES, None
     return DEPRECATION if "deprecation" in row.kinds else OTHER, None
 
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.support.text import opening, unlink
 
-STEPS = BEFORE, STOPS, DIFFERS, LOST, KNOWN_ISSUES, ALSO, CHECK = (
+STEPS = BEFORE, STOPS, DIFFERS, LOST, KNOWN_ISSUES, SECURITY_FIXES, ALSO, CHECK = (
     "Do before",
     "Stops working",
     "Behaves differently",
     "Lost",
     "Known issues",
+    "Security fixes",
     "Also",
     "Check your own cluster",
 )

@@ -1,0 +1,40 @@
+"""What the prose around a release's lists is for: to introduce one, or to stand in for one."""
+
+import re
+
+from relgraph.graph.lexicon.kinds import REMOVAL, kind_of
+from relgraph.graph.readers.notes.non_notes import says_nothing_changed
+from relgraph.graph.readers.notes.unread import is_withdrawn
+
+_POINTS_ELSEWHERE = re.compile(
+    r"(?i)\W{0,3}(?:please )?(?:see|read|refer|visit|download|for (?:more|details|the|a)|thanks?"
+    r"|learn more|more (?:info|details)|details|(?:the )?(?:full )?(?:release )?notes)\b"
+)
+_REMOVES = re.compile(r"(?i)^\W*(?:remov|drop|delet)|\b(?:removed|dropped|no longer)\b")
+
+
+def points_elsewhere(text: str) -> bool:
+    return bool(_POINTS_ELSEWHERE.match(text))
+
+
+def kind_of_a_lead(text: str) -> str | None:
+    """What is only going to be removed is deprecated."""
+    if re.search(r"(?i)\b(?:will|to) be\b|\b(?:future|planned)\b|^\W*deprecat", text):
+        return "deprecation" if re.search("(?i)deprecat|remov|drop", text) else None
+    if _REMOVES.search(text):
+        return REMOVAL
+    return "deprecation" if "deprecated" in text.lower() else kind_of(text.partition(" ")[0])
+
+
+def meaning_for_a_list(paragraph: str, warns: bool) -> tuple[str, ...]:
+    """As the headings that would say the same."""
+    last = re.split(r"\.\s+", paragraph.rstrip("*_ "))[-1]
+    if not last.endswith(":"):
+        return ()
+    return ("Breaking",) * warns + ("Removed",) * (kind_of_a_lead(last) == REMOVAL)
+
+
+def may_tell_a_release(text: str) -> bool:
+    is_prose = not text.startswith(("```", "~~~", "|", "<", ">", "![")) and not text.endswith(":")
+    says_other = says_nothing_changed(text) or is_withdrawn(text) or points_elsewhere(text)
+    return is_prose and len(text.split()) > 2 + (": " in text) and not says_other
