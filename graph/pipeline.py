@@ -28,6 +28,7 @@ from relgraph.graph.summary import BuildSummary, counts_of, warnings_about
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.gc_pause import gc_paused
 from relgraph.graph.support.own_process import in_own_process
+from relgraph.graph.support.text import Detail, counted
 from relgraph.graph.support.workers import Workers, workers
 
 Paths = Iterable[str | os.PathLike[str]]
@@ -53,16 +54,20 @@ def read_projects(
     if release is not None and not version:
         raise RelgraphError(f"The release {release!r} is not a version like v1.29.7.")
     repositories = find_repositories(git)
+    if inputs:
+        progress(f"Reading {counted(len(inputs), 'file')}")
     loaded = load(inputs, progress, list(repositories), helpers)
     projects = [
         assemble(name, loaded.documents.get(name, []), loaded.records.get(name, []), version)
         for name in sorted({*loaded.projects, *repositories})
     ]
     offer(projects, loaded.offered)
+    if repositories:
+        progress(f"Reading {counted(len(repositories), 'git history', 'git histories')}")
     for project in projects:
         check_project(project)
         if project.name in repositories:
-            progress(f"Reading {repositories[project.name].shown}")
+            progress(Detail(f"Reading {repositories[project.name].shown}"))
             project.git = read_history(repositories[project.name], project, progress)
             _take_dates(project, loaded.records.get(project.name, []))
     return Reading(projects, loaded.files, loaded.skipped, loaded.sample)
@@ -157,8 +162,9 @@ def _link_and_annotate(
     """What was prepared is freed on return, before the triples take their memory."""
     prepared = [prepare(project, rules, helpers) for project in projects]
     linked = []
+    progress("Linking backports and reverts")
     for project in projects:
-        progress(f"Linking {project.name}")
+        progress(Detail(f"Linking {project.name}"))
         rules.merge_logins(project)
         linked.append(link_project(project, rules))
     return annotate(linked, prepared)

@@ -22,6 +22,8 @@ from relgraph.graph.model.lifecycles import (
 from relgraph.graph.model.records import Project
 from relgraph.graph.support.text import counted
 
+_MOST_OF_A_KIND = 4
+
 
 @dataclass(frozen=True)
 class BuildSummary:
@@ -42,11 +44,16 @@ class BuildSummary:
     gone: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        lines = [f"Skipped {problem}" for problem in self.skipped]
-        lines += [f"Warning: {warning}" for warning in self.warnings]
-        for name, counts in self.projects.items():
-            found = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
-            lines.append(f"{name}: {found or 'no notes'}")
+        projects = [
+            f"{name}: " + (", ".join(f"{n:,} {what}" for what, n in own.items() if n) or "no notes")
+            for name, own in self.projects.items()
+        ]
+        skipped = [f"Skipped {problem}" for problem in self.skipped]
+        lines = _first(skipped, "{} more were skipped. `relgraph check SOURCES` names them.")
+        if self.warnings:
+            first, *others = self.warnings
+            lines += [f"Warning: {one}" for one in (first, " ".join(others)) if one]
+        lines += _first(projects, "And {} more projects. `relgraph stats` has them all.")
         if self.diagnostics:
             kinds = ", ".join(f"{number:,} {code}" for code, number in self.diagnostics.items())
             lines.append(f"Not used, or odd: {kinds}. `relgraph check` gives files and lines.")
@@ -59,6 +66,12 @@ class BuildSummary:
         if self.replaced:
             lines.append(replacement_in_words(self.replaced, self.gone))
         return "\n".join(lines)
+
+
+def _first(lines: list[str], about_the_rest: str) -> list[str]:
+    if len(lines) <= _MOST_OF_A_KIND:
+        return lines
+    return [*lines[: _MOST_OF_A_KIND - 1], about_the_rest.format(len(lines) - _MOST_OF_A_KIND + 1)]
 
 
 def replacement_in_words(kept_in: Path, gone: list[str]) -> str:

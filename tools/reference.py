@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from relgraph.cli import relgraph
+from relgraph.cli.overview import EXAMPLES, TASKS
 from relgraph.queries.catalogue import QUESTIONS
 from relgraph.queries.sparql.examples import all_examples
 from relgraph.queries.sparql.terms import all_terms
@@ -25,12 +26,17 @@ def table(header: str, rows: list[list[str]]) -> str:
 
 def commands() -> str:
     parts = [GENERATED, "# Commands", inspect.cleandoc(relgraph.help or "")]
+    tasks = [[task, ", ".join(f"[{one}](#{one})" for one in own)] for task, own in TASKS.items()]
+    parts.append(table("Task Commands", tasks))
     for name, command in relgraph.commands.items():
+        if name not in EXAMPLES:
+            sys.exit(f"relgraph {name} is not in app/cli/overview.py.")
         if not command.help:
             sys.exit(f"relgraph {name} has no help.")
         context = click.Context(command)
         usage = " ".join(["relgraph", name, *command.collect_usage_pieces(context)])
         parts += [f"## {name}", f"    {usage}", inspect.cleandoc(command.help)]
+        parts.append(f"```sh\n{EXAMPLES[name]}\n```")
         options = [
             one.get_help_record(context) for one in command.params if isinstance(one, click.Option)
         ]

@@ -14,6 +14,7 @@ from relgraph import RelgraphError
 from relgraph.cli.asking import question_command
 from relgraph.cli.console import tell
 from relgraph.cli.options import graph_option
+from relgraph.cli.overview import EXAMPLES, TASKS
 from relgraph.cli.streams import StreamFailed, prepare_streams
 from relgraph.graph.support.errors import reason
 from relgraph.graph.support.lazy import Lazy
@@ -25,6 +26,20 @@ _ERROR, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command = super().get_command(ctx, cmd_name)
+        if command and cmd_name in EXAMPLES:
+            command.epilog = f"\b\nExample:\n  {EXAMPLES[cmd_name]}"
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        others = [name for name in self.commands if name not in EXAMPLES]
+        for task, names in (*TASKS.items(), *[("Others", others)] * bool(others)):
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(name.ljust(13), self.commands[name].get_short_help_str(99)) for name in names]
+                )
 
     def invoke(self, ctx: click.Context) -> object:
         # Left to click, these would exit with 1, which here means "not listed".
@@ -64,8 +79,10 @@ def _from(module: str, *names: str) -> dict[str, Callable[[], click.Command]]:
 def relgraph() -> None:
     """Turn release notes into a knowledge graph, and ask it questions.
 
-    Start with `relgraph demo`. Exits with 0 for success or "yes", 1 for "not listed", and 2 for an
-    error or "cannot tell".
+    Start with `relgraph demo`. `relgraph COMMAND --help` has an example of each.
+
+    Exits with 0 for success or "yes", 1 for "no" or "something breaks", and 2 for an error or
+    "cannot tell".
     """
 
 

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -102,6 +103,17 @@ def _refuse_unknown_options(session: Session) -> None:
             ) from None
 
 
+def _page_of(
+    session: Session, limit: int | None, thing: str, everything: bool, project: str | None
+) -> Sheet | None:
+    from relgraph.exports.tabular.things import sheet_of_thing
+
+    sheet = sheet_of_thing(session, find(session, thing, project=project), everything or limit == 0)
+    if sheet and limit:
+        sheet.tables = [replace(table, rows=table.rows[:limit]) for table in sheet.tables]
+    return sheet
+
+
 def question_command(name: str) -> click.Command:
     question = QUESTIONS[name]
 
@@ -119,6 +131,7 @@ def question_command(name: str) -> click.Command:
         explain: bool = False,
         table: str | None = None,
         in_full: bool = False,
+        triples: bool = False,
         **arguments: Any,
     ) -> None:
         form = (
@@ -126,6 +139,10 @@ def question_command(name: str) -> click.Command:
         )
         session = open_session()
         _refuse_unknown_options(session)
+        is_for_reading = not (form in WHOLE_FORMATS or explain or table or triples)
+        if name == "show" and is_for_reading and (page := _page_of(session, limit, **arguments)):
+            show_sheet(page, form, output)
+            return
         answer = catalogue.ask(
             session, question.name, arguments, form in WHOLE_FORMATS, is_local=True
         )
@@ -141,6 +158,9 @@ def question_command(name: str) -> click.Command:
     if question.has_brief:
         meaning = "Show every row and side table. JSON and CSV always have every row."
         parameters.append(click.Option(["--all", "in_full"], is_flag=True, help=meaning))
+    if name == "show":
+        meaning = "List its properties and neighbours instead, as JSON and CSV do."
+        parameters.append(click.Option(["--triples"], is_flag=True, help=meaning))
     if question.tables:
         parameters.append(
             click.Option(

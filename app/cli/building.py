@@ -15,6 +15,7 @@ from relgraph.cli.asking import show_sheet, write_rows
 from relgraph.cli.options import (
     format_option,
     graph_option,
+    next_command,
     open_session,
     output_option,
     output_to,
@@ -69,7 +70,9 @@ def demo(sources: tuple[str, ...], output: Path) -> None:
     for name, page in pages.items():
         if page:
             console.deliver(page, output.resolve() / name)
-    console.tell(f"Explore it with: relgraph serve --graph {shlex.quote(str(output / 'graph'))}")
+    folder = shlex.quote(str(output / "graph"))
+    console.tell(f"To ask it questions: export RELGRAPH_GRAPH={folder}")
+    console.tell(f"To explore it: relgraph serve --graph {folder}")
 
 
 def _address_option(name: str, what: str, parameter: str | None = None) -> Callable[[Any], Any]:
@@ -117,6 +120,7 @@ def fetch(timeout: float, git: bool, git_url: str | None, **addresses: str | Non
             if git:
                 raise
             console.tell(f"Warning: {error}")
+    console.progress("Fetching notes, dates, advisories and references")
     given = fetching.Addresses(**{name: url for name, url in addresses.items() if url is not None})
     summary = fetching.fetch(building.fetched_folder(), given, timeout, console.progress)
     for warning in summary.warnings:
@@ -168,6 +172,7 @@ def build(
     inputs = building.with_fetched([*sources], [*git])
     summary = build_graph(*inputs, setting("graph"), release, corrections, console.progress, True)
     console.tell(str(summary))
+    console.tell(f"Next: {next_command('serve')} to explore it, or {next_command('stats')}")
 
 
 @click.command()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from relgraph.graph.storage.store import MANIFEST
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import output_file
-from relgraph.graph.support.text import clean
+from relgraph.graph.support.text import Detail, clean
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -48,10 +48,11 @@ def tell(message: str) -> None:
 
 
 def progress(message: str) -> None:
-    """One line that rewrites itself in a terminal; a line for each step in a log."""
+    """One line that rewrites itself in a terminal; a line for each stage in a log."""
     global _spinner
     if not sys.stderr.isatty():
-        tell(message)
+        if not isinstance(message, Detail):
+            tell(message)
         return
     from rich.console import Console
     from rich.text import Text

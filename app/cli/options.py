@@ -1,5 +1,6 @@
 """The options that commands share, and completion of the names in the graph."""
 
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -149,3 +150,9 @@ def click_parameter(parameter: Parameter) -> click.Parameter:
 def with_filters(command: click.Command) -> click.Command:
     command.params += map(click_parameter, filter_parameters())
     return command
+
+
+def next_command(name: str) -> str:
+    """As the user would have to type it, for the same graph."""
+    folder = setting("graph")
+    return f"`relgraph {name}{f' --graph {shlex.quote(str(folder))}' if folder else ''}`"

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from relgraph.cli import console
-from relgraph.cli.options import graph_option, output_to, setting, timeout_option
+from relgraph.cli.options import graph_option, next_command, output_to, setting, timeout_option
 from relgraph.graph.storage.store import graph_folder
 
 
@@ -43,4 +43,6 @@ def pull(url: str, timeout: float) -> None:
     if replaced:
         console.tell(replacement_in_words(replaced.folder, replaced.gone))
     said = "Stored the graph in {}" if is_new else "The graph in {} is up to date"
-    console.tell(f"{said.format(folder)}: {stored.triples:,} triples. Next: relgraph serve")
+    console.tell(
+        f"{said.format(folder)}: {stored.triples:,} triples. Next: {next_command('serve')}"
+    )

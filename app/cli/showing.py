@@ -212,7 +212,7 @@ def push(url: str) -> None:
 
     name = setting("named_graph") or GRAPH
     count = push_triples(stored_triples(open_session()), url, name, console.progress)
-    console.tell(f"{name} now holds the graph's {count:,} triples. Ask it with --endpoint.")
+    console.tell(f"{name} now has the graph's {count:,} triples. Ask it with --endpoint.")
 
 
 @click.command()

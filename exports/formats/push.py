@@ -28,7 +28,7 @@ def push(ntriples: bytes, url: str, named_graph: str, progress: Callable[[str], 
             )
         except RelgraphError as error:
             state = (
-                f"{named_graph} now holds about {start:,} of {len(lines):,} triples, and "
+                f"{named_graph} now has about {start:,} of {len(lines):,} triples, and "
                 "questions will refuse it"
                 if start
                 else f"No chunk was confirmed, so {named_graph} is most likely as it was"

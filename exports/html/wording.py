@@ -15,6 +15,7 @@ _FOR_A_PAGE = {
     "; a limit of 0 shows all": "",
     "; try `relgraph show`": "",
     "`contains` gives the whole answer for one": "A change's page gives the whole answer",
+    "; `cves` has those": "",
     "given to `build`": "given to a build",
     " `relgraph examples` lists them.": "",
 }

@@ -11,9 +11,10 @@ from relgraph.exports.site.site import Site
 from relgraph.exports.tabular.cells import display
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, iri, release_iri
-from relgraph.graph.support.text import clean, counted, opening
+from relgraph.graph.support.text import clean, counted, opening, says_nothing
 from relgraph.queries.profiles.home import first_day
 from relgraph.queries.profiles.lists import numbers_in
+from relgraph.queries.profiles.release import brings_the_fix
 from relgraph.queries.store.advisories import Cve, load_cves
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.reverts import reverts_of
@@ -40,8 +41,11 @@ def write_feeds(site: Site) -> None:
         for node in (*change.sigs, *change.components, *releases):
             changes[node].append(change)
     for project, timeline in contents.timelines.items():
+        known = load_cves(site.session(), project)
         for line, own in timeline.known_lines.items():
-            entries = (_of_release(timeline, v, changes[release_iri(project, v)]) for v in own)
+            entries = (
+                _of_release(timeline, one, changes[release_iri(project, one)], known) for one in own
+            )
             title = f"{project} {line_name(line)}: releases"
             _write(site, line_feed(project, line), title, list_page("releases"), entries)
     for thing in (*contents.of_kind("Sig"), *contents.of_kind("Component")):
@@ -58,7 +62,11 @@ def write_feeds(site: Site) -> None:
     _write(site, CVE_FEED, f"CVEs of {', '.join(contents.timelines)}", HOME, cves.values())
 
 
-def _of_release(timeline: Timeline, version: Version, changes: list[Change]) -> _Entry:
+def _of_release(
+    timeline: Timeline, version: Version, changes: list[Change], cves: list[Cve]
+) -> _Entry:
+    fixed = [cve for cve in cves if brings_the_fix(version, cve)]
+    changes = [one for one in changes if not says_nothing(one.text)]
     urgent_first = sorted(changes, key=lambda one: not (one.action_required or one.addresses))
     lines = [
         f"{display('prs', numbers_in(one, version))} {opening(display('text', one.text), 200)}"
@@ -66,7 +74,9 @@ def _of_release(timeline: Timeline, version: Version, changes: list[Change]) -> 
     ]
     lines += [f"And {len(changes) - len(lines):,} more."] * (len(changes) > len(lines))
     node = release_iri(timeline.project, version)
-    title = f"{version}: {counted(len(changes), 'change')}" if changes else str(version)
+    lines[:0] = [f"Fixes {cve.id}: {opening(cve.text, 200)}" for cve in fixed]
+    told = [counted(len(changes), "change")] * bool(changes) + [f"fixes {cve.id}" for cve in fixed]
+    title = f"{version}: {', '.join(told)}" if told else str(version)
     return _Entry(node, title, page_of(node), timeline.date_or_finals(version), "\n".join(lines))
 
 
@@ -87,7 +97,7 @@ def _of_cve(timeline: Timeline, cve: Cve) -> _Entry:
     named += [one for change in cve.changes for one in change.first_releases]
     day = min(filter(None, map(timeline.date_or_finals, named)), default=None)
     # One with no fix in the graph is placed by the year in its name.
-    year = cve.id.split("-")[1] if cve.id.startswith("CVE-") else ""
+    year = cve.id.split("-")[1] if cve.id.startswith(("CVE-", "GO-")) else ""
     if not day and year.isdecimal() and year < (timeline.newest_date or "")[:4]:
         day = f"{year}-01-01"
     severity = f" ({cve.severity})" if cve.severity else ""

@@ -12,6 +12,8 @@ from relgraph.graph.support.files import LOCK, locked, replacing
 # It lists the files that the last run wrote.
 MARKER = ".relgraph-site.json"
 _WORK = ".relgraph-work"
+# What a new branch for GitHub Pages has.
+_OF_A_HOST = (".git", "CNAME")
 
 
 @contextmanager
@@ -49,7 +51,11 @@ def _check(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise RelgraphError(f"{folder} is a file; a site is a folder.")
     names = {one.name for one in folder.iterdir()} if folder.exists() else set()
-    if MARKER not in names and names - {LOCK, _WORK} and not (folder / _WORK / "old").exists():
+    if (
+        MARKER not in names
+        and names - {LOCK, _WORK, *_OF_A_HOST}
+        and not (folder / _WORK / "old").exists()
+    ):
         raise RelgraphError(
             f"{folder} has files that `relgraph site` did not write. Choose a new or empty folder."
         )

@@ -85,7 +85,13 @@ def write_yearly_report(site: Site, subject: tuple[Iri, int]) -> None:
 
 def write_status(site: Site, release: Entity) -> None:
     arguments = {"version": [release.name], "project": release.project}
-    _write_answer(site, status_page(release.iri), f"Status of {release.name}", "status", arguments)
+    links = {"Its notes": f"../{page_of(release.iri)}"} | {
+        f"The plan from {line_name(old)} to {line_name(new)}": f"../{plan_page(project, old, new)}"
+        for project, old, new in site.contents.plans
+        if (project, old) == (release.project, version_of(release.iri).line)
+    }
+    title = f"Status of {release.name}"
+    _write_answer(site, status_page(release.iri), title, "status", arguments, links=links)
 
 
 def write_plan(site: Site, step: tuple[str, Line, Line]) -> None:
@@ -95,7 +101,9 @@ def write_plan(site: Site, step: tuple[str, Line, Line]) -> None:
     _write_answer(site, plan_page(*step), title, "upgrade", arguments)
 
 
-def _write_answer(site: Site, path: str, title: str, name: str, arguments: dict[str, Any]) -> None:
+def _write_answer(
+    site: Site, path: str, title: str, name: str, arguments: dict[str, Any], **context: Any
+) -> None:
     title += f" of {arguments['project']}" * (len(site.contents.timelines) > 1)
     try:
         sheet = sheet_of(QUESTIONS[name], ask(site.session(), name, arguments), is_brief=True)
@@ -103,4 +111,5 @@ def _write_answer(site: Site, path: str, title: str, name: str, arguments: dict[
         # As the command would, of a graph that is too old for it.
         site.write_page(path, "answer.html", title, error=str(error))
     else:
-        site.write_page(path, "answer.html", title, sheet=sheet)
+        sheet.notes = [note.partition(" Give the patch")[0] for note in sheet.notes]
+        site.write_page(path, "answer.html", title, sheet=sheet, **context)

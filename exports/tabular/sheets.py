@@ -8,6 +8,7 @@ from typing import Any
 from relgraph.exports.tabular import cells, terminal
 from relgraph.graph.rdf.vocabulary import GITHUB
 from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import Detail
 from relgraph.queries.answers.answer import Answer, Table
 from relgraph.queries.answers.declaration import Question
 from relgraph.queries.store.session import SAMPLE_NOTICE
@@ -74,7 +75,7 @@ def sheet_of(
         *(table for table in others if not (table.leads or table.urgent)),
     ]
     if is_brief and answer.brief is not None and not (limit or side_table):
-        tables = answer.brief
+        tables, notes = answer.brief, [one for one in notes if not isinstance(one, Detail)]
     return Sheet(
         cells.heading(question.name),
         answer.headline,

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from operator import attrgetter
@@ -12,8 +13,6 @@ if TYPE_CHECKING:
 
 MANY_ROWS = 30
 _GAP, _NARROWEST = 2, 24
-# In a pipe, a longer cell runs over its column, so that it does not pad every other row.
-_WIDEST_PADDED = 100
 
 
 class Line(NamedTuple):
@@ -25,12 +24,13 @@ class Line(NamedTuple):
 
 def columns(header: list[str], lines: list[Line], width: int | None, cut: str | None = None) -> str:
     """In a terminal of this width long cells wrap, and those of the column `cut` are cut short."""
-    sizes = [
-        list(map(_cell_width, [name, *(line.cells[i] for line in lines)]))
-        for i, name in enumerate(header)
-    ]
     titles = Line([name.upper() for name in header])
+    lay_out: Callable[[list[Line]], str]
     if width:
+        sizes = [
+            list(map(_cell_width, [name, *(line.cells[i] for line in lines)]))
+            for i, name in enumerate(header)
+        ]
         shares = [3 if name == cut else 1 for name in header]
         widths = _fitted([max(column) for column in sizes], shares, width)
         depth = 1 if len(lines) > MANY_ROWS else 3
@@ -38,8 +38,7 @@ def columns(header: list[str], lines: list[Line], width: int | None, cut: str | 
             _with_rich, widths, [depth if name == cut else None for name in header], titles
         )
     else:
-        widths = [max((n for n in column if n <= _WIDEST_PADDED), default=0) for column in sizes]
-        lay_out = partial(_plain, widths)
+        lay_out = _plain
     output = [lay_out([titles])]
     for group, members in groupby(lines, attrgetter("group")):
         own = list(members)
@@ -56,14 +55,9 @@ def _cell_width(text: str) -> int:
     return cell_len(text)
 
 
-def _plain(widths: list[int], lines: list[Line]) -> str:
-    return "\n".join(
-        "".join(
-            cell + " " * (_GAP + max(width - _cell_width(cell), 0))
-            for cell, width in zip(line.cells, widths, strict=True)
-        ).rstrip()
-        for line in lines
-    )
+def _plain(lines: list[Line]) -> str:
+    """No cell has two spaces in a row or is empty, so those part the columns."""
+    return "\n".join((" " * _GAP).join(cell or "-" for cell in line.cells) for line in lines)
 
 
 def _fitted(widths: list[int], shares: list[int], limit: int) -> list[int]:

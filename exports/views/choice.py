@@ -129,5 +129,7 @@ def _family(session: Session, thing: Entity) -> Scene:
     change, *others = changes_of_pr(session, thing) if is_pr else load_changes(session, [thing.iri])
     if others:
         labels = ", ".join(other.label for other in others)
-        session.note(f"{thing.label} is also a pick of {labels}, which has a view of its own.")
+        session.note(
+            f"{thing.label} is also a cherry-pick of {labels}, which has a view of its own."
+        )
     return family_scene(session, change)

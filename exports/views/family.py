@@ -60,7 +60,7 @@ def family_scene(session: Session, change: Change) -> Scene:
         for line in timeline_of(session, change.project).known_lines
         if picked and newest and min(picked) <= line < newest
     ]
-    absent = "not picked" if change.landings else "not listed"
+    absent = "no cherry-pick" if change.landings else "not listed"
     for line in [*sorted({*picked, *between}, reverse=True), *([None] if None in lanes else [])]:
         own = lanes.get(line, [])
         remark = f"from {own[0].release}" if own and line else "" if own else absent
@@ -120,7 +120,7 @@ def _origin_node(change: Change, origins: list[BackportRow]) -> SceneNode:
     if origins:
         return _entry_node(change, origins[0])
     name = f"#{change.origins[0]}" if change.origins and change.backported_to else "Origin"
-    return plain_node("Change", f"{name}\nno listing on main") | {"role": "unknown", "size": 2}
+    return plain_node("Change", f"{name}\nno note on main") | {"role": "unknown", "size": 2}
 
 
 def _after(days: int | None, event: str) -> str | None:
@@ -140,7 +140,7 @@ def _entry_node(change: Change, row: BackportRow) -> SceneNode:
     facts = {
         "Evidence": row.evidence,
         "Merged": row.merged,
-        "Picked": _after(row.days_to_pick, "its origin"),
+        "Cherry-picked": _after(row.days_to_pick, "its origin"),
         "Released": ", ".join(filter(None, [row.date, _after(row.days_to_release, "the merge")])),
         "Backported by": row.backporter,
         "Read from": row.source,

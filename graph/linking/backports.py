@@ -168,7 +168,7 @@ class _Linker:
     def _link_stated(self, pick: Unit) -> None:
         for note in pick.own_notes:
             for number in note.picked_from:
-                evidence = f"the note says that it is a pick of #{number}"
+                evidence = f"the note says that it is a cherry-pick of #{number}"
                 self._add(pick, Link(self._unit(number), "stated", 1.0, evidence))
             text = unlink(note.text)
             for stated in _STATED.finditer(text):
@@ -178,7 +178,7 @@ class _Linker:
                     # A far smaller number is another repository's.
                     known = number in self.by_number or pick.number / 2 < number
                     if known and number < pick.number:
-                        evidence = f"the note says that it is a pick of #{number}"
+                        evidence = f"the note says that it is a cherry-pick of #{number}"
                         self._add(pick, Link(self._unit(number), "stated", 1.0, evidence))
 
     def _matches(self, pick: Unit) -> list[Match]:

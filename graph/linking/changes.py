@@ -188,7 +188,9 @@ def _origin_note(root: Unit) -> Note | None:
 
 def _same_number(root: Unit) -> Link:
     origin = _origin_note(root)
-    where = f"in {origin.release}" if origin else "in other lines; no main-branch listing is known"
+    where = (
+        f"in {origin.release}" if origin else "in other lines; no note of the main branch lists it"
+    )
     return Link(root, "same-number", 1.0, f"same PR number as {where}")
 
 

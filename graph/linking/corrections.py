@@ -119,7 +119,7 @@ class Corrections:
         families: dict[tuple[str | None, int], set[int]] = {}
         for join in self.joins:
             if (join.project, join.prs[0]) in cherry_picks:
-                self.fail(f"#{join.prs[0]} is given both as an origin and as a pick")
+                self.fail(f"#{join.prs[0]} is given both as an origin and as a cherry-pick")
             family = families.setdefault((join.project, join.prs[0]), set())
             family.update(join.prs)
             for rule in self.separations:

@@ -74,7 +74,7 @@ def _check_dates(project: Project) -> None:
     dated = [release for _, release in sorted(project.releases.items()) if release.date]
     for earlier, later in pairwise(dated):
         if earlier.version.line == later.version.line and str(earlier.date) > str(later.date):
-            message = f"{earlier.version} is dated after {later.version}, which then cannot hold it"
+            message = f"{earlier.version} is dated after {later.version}, which then cannot have it"
             project.report(earlier, "date-order", message)
 
 

@@ -24,7 +24,7 @@ from relgraph.graph.sources.http_client import (
 from relgraph.graph.sources.unpacking import MAX_FILE_BYTES, text_of
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.files import Source, replacing
-from relgraph.graph.support.text import clean
+from relgraph.graph.support.text import Detail, clean
 
 _VALIDATORS, _UNFINISHED = ".validators.json", ".unfinished.json"
 # For this long, a rerun does not ask again for what a run that was cut short has settled.
@@ -90,7 +90,7 @@ class Downloader:
         return self._get(url, name, self._by_git.get([url]))
 
     def _get(self, url: str, name: str, cloned: dict[str, bytes | None]) -> bytes:
-        self.progress(f"Fetching {name.lstrip('.')}")
+        self.progress(Detail(f"Fetching {name.lstrip('.')}"))
         if url not in cloned:
             return self._get_by_http(url, name)
         if (content := cloned[url]) is None:

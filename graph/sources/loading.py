@@ -13,6 +13,7 @@ from relgraph.graph.sources.unpacking import text_of
 from relgraph.graph.support.errors import NotReleaseNotesError, RelgraphError
 from relgraph.graph.support.files import Source
 from relgraph.graph.support.json_text import is_json
+from relgraph.graph.support.text import Detail
 from relgraph.graph.support.workers import Workers
 
 SAMPLE_MARK = "<!-- relgraph sample"
@@ -54,7 +55,7 @@ def load(inputs: list[Input], progress: Progress, histories: list[str], workers:
     contents = workers.map(_content, sources)
     for count, (item, source) in enumerate(zip(texts, sources, strict=True), 1):
         if count % (len(texts) // _MOST_STEPS + 1) == 0:
-            progress(f"Reading {count}/{len(texts)}: {source.name}")
+            progress(Detail(f"Reading {count}/{len(texts)}: {source.name}"))
         if isinstance(content := next(contents), NotReleaseNotesError):
             _skip(item, content, loaded.skipped)
             continue

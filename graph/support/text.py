@@ -137,3 +137,9 @@ def joined(parts: Iterable[str]) -> str:
     """As in "a, b and c"."""
     *others, last = [*parts] or [""]
     return " and ".join(filter(None, (", ".join(others), last)))
+
+
+class Detail(str):
+    """A message that the short form of an answer, or of a log, leaves out."""
+
+    __slots__ = ()

@@ -53,7 +53,7 @@ def still_open(patch: Version, fixed_in: Iterable[str | None], what: str) -> str
     if not left:
         return ""
     by_line = [list(own) for _, own in groupby(sorted(filter(None, left)), lambda one: one.line)]
-    parts = [f"{len(own)} fixed in {line_name(own[0].line)} by {own[-1]}" for own in by_line]
+    parts = [f"{len(own)} until {own[-1]}" for own in by_line]
     parts += [f"{left.count(None)} with no confirmed fix"] * (None in left)
     return f"{counted(len(left), what)} would stay open: {joined(parts)}."
 

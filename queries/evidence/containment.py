@@ -173,7 +173,7 @@ def _with_reverts(
     reverts.sort(key=lambda one: (one.link.partial, -one.link.confidence, one.entry.order))
     verdict = verdict._replace(entry=entry, reverts=tuple(reverts))
     if successor:
-        doubt = f"{entry.event}, but what it took back landed again in {successor.entry}"
+        doubt = f"{entry.event}, but what it reverted landed again in {successor.entry}"
         return verdict._replace(doubt=doubt)
     if reverts or reland:
         return verdict._replace(doubt=None if reland else verdict.story)

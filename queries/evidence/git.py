@@ -39,8 +39,10 @@ class GitProvider:
         lines = {one.release.line for one in change.landings if one.release}
         lacks_origin = change.origins and change.merged_prs.isdisjoint(change.origins)
         if lacks_origin and version.line not in lines:
-            return NotInHistory(f"git has picks of {change.label}, but not that PR itself")
+            return NotInHistory(f"git has cherry-picks of {change.label}, but not that PR itself")
         whole = [one for one in change.landings if not one.partial]
         firsts = [v for v in change.first_releases if any(one.release == v for one in whole)]
         came = f"it came in {', '.join(map(str, firsts))}" if firsts else "no release has it yet"
-        return NotMerged(change.merged_prs, f"its tag leads to neither it nor a pick of it; {came}")
+        return NotMerged(
+            change.merged_prs, f"its tag leads to neither it nor a cherry-pick of it; {came}"
+        )

@@ -57,7 +57,7 @@ class NotesProvider:
         if latest := max(unread, default=None):
             return timeline.unread[latest]
         if len(change.releases) < len(change.entries):
-            return "one of its listings has no known release"
+            return "one of its entries has no known release"
         return None
 
 

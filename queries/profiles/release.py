@@ -65,7 +65,7 @@ def release_profile(
         timeline.newest(version.line),
         go_to(timeline, version, patch_for(targets, version)),
         known_issues_of(targets.evidence, targets.known.issues(version.line), version),
-        [cve for cve in targets.known.cves if _fixes(version, cve)],
+        [cve for cve in targets.known.cves if brings_the_fix(version, cve)],
         [change for change in changes if change.action_required],
         change_list(session, changes, list_filter),
         paged(fitting, len(steps), modules.page),
@@ -81,6 +81,6 @@ def _neighbours(timeline: Timeline, version: Version) -> tuple[Version | None, V
     return max(earlier, default=None), min((one for one in own if one > version), default=None)
 
 
-def _fixes(version: Version, cve: Cve) -> bool:
+def brings_the_fix(version: Version, cve: Cve) -> bool:
     advised = any(version in (claims.fixed or claims.announced) for claims in cve.advisories)
     return advised or any(version in change.first_releases for change in cve.fixes)

@@ -20,7 +20,7 @@ from relgraph.queries.store.tags import version_of
 from relgraph.queries.store.timeline import timeline_of
 
 _PLAIN_EVIDENCE = {
-    "origin": "the original listing",
+    "origin": "the original",
     "repeat": "listed again under the same number; no backport",
     "branch-only": "listed on this branch only; no origin was found",
 }
@@ -79,13 +79,13 @@ def backports(
     asked = find(session, pr, ["PullRequest"], project)
     changes = changes_of_pr(session, asked)
     if len(changes) > 1:
-        session.note(
-            f"{asked.label} is a pick of {len(changes)} changes; all their families are here."
-        )
+        session.note(f"{asked.label} is a cherry-pick of {len(changes)} changes. All are here.")
     rows = [row for change in changes for row in family_rows(session, change)]
     kept = [row for row in rows if row.confidence >= min_confidence]
     if len(kept) < len(rows):
-        session.note(f"Left out {counted(len(rows) - len(kept), 'listing')} below that confidence.")
+        session.note(
+            f"Left out {counted(len(rows) - len(kept), 'entry', 'entries')} below that confidence."
+        )
     if any(row.confidence < SURE for row in kept):
         session.note(f"Links below {SURE} are inferred. Open the PR to be sure.")
     links = load_reverts(session, changes)
@@ -169,7 +169,7 @@ def add_family_notes(session: Session, change: Change) -> None:
     if change.unlisted:
         session.note("No note tells of this change. Its text is its title in git.")
     if not any(one.role == "origin" for one in (*change.entries, *change.landings)):
-        session.note("No main-branch listing of this change is in the graph.")
+        session.note("No note of the main branch lists this change.")
     for final in () if change.has_reverts or change.landings else change.missing_from:
         session.note(f"A pre-release lists it, but {final} does not: it may have been reverted.")
 

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Annotated
 
-from relgraph.graph.model.versions import Version, line_name
-from relgraph.graph.support.text import joined
+from relgraph.graph.model.versions import Version
+from relgraph.graph.support.text import counted
 from relgraph.queries.answers.advice import about_dependencies, go_to, patch_for, still_open
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
@@ -62,8 +62,8 @@ def cves(
     rows.sort(key=lambda row: (bool(row.module), _ORDER.index(row.status)))
     own = [row for row in rows if not row.module]
     counts = Counter(row.status for row in own)
-    parts = (f"{counts[one]} {one}" for one in _ORDER if counts[one] or one != NOT_AFFECTED)
-    summary = f"{wanted}: {joined(parts)}, of the {len(own)} CVEs that the sources name."
+    summary = f"{wanted} is affected by {counts[AFFECTED]} of {counted(len(own), 'known CVE')}"
+    summary += f", and the sources cannot tell of {counts[UNKNOWN]}." if counts[UNKNOWN] else "."
     target = patch_for(targets, wanted)
     lines = [summary, go_to(timeline, wanted, target)]
     if target:
@@ -73,11 +73,6 @@ def cves(
     if reason := timeline.why_unknown(wanted):
         session.note(f"This is only what older advisories imply: {reason}.")
     note_support(session, timeline.project, wanted)
-    if inferred := sum(row.inferred and row.status == FIXED for row in own):
-        session.note(
-            f"For {inferred} of the fixed, that is inferred: the fix is older than line "
-            f"{line_name(wanted.line)}."
-        )
     if any(cve.records for cve in statuses):
         session.note("No source names every CVE. Check the project's security announcements too.")
     else:

@@ -55,8 +55,8 @@ def regressions(
     rows = regression_rows(evidence, found, wanted)
     affecting = [one.fix for one in found if one.is_affected and not one.is_disputed]
     headline = (
-        f"{wanted}{selection.aside}: affected by {len(affecting)} of the "
-        f"{counted(len(rows), 'regression')} that the notes place at or before it."
+        f"{wanted}{selection.aside} is affected by {len(affecting)} of the "
+        f"{counted(len(rows), 'regression')} known to have come by then."
     )
     target = patch_for(Targets(evidence), wanted)
     fixed = [row.fixed_in for row in rows if row.status == AFFECTED]

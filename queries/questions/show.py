@@ -17,7 +17,7 @@ from relgraph.queries.store.tags import version_of
 
 _NEIGHBOURS_OF_A_KIND = 25
 _OF_A_PROJECT = ("Entry", "Change", "DependencyChange", "Advisory", "Release", "KnownIssue")
-_HIDDEN = ("type", "words", "rank", "highestNumber", "gitCommit", "ownCommit")
+_HIDDEN = ("type", "words", "rank", "lineNumber", "highestNumber", "gitCommit", "ownCommit")
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,12 @@ def show(
     session: Session,
     thing: Annotated[str | int, "A PR, author, SIG, component, release, CVE, other name, or IRI."],
     *,
-    everything: Annotated[bool, "List every neighbour, not the newest 25 of each kind."] = False,
+    everything: Annotated[bool, "Give whole lists, not the newest 25 of each."] = False,
     project: ProjectName = None,
 ) -> Answer[ShowRow]:
-    """Show any node and its neighbours.
+    """Show what is known of a PR, release, CVE, person or other thing.
+
+    Its rows, as in JSON and CSV, are the thing's properties and neighbours in the graph.
 
     >>> [row.value for row in graph.show(126044) if row.relation == "cherryPickOf"]
     ['#125767']

@@ -100,7 +100,9 @@ def delays(subject: Subject, period: Period) -> Section:
         }
         return {label: count for label, count in medians.items() if count}
 
-    return compared("Backport delay", period, measure, "From git, over each pick of each change.")
+    return compared(
+        "Backport delay", period, measure, "From git, over each cherry-pick of each change."
+    )
 
 
 def uneven_cherry_picks(subject: Subject, period: Period) -> Section:

@@ -104,13 +104,12 @@ def _of_keps(
     by_kep = defaultdict(list)
     for change in changes:
         by_kep[features.kep_of(change)].append(change)
-    for step in (one for one in steps if one.is_sure):
+    # The steps are in order of stage, so each KEP is told at its highest.
+    for step in {one.name: one for one in steps if one.is_sure}.values():
+        line = parse_line(step.line)
         own = sorted(
-            by_kep[iri("kep", step.name)],
-            key=lambda one: (
-                one.main_line != parse_line(step.line),
-                not says_stage(one.text, step.stage),
-            ),
+            (one for one in by_kep[iri("kep", step.name)] if (one.main_line or line) <= line),
+            key=lambda one: (one.main_line != line, not says_stage(one.text, step.stage)),
         )
         if text := step.title or (own and in_words(own[0])):
             lead = f"Reached {step.stage} in {step.line}"

@@ -67,6 +67,13 @@ def _of_files(
                 line = step.line
             else:
                 is_sure = True
+            telling = [
+                one
+                for one in features.changes_of(kep)
+                if one.main_line == line and says_stage(one.text, stage)
+            ]
+            if telling and all(map(subject.is_reverted, telling)):
+                continue
             if line and line in lines and not _came_later(subject, period, facts.gates, line):
                 yield KepStep(local_name(kep), facts.title, stage, line_name(line), is_sure)
 

@@ -49,8 +49,10 @@ class Subject:
         return [inside[node] for node in self._counting.counted(inside)]
 
     def reverted(self, period: Period) -> list[Change]:
-        reverted = self._counting.reverted
-        return [one for one in self.changes if one.iri in reverted and period.has(one.iri)]
+        return [one for one in self.changes if self.is_reverted(one) and period.has(one.iri)]
+
+    def is_reverted(self, change: Change) -> bool:
+        return change.iri in self._counting.reverted
 
     @cached_property
     def first_changes(self) -> dict[str, Change]:

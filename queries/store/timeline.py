@@ -153,6 +153,15 @@ class Timeline:
         between = [other for other in self.lines if release.line < other <= line]
         return any(self._precedes_cut(release, other) for other in reversed(between))
 
+    def may_predate(self, version: Version, release: Version) -> bool:
+        """Whether a pre-release of a later line may be older than a release, as an alpha can be."""
+        if not (version.prerelease and version.on_main) or version.line <= release.line:
+            return False
+        before = max((line for line in self.lines if line < version.line), default=release.line)
+        is_older = self.came_before_cut(release, before) or self.is_shown_before(release, version)
+        is_cut = version.stage_name == "rc" and self.came_before_cut(release, version.line)
+        return not (is_older or is_cut)
+
     def _precedes_cut(self, release: Version, line: Line) -> bool:
         released, opened = self.date(release) or self.date(release.final), self.date(Version(*line))
         if released and opened:

@@ -4,7 +4,7 @@ const MOST_WORDS = 12;
 const keyOf = (name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const PR = /^(?:(?:https?:\/\/)?(?:www\.)?github\.com\/([\w.-]+\/[\w.-]+)\/pull\/|([\w.-]+\/[\w.-]+)#|pr ?#?|#)?(\d{1,9})(?:[/#?]\S*)?$/i;
 
-export async function search(form, place, { element, findVersion, load, root, unknownVersion, verdict }) {
+export async function search(form, place, { answersFor, element, findVersion, get, load, root, unknownVersion, verdict }) {
   const [typed, version] = ["q", "version"].map((name) => form.elements[name].value.trim());
   const address = (path) => {
     const url = new URL(path, root);
@@ -21,6 +21,16 @@ export async function search(form, place, { element, findVersion, load, root, un
       const choice = found && table.choices[found.place];
       return found ? [{ path: pathOf(choice, choice.isLine || found.read.length), label: choice.patch, note: table.project }] : [];
     });
+  }
+
+  // Each result's own page has its answer. What the version lacks comes first.
+  async function forMyVersion(results) {
+    const marked = await Promise.all(results.map(async (result) => {
+      const page = new DOMParser().parseFromString(await (await get(result.path)).text(), "text/html");
+      const [found] = await answersFor(JSON.parse(page.getElementById("answers")?.textContent || "[]"), version);
+      return { ...result, has: found?.status === 0, aside: found?.headline || result.aside };
+    }));
+    return marked.sort((a, b) => b.words - a.words || a.has - b.has);
   }
 
   function goOrOffer(items, otherwise) {
@@ -50,11 +60,13 @@ export async function search(form, place, { element, findVersion, load, root, un
   if (exact.length === 1 && (!hasWords || /^(@|(cve|ghsa|go|kep)[- ]|sig[ /-])/i.test(typed))) return goOrOffer(exact);
   const near = exact.length ? exact : matching((one) => one.includes(key)).sort((a, b) => a.label.length - b.label.length).slice(0, hasWords ? 5 : MOST_RESULTS);
   const isIdentifier = /^(cve|ghsa|kep)-\S+$/i.test(typed);
-  const results = hasWords && !isIdentifier ? await byWords(typed, root) : [];
+  let results = hasWords && !isIdentifier ? await byWords(typed, root) : [];
+  if (version) results = await forMyVersion(results);
   place.replaceChildren(
     ...(near.length ? [element("h2", {}, exact.length ? "By that name" : "By a name like it"), list(near)] : []),
     ...(results.length ? [element("h2", {}, "In the notes"), list(results)] : []),
   );
+  if (version && !(await releases(version, String)).length) place.prepend(unknownVersion(version));
   if (!exact.length && (isIdentifier || !(near.length || results.length))) place.prepend(verdict(2, `Nothing here is called “${typed}”${hasWords && !isIdentifier ? ", and no note has those words" : ""}.`));
 }
 
@@ -77,6 +89,6 @@ async function byWords(typed, root) {
   return Promise.all(best.map(async ({ result, words: count }) => {
     const { url, meta } = await result.data();
     const aside = [meta.releases && `In ${meta.releases}`, count < words.length && `has ${count} of ${words.length} words`].filter(Boolean).join(" · ");
-    return { path: url.replace(/^\//, ""), label: meta.title, note: meta.note || "", aside };
+    return { path: url.replace(/^\//, ""), label: meta.title, note: meta.note || "", aside, words: count };
   }));
 }

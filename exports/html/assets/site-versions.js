@@ -7,11 +7,14 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-export async function load(path) {
+export async function get(path) {
   const reply = await fetch(new URL(path, root));
   if (!reply.ok) throw new Error(path);
-  return reply.json();
+  return reply;
 }
+
+const loaded = {};
+export const load = (path) => (loaded[path] ??= get(path).then((reply) => reply.json()));
 
 export const verdict = (status, ...words) => element("div", { className: `verdict status-${status}` }, element("p", {}, ...words));
 const notes = (texts) => element("ul", { className: "notes" }, ...texts.map((text) => element("li", {}, text)));
@@ -29,18 +32,24 @@ export function findVersion(table, typed) {
 }
 
 export const unknownVersion = (typed) =>
-  verdict(2, `Cannot tell: this site knows no release “${typed.trim()}”. It may be newer than the site. `, element("a", { href: new URL("list/releases.html", root) }, "The releases that it knows"));
+  verdict(2, `Cannot tell: this site knows no release “${typed.trim()}”. It may be newer than the site, or not be written like v1.29.7. `, element("a", { href: new URL("list/releases.html", root) }, "The releases that it knows"));
 
-export async function answer(place, projects, typed) {
-  const shown = [];
-  for (const { versions, answers, runs } of projects) {
+// One for each project of the page that has the version.
+export async function answersFor(projects, typed) {
+  const all = await Promise.all(projects.map(async ({ versions, answers, runs }) => {
     const table = await load(versions);
     const found = findVersion(table, typed);
-    if (!found) continue;
+    if (!found) return [];
     const choice = table.choices[found.place];
     const [status, headline, said] = answers[runs.flatMap(([answer, length]) => Array(length).fill(answer))[found.place]];
-    shown.push(verdict(status, projects.length > 1 ? `${table.project}: ` : "", headline.join(choice.patch)), notes([...found.read, ...choice.notes, ...said]));
-  }
+    const project = projects.length > 1 ? `${table.project}: ` : "";
+    return [{ status, headline: project + headline.join(choice.patch), notes: [...found.read, ...choice.notes, ...said] }];
+  }));
+  return all.flat();
+}
+
+export async function answer(place, projects, typed) {
+  const shown = (await answersFor(projects, typed)).flatMap((one) => [verdict(one.status, one.headline), notes(one.notes)]);
   place.replaceChildren(...(shown.length ? shown : [unknownVersion(typed)]));
 }
 

@@ -148,7 +148,7 @@ function showHeader(shown) {
   const held = scene.nodes.filter(isChange).length;
   const changes = (number) => `${number.toLocaleString("en")} change${number === 1 ? "" : "s"}`;
   const parts = isFamily || !(held || scene.total || scene.layout === "timeline") ? [] : [`${changes(count)} drawn`];
-  if (!isLive && held < scene.total) parts.push(`this file holds ${held} of ${changes(scene.total)}, and its filters reach only those`);
+  if (!isLive && held < scene.total) parts.push(`this file has ${held} of ${changes(scene.total)}, and its filters reach only those`);
   else if (!isLive && !isFamily && !held) parts.push("In this file, filters hide nodes and do not recount");
   else if (count < scene.total && scene === outer) parts[0] += `, of ${scene.total.toLocaleString("en")} that fit`;
   byId("count").textContent = `${parts.join("; ")}${parts.length ? "." : `${outer.notes.length} note${outer.notes.length > 1 ? "s" : ""} on this view`}`;

@@ -78,7 +78,7 @@ class CherryPicks:
                     further.number,
                     step.method,
                     min(step.confidence, further.confidence),
-                    f"{evidence}, itself a pick of #{further.number}",
+                    f"{evidence}, itself a cherry-pick of #{further.number}",
                 )
                 for further in self.origins.get(step.number, [])[::-1]
             ]
@@ -111,7 +111,7 @@ class CherryPicks:
                 claim.number,
                 "git-stated",
                 1.0,
-                f"its {claims[0].place} in git says that it is a pick of {named}",
+                f"its {claims[0].place} in git says that it is a cherry-pick of {named}",
             )
             for claim in claims
         ]

@@ -27,5 +27,9 @@ def read_scope(note: Note) -> None:
     if read_conventional_prefix(note):
         return
     found = _SCOPE.match(note.text)
-    if found and len(found[1].split()) <= 3 and not re.match(r"(?i)note|warning|break|general", found[1]):
+    if (
+        found
+        and len(found[1].split()) <= 3
+        and not re.match(r"(?i)note|warning|break|general", found[1])
+    ):
         note.scopes.update(part.strip() for part in found[1].split("/"))

@@ -11,7 +11,7 @@ from relgraph.graph.sources.git.program import complaint, git_command, git_envir
 from relgraph.graph.support.credentials import github_token
 from relgraph.graph.support.errors import RelgraphError, reason
 from relgraph.graph.support.files import locked
-from relgraph.graph.support.text import clean, excerpt
+from relgraph.graph.support.text import Detail, clean, excerpt
 
 KUBERNETES_URL = "https://github.com/kubernetes/kubernetes.git"
 _PROTOCOLS = ("https", "http", "git", "file")
@@ -82,7 +82,7 @@ def _failure(
     ) as process:
         for line in process.stderr or ():
             if re.match(r"(?:remote: )?[A-Z][a-z]+ [a-z]+: +\d", line):
-                progress(f"git: {excerpt(clean(line.removeprefix('remote: ')))}")
+                progress(Detail(f"git: {excerpt(clean(line.removeprefix('remote: ')))}"))
             elif len(said) < 100:
                 said.append(line)
     return complaint("".join(said)) if process.returncode else None

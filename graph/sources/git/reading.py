@@ -16,7 +16,7 @@ from relgraph.graph.sources.git.release_tags import GitTag, release_tags
 from relgraph.graph.sources.git.remotes import project_of
 from relgraph.graph.sources.inputs import PROJECT_PATTERN
 from relgraph.graph.support.errors import RelgraphError
-from relgraph.graph.support.text import clean
+from relgraph.graph.support.text import Detail, clean
 
 MAX_COMMITS = 2_000_000
 _MAIN_NAMES = ("main", "master", "trunk", "develop")
@@ -58,7 +58,7 @@ def read_history(repository: Repository, project: Project, progress: Progress) -
     if not tags:
         raise RelgraphError(
             f"{repository.shown}: it has no tags that are versions, so it cannot tell what a "
-            "release holds. `git fetch --tags` gets them."
+            "release has. `git fetch --tags` gets them."
         )
     age = {commit: -place for place, commit in enumerate(commits.values())}
     _find_bases(tags, commits)
@@ -90,7 +90,7 @@ def _commits(
         identity = hash((authorship, subject))
         commits[own] = Commit(own, tuple(parents), _seconds(time), identity, message)
         if len(commits) % 20_000 == 0:
-            progress(f"Reading {repository.shown}: {len(commits):,} commits")
+            progress(Detail(f"Reading {repository.shown}: {len(commits):,} commits"))
         if len(commits) > MAX_COMMITS:
             raise RelgraphError(f"{repository.shown}: the limit is {MAX_COMMITS:,} commits.")
     return commits

@@ -64,6 +64,7 @@ def by_age(evidence: Evidence, cve: Cve, version: Version) -> CveStatus | None:
         ),
         *filter(None, (evidence.inherited_from(change, version) for change in cve.fixes)),
     ]
+    early = [fix for fix in early if not evidence.timeline.may_predate(version, fix)]
     if not early:
         return None
     where = f" ({cve.section.citation})" if cve.section else ""

@@ -66,6 +66,8 @@ def by_record(evidence: Evidence, cve: Cve, record: Claims, version: Version) ->
     if not record.affected or (version.prerelease and _spans_with(record, version.final)):
         return None
     if not later and record.fixed:
+        if evidence.timeline.may_predate(version, max(record.fixed)):
+            return None
         return CveStatus(FIXED, f"inferred from the fix in {max(record.fixed)} ({where})", True)
     if start_after(record, version):
         return _before_the_flaw(cve, record, version, evidence.timeline)

@@ -15,6 +15,7 @@ from relgraph.queries.store.tags import version_of
 
 YES, NO, UNSURE = Containment.YES.value, Containment.NO.value, Containment.UNKNOWN.value
 UNLISTED = Containment.NOT_LISTED.value
+A_FIX_FOR = "a fix for "
 # From the best to the worst.
 _STATUS = {
     NOT_AFFECTED: ANSWERED,
@@ -95,6 +96,9 @@ def _headline(row: ContainsRow, subject: str) -> str:
         if row.nearest
         else f"No later release {'has' if row.answer == NO else 'lists'} it"
     )
+    if subject.startswith(A_FIX_FOR):
+        fixed = f"It is fixed in {row.nearest}" if row.nearest else "No later release has a fix"
+        return f"Affected: {row.version} lacks {subject}: {row.evidence}. {fixed}."
     if row.answer == NO:
         return f"No: {row.version} does not have {subject}: {row.evidence}. {nearest}."
     return f"Not listed: {row.version} does not list {subject}: {row.evidence}. {nearest}."

@@ -7,6 +7,7 @@ from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, NOT_AFFECTED
 from relgraph.queries.evidence.cves.status import CveHistory
 from relgraph.queries.questions.contains.answer import (
+    A_FIX_FOR,
     UNLISTED,
     UNSURE,
     YES,
@@ -38,7 +39,7 @@ def cve_answer(session: Session, history: CveHistory, typed: TypedVersion) -> An
     row = for_all_patches(rows) if typed.is_line_of(timeline) else rows[patches[0]]
     if row.answer == UNLISTED and cve.is_only_of_a_dependency:
         session.note(MAY_NOT_CALL)
-    return contains_answer(session, [row], f"a fix for {cve.id}", patches[-1])
+    return contains_answer(session, [row], A_FIX_FOR + cve.id, patches[-1])
 
 
 def cve_row(history: CveHistory, version: Version) -> ContainsRow:

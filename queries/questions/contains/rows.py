@@ -41,7 +41,7 @@ def change_row(
     if not found.entry:
         return _absent(session, row, change, found, asked, version)
     if found.uncovered:
-        hint = f"it is {found.entry.event}, which that version should hold"
+        hint = f"it is {found.entry.event}, which that version should have"
         return replace(row, evidence=f"{found.uncovered}; {hint}")
     own = (
         one
@@ -96,7 +96,7 @@ def change_row(
             f"{entry.release}."
         )
     if change.project == KUBERNETES and source.partition(":")[0].endswith(".json"):
-        session.note("The listing is from JSON alone, and some JSON files cover the wrong range.")
+        session.note("Only a JSON file lists it, and some JSON files cover the wrong range.")
     return replace(row, answer=YES, evidence=evidence)
 
 
@@ -104,7 +104,7 @@ def _and_the_notes(session: Session, change: Change, found: Verdict) -> str:
     if change.unlisted:
         return "; it has no note"
     if not found.note or not found.note.release:
-        return "; no note that this version holds lists it"
+        return "; the notes up to this version do not list it"
     if found.note.release.final in change.missing_from:
         session.note(f"{found.note.release.final} leaves out its note, but git shows no revert.")
     return f"; {found.note.event}, {sources(session, [found.note.iri])[found.note.iri][1]}"
@@ -160,13 +160,13 @@ def _absent(
         return replace(row, evidence=", and ".join(filter(None, reasons)) or found.uncovered)
     if change.only_in_older_lines(version):
         session.note(
-            "No main-branch listing of it is known. Fixes usually land there first, so this "
+            "No note of the main branch lists it. Fixes usually land there first, so this "
             "version may have it under another number or with no note."
         )
     if found.denial:
         landings = sorted(change.landings, key=lambda one: (one.pr != asked, one.role != "origin"))
         return replace(row, answer=NO, evidence=found.denial, source=landings[0].source)
-    cherry_picks = ", those of picks most of all" if change.project == KUBERNETES else ""
+    cherry_picks = ", those of cherry-picks most of all" if change.project == KUBERNETES else ""
     session.note(f"Not listed does not mean not fixed: notes go missing{cherry_picks}.")
     listed = ", ".join(map(str, change.first_releases))
     return replace(row, answer=UNLISTED, evidence=f"it is listed in {listed}")
@@ -195,5 +195,5 @@ def loose_commit_row(commit: FoundCommit, version: Version, timeline: Timeline) 
     if tags.is_shallow:
         return replace(row, evidence="the clone is shallow, so it cannot show what a tag lacks")
     nearest = min((v for v in containing if v > version and timeline.is_published(v)), default=None)
-    evidence = "its tag leads to neither that commit nor a pick of it"
+    evidence = "its tag leads to neither that commit nor a cherry-pick of it"
     return replace(row, answer=NO, evidence=evidence, nearest=nearest and str(nearest))

@@ -24,7 +24,7 @@ def of_a_version(standing: Standing, name: str | None, tables: dict[str, Table])
         releases = counted(len(standing.later_patches), "later patch", "later patches")
         summary = f"{subject}: new since {standing.since} are {joined([releases, *found])}."
     else:
-        summary = f"{subject} is affected by {joined(found)} that the sources name."
+        summary = f"{subject} is affected by {joined(found)}."
     lines = [f"{summary} {_support(standing)}", go_to(timeline, version, target)]
     if target:
         for rows, what in ((cves, "CVE"), (regressions, "regression")):

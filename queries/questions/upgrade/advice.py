@@ -8,6 +8,8 @@ from relgraph.queries.answers.advice import beyond_patch
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.target import Cost, Target, Targets, count_losses
 
+_MOST_NAMED = 3
+
 
 def target_of(targets: Targets, start: Version, end: Version, is_whole_line: bool) -> Target:
     """Within a line, or for a bare line, it is what `status` advises, even if that is lower."""
@@ -44,14 +46,14 @@ def advice(
     return [
         *lines,
         _lossless(
-            targets.evidence, asked, min(end, best) if start.line == end.line else end, shown
+            targets.evidence, asked, min(end, best) if start.line == end.line else end, best, shown
         ),
     ]
 
 
 def _difference(asked: Cost, best: Cost) -> str:
     parts = (
-        (best.losses - asked.losses, "loss", "losses"),
+        (best.losses - asked.losses, "lost change", "lost changes"),
         (best.cves - asked.cves, "CVE", "CVEs"),
         (best.regressions - asked.regressions, "regression", "regressions"),
         (best.known_issues - asked.known_issues, "known issue", "known issues"),
@@ -64,7 +66,7 @@ def _difference(asked: Cost, best: Cost) -> str:
 
 
 def _lossless(
-    evidence: Evidence, target: Target, end: Version, shown: Container[str] | None
+    evidence: Evidence, target: Target, end: Version, best: Version, shown: Container[str] | None
 ) -> str:
     losses = {one: runs for one, runs in target.losses.items() if shown is None or one.iri in shown}
     target = target._replace(losses=losses)
@@ -73,12 +75,13 @@ def _lossless(
         return ""
     least = min(counts, key=counts.__getitem__)
     if not (lost := target.lost_in(least)):
-        return f"The lowest target that loses nothing: {least}."
-    fewest = (
-        f"In {line_name(end.line)}, the lowest target that loses least is {least}, which still "
-        f"loses {len(lost)}."
+        return "" if least == best else f"To lose nothing, {least} is enough."
+    more = [f"{len(lost) - _MOST_NAMED} more"] * (len(lost) > _MOST_NAMED)
+    names = joined([*(one.label for one in lost[:_MOST_NAMED]), *more])
+    said = (
+        f"No patch of {line_name(end.line)} has all that you have now: even {least} lacks {names}."
     )
     back = [evidence.first_release_with(change, least) for change in lost]
     if all(back):
-        return f"{fewest} What it loses is back by {max(filter(None, back))}."
-    return fewest
+        return f"{said} {max(filter(None, back))} has {'them' if lost[1:] else 'it'} again."
+    return said

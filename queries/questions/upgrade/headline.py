@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL
 from relgraph.graph.model.versions import Version
-from relgraph.graph.support.text import counted
+from relgraph.graph.support.text import counted, joined
 from relgraph.queries.answers.answer import Table
 from relgraph.queries.evidence.cves.claim import AFFECTED, FIXED, UNKNOWN
 from relgraph.queries.questions.upgrade.breaks import no_longer_served
@@ -23,23 +23,30 @@ def risks(
         2, "removals, changed defaults, regressions, known issues and most reverts"
     )
     return [
-        f"Cannot tell what may break. {too_old}" if too_old else _breaks(rows, tables),
+        f"Cannot tell what may break. {too_old}" if too_old else _breaks(rows, tables, end),
         _cve_fixes_at_risk(tables["cves"].rows, end),
         no_longer_served(tables["breaks"].rows),
     ]
 
 
-def _breaks(rows: list[UpgradeRow], tables: dict[str, Table]) -> str:
+def _breaks(rows: list[UpgradeRow], tables: dict[str, Table], end: Version) -> str:
     gained = [row for row in rows if row.effect == "gained"]
+    removals, defaults = (
+        sum(one in row.kinds for row in gained) for one in (REMOVAL, DEFAULT_CHANGE)
+    )
+    changes = [counted(removals, "change removes", "changes remove") + " something"] * bool(
+        removals
+    )
+    changes += [counted(defaults, "change sets", "changes set") + " a new default"] * bool(defaults)
     counts = {
-        "removal": sum(REMOVAL in row.kinds for row in gained),
-        "changed default": sum(DEFAULT_CHANGE in row.kinds for row in gained),
         "new regression": len(tables["regressions"].rows),
         "open known issue": sum(row.status == "open" for row in tables["known-issues"].rows),
         "new CVE": sum(row.after == AFFECTED != row.before for row in tables["cves"].rows),
     }
-    found = [counted(count, what) for what, count in counts.items() if count]
-    return f"May break: {', '.join(found)}." if found else ""
+    problems = joined(counted(count, what) for what, count in counts.items() if count)
+    return " ".join(
+        [f"{', and '.join(changes)}."] * bool(changes) + [f"{end} has {problems}."] * bool(problems)
+    )
 
 
 def _cve_fixes_at_risk(rows: Sequence[CveChangeRow], end: Version) -> str:

@@ -103,7 +103,7 @@ class Upgrade:
         complete = is_git_alone or note_limits(session, timeline, start, end)
         tables = self._tables()
         lines, advised = [self._counts(), *risks(session, self._rows, tables, end)], None
-        note_support(session, timeline.project, start, end)
+        note_support(session, timeline.project, end)
         if is_git_alone:
             session.note("The graph has no notes, so it cannot tell which of these need action.")
         elif complete and start < end:
@@ -141,18 +141,22 @@ class Upgrade:
         if unconfirmed := sum(row.topic == UNCONFIRMED for row in kept):
             session.note(
                 f"{counted(unconfirmed, 'change')} of {self._start} could not be confirmed in "
-                f"{self._end}; they come last in the full list. Most such are fixes that "
-                "only the old branch needed, or that the target has under another note."
+                f"{self._end}, which may have no need of them, or list them in other words. They "
+                "come last in the full list."
             )
         return kept, len(rows) - len(kept)
 
     def _counts(self) -> str:
         gained = [row for row in self._rows if row.effect == "gained"]
         actions = sum(row.action_required for row in gained)
-        required = f" ({actions} with action required)" if self._timeline.releases else ""
+        lost = sum(row.certain for row in self._rows)
+        marked = (
+            f" {actions} of the gained {'is' if actions == 1 else 'are'} marked as needing action."
+        )
         return (
-            f"{self._start} → {self._end}{self._selection.aside}: {len(gained):,} gained"
-            f"{required}, {sum(row.certain for row in self._rows):,} lost."
+            f"From {self._start} to {self._end}{self._selection.aside}, "
+            f"{counted(len(gained), 'change is', 'changes are')} gained and "
+            f"{f'{lost:,}' if lost else 'none'} lost.{marked * bool(actions)}"
         )
 
     def _tables(self) -> dict[str, Table]:

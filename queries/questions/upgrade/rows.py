@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, KNOWN_ISSUE, REMOVAL, SECURITY
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri
-from relgraph.graph.support.text import says_nothing
+from relgraph.graph.support.text import Detail, says_nothing
 from relgraph.queries.evidence.containment import Evidence, Verdict
 from relgraph.queries.evidence.losses import is_certainly_missing, is_wholly_reverted
 from relgraph.queries.store.advisories import Cve
@@ -97,16 +97,12 @@ class Comparison:
                 reverted += [change.label] * (not change.unlisted)
             elif had.in_effect != has.in_effect or (has.entry and not had.entry):
                 rows.append(self._row(change, had, has, named[change.iri]))
-        if superseded:
-            self.session.note(
-                f"Not counted as lost, as {end} has these versions or higher: "
-                f"{', '.join(superseded)}."
-            )
-        if reverted:
-            self.session.note(
-                "Not counted as gained, as they came and were reverted on the way: "
-                f"{', '.join(reverted)}."
-            )
+        for labels, reason in (
+            (superseded, f"Not counted as lost, as {end} has these versions or higher"),
+            (reverted, "Not counted as gained, as they came and were reverted on the way"),
+        ):
+            if labels:
+                self.session.note(Detail(f"{reason}: {', '.join(labels)}."))
         return sorted(rows, key=_order)
 
     def _row(self, change: Change, before: Verdict, after: Verdict, cves: list[str]) -> UpgradeRow:
@@ -122,9 +118,9 @@ class Comparison:
             certain = is_certainly_missing(change, after, self.end, back, self.start > self.end)
             topic = LOST if certain else _LOST_EMPTY if says_nothing(change.text) else UNCONFIRMED
             if after.denial and not after.entry:
-                evidence += f"; the tag of {self.end} leads to neither it nor a pick of it"
+                evidence += f"; the tag of {self.end} leads to neither it nor a cherry-pick of it"
             elif not after.entry:
-                evidence += f"; no release that {self.end} holds lists it"
+                evidence += f"; the notes up to {self.end} do not list it"
         else:
             topic = _topic(change, after)
         # What the start had reverted comes back with the target's line.

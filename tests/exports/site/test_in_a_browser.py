@@ -202,3 +202,18 @@ def test_pages_fit_a_phone_and_are_accessible(url, page, path):
     visit(page, url + path)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert Axe().run(page).generate_snapshot() == ""
+
+
+def test_a_search_with_my_version_leads_with_what_that_lacks(build, page, tmp_path):
+    notes = history(
+        ("v1.31.0", "Mended the pump, the pump.", 71000),
+        ("v1.30.1", "Mended a pump that leaks by night.", 60000),
+        "v1.30.0",
+    )
+    with hosting(
+        write_site(build(notes + history(("v1.29.0", "A dial.", 50000))), tmp_path / "site")
+    ) as address:
+        for version, first in (("1.30.1", "#71000"), ("1.31.0", "#60000")):
+            visit(page, f"{address}search/?q=pump&version={version}")
+            lacked, had = page.locator("#found li").all_inner_texts()
+            assert lacked.startswith(first) and "Not listed" in lacked and "Yes: " in had

@@ -63,6 +63,9 @@ def test_feeds_are_atom_and_lead_to_pages(site):
         return [one.text for one in feed.findall("a:entry/a:title", ATOM)]
 
     assert titles("line-1.29.xml")[0].startswith("v1.29.13: ")
+    assert any(
+        "v1.29.7: " in one and "fixes CVE-2024-5321" in one for one in titles("line-1.29.xml")
+    )
     assert any(one.startswith("CVE-2024-5321 (medium)") for one in titles("cves.xml"))
     assert any(one.startswith("#125767 ") for one in titles("sig-storage.xml"))
     assert titles("component-kubelet.xml")
@@ -138,6 +141,7 @@ def test_a_folder_of_something_else_is_left_alone(build, tmp_path):
 
 
 def test_old_pages_go_and_files_that_others_added_stay(build, tmp_path):
+    write_files(tmp_path / "public", {"CNAME": b"a"})
     site = write_site(build(SMALL), tmp_path / "public")
     added = {"CNAME": b"a", ".git/HEAD": b"b", "pr/notes.txt": b"c", "sig/mine/x": b"d"}
     write_files(site, added)

@@ -360,3 +360,19 @@ def test_a_records_list_of_versions_counts_beside_its_ranges(build, kind, events
     own = {"package": {"name": "k8s.io/kubernetes"}, "versions": ["v1.29.0"]}
     record = osv(CVE, "", affected=[own | {"ranges": [{"type": kind, "events": events}]}])
     assert statuses(build({"a.md": EMPTY, "b.json": record}).graph, VERSIONS[:2]) == expected
+
+
+def test_an_alpha_from_before_a_fix_is_not_inferred_to_have_it(build):
+    notes = history(
+        ("v1.31.0", "A dial.", 73000),
+        ("v1.31.0-beta.0", "A dial.", 73000),
+        ("v1.31.0-alpha.1", "A lid.", 71000),
+        ("v1.30.1", "A hinge.", 72000),
+        ("v1.30.0", "A pump.", 70000),
+    )
+    graph = build(
+        {"notes.md": notes, "a.json": osv("GO-2030-0001", "i1.30.0 f1.30.1", "CVE-2030-1001")}
+    ).graph
+    versions = ("v1.31.0-alpha.1", "v1.31.0-beta.0", "v1.31.0")
+    assert [graph.contains(one, "CVE-2030-1001").status for one in versions] == [2, 0, 0]
+    assert graph.contains("v1.30.0", "CVE-2030-1001").headline.startswith("Affected: v1.30.0 lacks")

@@ -260,3 +260,26 @@ def test_a_label_that_hardly_ever_stands_alone_shares_no_work(build):
     graph = build(release("v1.30.0", *notes)).graph
     assert [len(one["changes"]) for one in report(graph, "sig", "testing")["asides"]] == [20]
     assert report(graph, "sig", "node")["asides"] == []
+
+
+def test_a_kep_is_told_at_its_highest_stage_that_was_not_reverted(build):
+    def promoted(gate, number):
+        return note(f"Promoted the `{gate}` feature gate to beta.", number, sigs="Node")
+
+    files = {
+        "notes.md": release("v1.31.1", note("Reverts #71002.", 72000))
+        + release("v1.31.0", promoted("WarmFloor", 71001), promoted("GreenRoof", 71002))
+        + release("v1.32.0", note("Reverts #71002.", 72000))
+        + release("v1.30.0", note("Adds a dial.", 70001, sigs="Node")),
+        "keps/11-a/kep.yaml": kep(
+            11, "Warm floors", "node", "WarmFloor", alpha="1.30", beta="1.31"
+        ),
+        "keps/12-b/kep.yaml": kep(
+            12, "Green roofs", "node", "GreenRoof", alpha="1.30", beta="1.31"
+        ),
+    }
+    found = report(build(files).graph, "sig", "node", since="1.30", until="1.32")["highlights"]
+    assert [(one["lead"], one["text"], prs(one)) for one in found[:2]] == [
+        ("Reached beta in 1.31", "Warm floors", [71001]),
+        ("Reached alpha in 1.30", "Green roofs", []),
+    ]
