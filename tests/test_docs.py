@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from support import ROOT, SAMPLE, run, write_files
+from support import COMMAND, ROOT, SAMPLE, run, write_files
 
 from relgraph.cli import relgraph as cli
 from relgraph.graph.linking.corrections_file import load_corrections
@@ -25,7 +25,7 @@ PAGES = {
 JOB = "apiVersion: batch/v1beta1\nkind: CronJob\n"
 # These need a network, a repository or a client. Their options are still checked.
 NOT_RUN = re.compile(
-    r"^(fetch|build|push|serve|mcp|demo|completion)\b|--endpoint|--cluster|4f2a9c1e|\$\(|/etc/|…"
+    r"^(fetch|build|pull|push|serve|mcp|demo|completion)\b|--endpoint|--cluster|4f2a9c1e|\$\(|/etc/|…"
 )
 PLACEHOLDER = re.compile(r"\b(FROM|SOURCES|FILE|NAME)\b|^\w+$")
 
@@ -36,8 +36,8 @@ def blocks(language, page=""):
 
 
 def commands():
-    lines = r"(?m)(?:^|^\$ |\| |&& )relgraph ((?:'[^']*'|[^'#&\n])+)"
-    found = [one for text in blocks("(?:sh|console)") for one in re.findall(lines, text)]
+    lines = r"(?m)(?:^|\| |&& )relgraph ((?:'[^']*'|[^'#&\n])+)"
+    found = [one for text in blocks("sh") for one in re.findall(lines, text)]
     found += [one for text in PAGES.values() for one in re.findall(r"`relgraph ([^`]+)`", text)]
     return sorted({one.strip() for one in found})
 
@@ -49,13 +49,41 @@ def test_a_command_has_its_options_and_answers_from_the_sample(command, sample, 
     known = {flag for one in cli.commands[name].params for flag in one.opts}
     assert {word for word in words if re.fullmatch(r"--?[a-z-]+", word)} <= known
     if not (NOT_RUN.search(command) or PLACEHOLDER.search(command)):
-        write_files(
-            Path(), {"manifests/job.yaml": JOB, "kubelet-containerd.service": "kubelet -v=2"}
-        )
+        write_files(Path(), {"manifests/job.yaml": JOB})
         Path("clusters.csv").write_text("name,version\nprod,v1.29.6\n")
         result = run(name, *words, stdin=JOB)
         assert not re.search("(?m)^(relgraph:|Usage:)", result.stderr)
         assert result.stdout or "Wrote" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "page", [path.name for path, text in PAGES.items() if "```console" in text]
+)
+def test_a_transcript_is_what_the_commands_print(page, sample, monkeypatch):
+    monkeypatch.setenv("RELGRAPH_GRAPH", str(sample.folder))
+    for language, name in (
+        ("yaml", "manifests/flow.yaml"),
+        ("csv", "teams.csv"),
+        ("markdown", "CHANGELOG.md"),
+    ):
+        write_files(Path(), dict.fromkeys([name], "".join(blocks(language, page))))
+    steps = re.split(r"(?m)^\$ relgraph ((?:'[^']*'|[^'\n])+)\n", "".join(blocks("console", page)))
+    assert steps[1:] and not steps[0]
+    for command, shown in zip(steps[1::2], steps[2::2], strict=True):
+        result = subprocess.run(
+            [*COMMAND, *shlex.split(command)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        printed = re.sub(r"(?m)^Sample data: .*\n\n?", "", result.stdout)
+        pattern = re.escape(shown).replace(re.escape("…\n"), ".*?").replace("…", ".*?")
+        assert re.fullmatch(pattern, printed, re.S), f"{command}\n{printed}"
+
+
+def test_every_page_is_in_the_manual():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)", PAGES[ROOT / "README.md"]))
+    assert listed == {path.name for path in ROOT.glob("docs/*.md")}
 
 
 def test_the_python_example():
@@ -76,11 +104,11 @@ def test_a_corrections_file_is_read(text):
 
 def test_the_dialect_example_reads_its_notes(build, monkeypatch):
     names = {}
-    exec(*blocks("python", "dialects"), names)
+    exec(*blocks("python", "development"), names)
     monkeypatch.setattr(
         dialects, "TEXT_DIALECTS", (*dialects.TEXT_DIALECTS, SimpleNamespace(**names))
     )
-    built = build(*blocks("markdown", "dialects"), project="acme/pump")
+    built = build(*blocks("markdown", "development"), project="acme/pump")
     (row,) = built.graph.search("leak")
     assert (row.prs, row.kinds, row.components) == ([12], ["bug"], ["valve"])
 

@@ -16,7 +16,7 @@ PICTURES = (
     ("change", "node?thing=125767&version=1.29.7", "light"),
     ("family", "view?thing=125767", "light"),
     ("upgrade", "view?from=1.28&to=1.32", "dark"),
-    ("view", "view?thing=sig/network", "dark"),
+    ("home", "", "light"),
     ("report", "report/sig?name=node&year=2024", "light"),
 )
 

@@ -18,7 +18,7 @@ _MARKUP = re.compile(r"[\\|<>\[\]*&`~$]|(?<!\w)_|_(?!\w)")
 
 def heading(column: str) -> str:
     special = {"prs": "PRs", "pr": "PR", "id": "ID", "cves": "CVEs", "sigs": "SIGs", "sig": "SIG"}
-    special["merged_prs"] = "Merged PRs"
+    special |= {"merged_prs": "Merged PRs", "held": "In your version"}
     return special.get(column) or column.replace("_", " ").capitalize()
 
 

@@ -1,7 +1,7 @@
 """Decides which PRs are cherry-picks of which.
 
 Each cherry-pick is compared with its origin directly, never through another near match, so a family
-cannot drift. docs/backports.md explains the rules and how they are scored.
+cannot drift. docs/linking.md explains the rules and how they are scored.
 """
 
 import re

@@ -17,6 +17,7 @@ from relgraph.graph.readers.markup.plain_markdown import plain_markdown
 from relgraph.graph.readers.notes.nesting import Group, group_nested
 from relgraph.graph.readers.notes.non_notes import has_no_notes, is_filler
 from relgraph.graph.readers.notes.paragraphs import (
+    kind_by_its_opening,
     kind_of_a_lead,
     may_tell_a_release,
     meaning_for_a_list,
@@ -262,7 +263,9 @@ class _Reader:
         # Beside a list too, unless it only leads up to that.
         is_weighty = self._is_breaking(title) or kind_of(title) == SECURITY
         stands_alone = is_weighty and not text.endswith(":") and not points_elsewhere(text)
-        says_so = bool(vulnerabilities_in(text)) or headings.says_breaking(text)
+        says_so = bool(
+            vulnerabilities_in(text) or kind_by_its_opening(text, ())
+        ) or headings.says_breaking(text)
         return is_placed and (takes_prose or stands_alone or says_so)
 
     def _add_note(
@@ -279,6 +282,7 @@ class _Reader:
         if lead:
             note.text = lead + note.text
             note.kinds.update(filter(None, [kind_of_a_lead(lead)]))
+        note.kinds.update(filter(None, [kind_by_its_opening(note.text, note.kinds)]))
         says_so = warns or headings.says_breaking(text) or has_warning_label(text)
         note.action_required |= says_so or any(map(self._is_breaking, path))
         note.release = self.releases[0].version if self.releases else None

@@ -76,11 +76,9 @@ def open_stored(folder: Path) -> Stored:
         return Stored(folder, manifest["sha256"], int(manifest["triples"]), version)
     except (FileNotFoundError, NotADirectoryError):
         raise RelgraphError(
-            f"There is no graph in {folder} yet. To get one, run any of:\n"
-            "  relgraph demo                     a small sample, in a folder of its own\n"
-            "  relgraph pull URL                 a graph that someone has published\n"
-            "  relgraph fetch && relgraph build  all of Kubernetes, from its sources\n"
-            "  relgraph build PATH               release notes of your own"
+            f"There is no graph in {folder} yet. Try the sample with `relgraph demo`, get "
+            "Kubernetes with `relgraph fetch` and `relgraph build`, or a published graph with "
+            "`relgraph pull URL`. For notes of your own: `relgraph build PATH`."
         ) from None
     except OSError as error:
         raise RelgraphError(f"{path}: {reason(error)}.") from error

@@ -23,8 +23,7 @@ def had_ended(session: Session, project: str, line: Line, day: str | None) -> bo
     return bool(end and day and end < day)
 
 
-def note_support(session: Session, project: str, *versions: Version) -> None:
-    for line in (version.line for version in versions):
-        if had_ended(session, project, line, datetime.date.today().isoformat()):
-            end = ends_of_life(session, project)[line]
-            session.note(f"{line_name(line)} is out of support: its end of life was {end}.")
+def note_support(session: Session, project: str, version: Version, kind: type[str] = str) -> None:
+    if had_ended(session, project, version.line, datetime.date.today().isoformat()):
+        line, end = line_name(version.line), ends_of_life(session, project)[version.line]
+        session.note(kind(f"{line} is out of support: its end of life was {end}."))

@@ -1,8 +1,9 @@
 """What the prose around a release's lists is for: to introduce one, or to stand in for one."""
 
 import re
+from collections.abc import Collection
 
-from relgraph.graph.lexicon.kinds import REMOVAL, kind_of
+from relgraph.graph.lexicon.kinds import REMOVAL, SECURITY, kind_of
 from relgraph.graph.readers.notes.non_notes import says_nothing_changed
 from relgraph.graph.readers.notes.unread import is_withdrawn
 
@@ -24,6 +25,15 @@ def kind_of_a_lead(text: str) -> str | None:
     if _REMOVES.search(text):
         return REMOVAL
     return "deprecation" if "deprecated" in text.lower() else kind_of(text.partition(" ")[0])
+
+
+def kind_by_its_opening(text: str, kinds: Collection[str]) -> str | None:
+    """So "Deprecations: the…" names its kind, and "Removed…" among deprecations is a removal."""
+    if "deprecation" in kinds and re.match(r"(?i)\W{0,3}(?:remove[sd]?|drop(?:s|ped)?) ", text):
+        return REMOVAL
+    label = re.match(r"[*_]{0,2}(\w{5,12})[*_]{0,2}:[*_]{0,2}\s+\w", text)
+    kind = kind_of(label[1]) if label else None
+    return kind if kind in ("deprecation", REMOVAL, SECURITY) else None
 
 
 def meaning_for_a_list(paragraph: str, warns: bool) -> tuple[str, ...]:

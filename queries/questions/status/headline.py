@@ -68,7 +68,7 @@ def of_a_fleet(statuses: Sequence[int], unsupported: int, since: str | None) -> 
         f"{counts[NEEDS_A_PATCH]:,} with a patch to take"
         + f" for what is new since {since}" * bool(since),
         *[f"{counts[CANNOT_TELL]:,} that the graph cannot tell"] * bool(counts[CANNOT_TELL]),
-        f"{counts[ANSWERED]:,} with none",
+        *[f"{counts[ANSWERED]:,} with none"] * bool(counts[ANSWERED]),
     ]
     ended = f" {unsupported:,} out of support." * bool(unsupported)
     return [f"{len(statuses):,} versions, worst first: {joined(parts)}.{ended}"]

@@ -8,7 +8,7 @@ from relgraph.graph.lexicon.audience import MANAGED
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Version
 from relgraph.graph.support.errors import RelgraphError
-from relgraph.graph.support.text import counted
+from relgraph.graph.support.text import Detail, counted
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Answer, Table
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.evidence.containment import Evidence
@@ -104,6 +104,7 @@ class Upgrade:
         tables = self._tables()
         lines, advised = [self._counts(), *risks(session, self._rows, tables, end)], None
         note_support(session, timeline.project, end)
+        note_support(session, timeline.project, start, Detail)
         if is_git_alone:
             session.note("The graph has no notes, so it cannot tell which of these need action.")
         elif complete and start < end:

@@ -144,5 +144,5 @@ def test_too_little_memory_is_not_called_a_bug():
     result = run("build", "-", stdin="🚀" + "word " * 6_000_000, preexec_fn=small_machine)
     assert (result.returncode, result.stderr) == (
         2,
-        "relgraph: there is not enough memory for that.\n",
+        "Reading 1 file\nrelgraph: there is not enough memory for that.\n",
     )

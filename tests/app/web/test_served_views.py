@@ -92,7 +92,7 @@ def test_served_filters_reach_the_whole_graph_and_a_file_says_what_it_holds(
     choose_by_key(page, "#kind", "f")
     assert changes(page) == ["#70500"]
     show(plant.graph.view("kubelet"))
-    assert f"this file holds {len(changes(page))} of 110 changes" in page.inner_text("#count")
+    assert f"this file has {len(changes(page))} of 110 changes" in page.inner_text("#count")
 
 
 def test_an_expansion_keeps_to_the_range_is_counted_and_is_in_the_url(site, page):

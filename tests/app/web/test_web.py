@@ -252,8 +252,11 @@ def test_a_page_is_kept_but_a_users_query_runs_again(sample):
 
 def test_every_question_has_a_form_and_its_state_is_in_the_url(site, page):
     page.goto(site)
-    forms = [link.get_attribute("href") for link in page.locator(".cards a").all()]
-    assert len(forms) == 15 and all(requests.get(site + form).status_code == 200 for form in forms)
+    forms = [
+        link.get_attribute("href")
+        for link in page.locator("#tasks + .cards a[href^='/ask/']").all()
+    ]
+    assert len(forms) == 14 and all(requests.get(site + form).status_code == 200 for form in forms)
     page.click("[name=version]")
     page.keyboard.type("v1.30.2")
     page.keyboard.press("Tab")

@@ -203,7 +203,9 @@ def test_another_project_with_no_sigs_or_dates_makes_a_site(tmp_path):
 
 
 def test_the_docs_workflow_passes_actionlint():
-    workflow = (ROOT / "docs/site.md").read_text("utf-8").split("```yaml\n")[1].split("```")[0]
+    workflow = (
+        (ROOT / "docs/publishing.md").read_text("utf-8").split("```yaml\n")[1].split("```")[0]
+    )
     result = subprocess.run(
         [need("actionlint"), "-"], input=workflow, text=True, capture_output=True
     )

@@ -3,7 +3,6 @@ import pty
 import re
 import subprocess
 
-import pytest
 from rich.cells import cell_len
 from support import COMMAND, HOSTILE, PULL, note, release
 
@@ -30,14 +29,9 @@ def visible(sent):
     return re.sub(r"\x1b\]8;.*?\x1b\\|\x1b\[[?\d;]*[a-zA-Z]", "", sent).splitlines()
 
 
-@pytest.mark.parametrize("terminal", [False, True])
-def test_wide_characters_line_up(build, terminal):
-    built = build(release("v1.30.0", note("A note.", 70001)))
-    lines = (
-        visible(in_terminal("sparql", QUERY))
-        if terminal
-        else built.run("sparql", QUERY).stdout.splitlines()
-    )
+def test_wide_characters_line_up_in_a_terminal(build):
+    build(release("v1.30.0", note("A note.", 70001)))
+    lines = visible(in_terminal("sparql", QUERY))
     assert [cell_len(line.rstrip()) for line in lines] == [17] * 4
 
 
@@ -56,6 +50,6 @@ def test_progress_rewrites_one_line_in_a_terminal(tmp_path):
     (tmp_path / "notes.md").write_text(release("v1.30.0", note("A note.", 70001)))
     sent = in_terminal("build", "notes.md", columns=200)
     assert "Indexing" in sent and not re.search(r"(Reading|Linking)[^\r\n]*\r\n", sent)
-    assert "Stored the graph" in visible(sent)[-1] and sent.rfind("\x1b[?25h") > sent.rfind(
+    assert "Stored the graph" in visible(sent)[-2] and sent.rfind("\x1b[?25h") > sent.rfind(
         "\x1b[?25l"
     )

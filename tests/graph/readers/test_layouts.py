@@ -327,7 +327,7 @@ def test_a_draft_never_replaces_a_release_and_a_prerelease_is_no_target(build, s
     built = build({"releases.json": json.dumps(records[::step])})
     assert listings(built) == {("v1.0.2", 20), ("v1.0.1", 12), ("v1.0.0", 1)}
     answer = built.graph.upgrade("1.0.0", "1.0")
-    assert answer.headline.startswith("v1.0.0 → v1.0.1:") and not any(
+    assert answer.headline.startswith("From v1.0.0 to v1.0.1,") and not any(
         "JSON" in note for note in answer.notes
     )
     assert built.of(20, "rg:release/rg:prerelease") == {True}

@@ -180,3 +180,29 @@ def test_kedas_scalers_are_components(corpus, tmp_path):
         >= 400
     )
     assert len(built.graph.search(component="Kafka Scaler")) > 20
+
+
+def test_another_projects_plan_lists_what_its_headings_single_out(build):
+    body = """Deprecations: the `dial` will go. #8
+
+### Deprecations and Removals
+
+- Removed [kiln snapshot](https://example.invalid) #3
+- Limits no longer affect the fan. #4
+
+### Changed
+
+- Use SHA-256 for tokens. #5
+- Bump minimum Go version to 1.24. #6
+
+### Added
+
+- Graduated `--experimental-fan` to `--fan`. #7
+""" + "".join(f"- Lamp {n} #{100 + n}\n" for n in range(20))
+    plan = gained(build, body).tables["plan"].rows
+    assert {row.prs[0]: row.step for row in plan if row.prs and not row.folds} == {
+        3: "Stops working",
+        **dict.fromkeys((4, 5, 7), "Behaves differently"),
+        6: "Do before",
+        8: "Deprecated",
+    }

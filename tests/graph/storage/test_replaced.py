@@ -19,7 +19,7 @@ def test_the_replaced_graph_is_named_kept_and_can_be_restored(tmp_path, fixture)
     said = run("build", f"acme/kiln={kiln}").stderr
     assert "gone with the graph that it replaced: kubernetes/kubernetes." in said
     assert run("build", f"acme/kiln={kiln}").returncode == 0, "the same graph replaces nothing"
-    assert run(*shlex.split(said.rpartition(": relgraph ")[2])).returncode == 0
+    assert run(*shlex.split(said.rpartition(": relgraph ")[2].splitlines()[0])).returncode == 0
     assert {name: (folder / name).read_bytes() for name in before} == before
     assert relgraph.open().contains("v1.29.7", 125767).status == 0
     assert run("build", "--restore").returncode == 0

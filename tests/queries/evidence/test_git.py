@@ -34,7 +34,7 @@ def prs(rows):
         ("v1.30.1", 70010, "yes", 0, "as #70011 (git commit"),
         ("v1.31.0", 70011, "yes", 0, "pick of #70010"),
         ("v1.30.0", 70010, "no", 1, "it came in v1.30.1, v1.31.0"),
-        ("v1.29.2", 70011, "no", 1, "neither it nor a pick"),
+        ("v1.29.2", 70011, "no", 1, "neither it nor a cherry-pick"),
         ("v1.31.0", 70020, "yes", 0, "it has no note"),
         ("v1.30.2", 70020, "yes", 0, "as #70060"),
         ("v1.30.1", 70020, "no", 1, "v1.30.2"),

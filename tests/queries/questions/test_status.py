@@ -50,7 +50,7 @@ def test_one_version(built):
     (regression,) = answer.tables["regressions"].rows
     assert regression.condition == "on Windows" and "v1.29.3" in regression.evidence
     assert "Go to: v1.29.3, which fixes 1 CVE and 1 regression." in answer.headline
-    assert "1 CVE would stay open: 1 fixed in 1.30 by v1.30.1." in answer.headline
+    assert "1 CVE would stay open: 1 until v1.30.1." in answer.headline
     assert re.search(r"newest release is v1.30.1 of 2024-07-01, [\d,]+ days old", answer.headline)
 
 

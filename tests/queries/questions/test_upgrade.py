@@ -33,10 +33,9 @@ def test_the_decision_comes_first_and_the_unconfirmed_last(build):
         (70020, "Not confirmed in the target", "lost", False, []),
     ]
     assert answer.headline.split("\n") == [
-        "v1.29.1 → v1.31.0: 5 gained (1 with action required), 1 lost.",
-        "May break: 1 removal, 1 changed default.",
-        "Go to: v1.31.1, which has 1 fewer loss than v1.31.0. The newest patch is as good.",
-        "The lowest target that loses nothing: v1.31.1.",
+        "From v1.29.1 to v1.31.0, 5 changes are gained and 1 lost. 1 of the gained is marked as needing action.",
+        "1 change removes something, and 1 change sets a new default.",
+        "Go to: v1.31.1, which has 1 fewer lost change than v1.31.0. The newest patch is as good.",
     ]
     assert "reverted on the way: #70012" in " ".join(answer.notes)
 
@@ -44,7 +43,7 @@ def test_the_decision_comes_first_and_the_unconfirmed_last(build):
 def test_an_unconfirmed_loss_moves_neither_the_headline_nor_the_target(build):
     answer = build(PLAN).graph.upgrade("v1.29.1", "v1.31.1")
     assert [row.prs for row in answer if row.effect == "lost"] == [[70020]]
-    assert "0 lost." in answer.headline and "Go to: v1.31.1;" in answer.headline
+    assert "none lost." in answer.headline and "Go to: v1.31.1;" in answer.headline
 
 
 def test_a_downgrade_loses_for_certain(build):
@@ -121,7 +120,7 @@ def test_upgrade_puts_losses_first_and_names_a_lossless_target(sample):
         "lost",
         True,
     )
-    assert "loses nothing: v1.29.10" in answer.headline
+    assert "To lose nothing, v1.29.10 is enough" in answer.headline
 
 
 def test_upgrade_counts_once_and_leaves_out_what_was_backported(sample):

@@ -279,7 +279,5 @@ def test_a_kep_is_told_at_its_highest_stage_that_was_not_reverted(build):
         ),
     }
     found = report(build(files).graph, "sig", "node", since="1.30", until="1.32")["highlights"]
-    assert [(one["lead"], one["text"], prs(one)) for one in found[:2]] == [
-        ("Reached beta in 1.31", "Warm floors", [71001]),
-        ("Reached alpha in 1.30", "Green roofs", []),
-    ]
+    told = [(one["lead"], one["text"], prs(one)) for one in found if one["kep"]]
+    assert told == [("Reached beta in 1.31", "Warm floors", [71001])]

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from relgraph.graph.lexicon import actions
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL, SECURITY
+from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.support.text import counted, prose, says_nothing
 from relgraph.queries.questions.upgrade.plan.row import (
     ALSO,
     BEFORE,
+    DEPRECATED,
     DIFFERS,
     SECURITY_FIXES,
     STOPS,
@@ -24,6 +26,11 @@ _GATES_ALONE = re.compile(r"(?i)\bfeature[ -]?(?:gate|flag)")
 _PROMOTES = re.compile(
     r"(?i)\b(?:promot|graduat)|\b(?:to|in|is|now) (?:beta|stable|GA)\b|\(beta\)|enabled by def"
 )
+_NEEDS_A_VERSION = re.compile(
+    r"(?i)\b(?:bump|rais|increas|updat|set)\w* (?:the )?minim\w+ (?:\S+ ){0,3}version\b"
+    r"|\bminim\w+ (?:\S+ ){0,3}version (?:\S+ ){0,3}is now\b|^(?:now )?requires? \S+ v?\d"
+)
+_RENAMES = re.compile(r"(?i)--[\w-]+ (?:flag )?to --[\w-]+|\b(?:and|then) renamed\b")
 _FEW = 15
 _LONGEST_ROUTINE = 320
 
@@ -48,7 +55,19 @@ def step_of(row: UpgradeRow) -> tuple[str, str | None]:
         return PROMOTION if _PROMOTES.search(plain) else DIFFERS, clause
     if SECURITY in row.kinds:
         return SECURITY_FIXES, None
+    if row.project != KUBERNETES and (step := _step_in_another_project(row, plain)):
+        return step, None
     return DEPRECATION if "deprecation" in row.kinds else OTHER, None
+
+
+def _step_in_another_project(row: UpgradeRow, plain: str) -> str | None:
+    """Kubernetes has too many of these to list, and other sources for those that matter."""
+    if _NEEDS_A_VERSION.search(plain):
+        return BEFORE
+    if "deprecation" in row.kinds:
+        return DIFFERS if "no longer" in plain else DEPRECATED
+    is_fix = "bug" in row.kinds
+    return DIFFERS if "change" in row.kinds or (_RENAMES.search(plain) and not is_fix) else None
 
 
 def by_step(rows: Sequence[UpgradeRow]) -> dict[str, list[tuple[UpgradeRow, str | None]]]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from relgraph.graph.lexicon.clauses import clauses
 from relgraph.graph.support.text import opening, unlink
 
-STEPS = BEFORE, STOPS, DIFFERS, LOST, KNOWN_ISSUES, SECURITY_FIXES, ALSO, CHECK = (
+STEPS = BEFORE, STOPS, DIFFERS, DEPRECATED, LOST, KNOWN_ISSUES, SECURITY_FIXES, ALSO, CHECK = (
     "Do before",
     "Stops working",
     "Behaves differently",
+    "Deprecated",
     "Lost",
     "Known issues",
     "Security fixes",

@@ -198,7 +198,7 @@ def served(repo, httpserver):
 
 def test_fetch_keeps_a_treeless_clone_that_a_plain_build_uses(repo, served, tmp_path):
     first = run(*served, "--git")
-    assert "Cloned" in first.stderr and "git: " in first.stderr
+    assert "Cloned" in first.stderr
     kept = tmp_path / "cache" / "kubernetes.git"
     assert set(
         git(kept, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)").split()

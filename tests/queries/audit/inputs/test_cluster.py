@@ -137,7 +137,7 @@ def test_a_dump_gives_the_same_findings(built, used):
 
 
 def test_the_role_in_the_docs_is_enough(built, used):
-    (role,) = re.findall(r"(?ms)^```yaml\n(.*?)^```", (ROOT / "docs/cluster.md").read_text("utf-8"))
+    (role,) = re.findall(r"(?ms)^```yaml\n(.*?)^```", (ROOT / "docs/audit.md").read_text("utf-8"))
     used.create(role)
     used.run(
         "kubectl",
