@@ -151,7 +151,8 @@ def question_command(name: str) -> click.Command:
             return
         if limit is None and form == "table" and console.to_terminal(output):
             limit = question.preview
-        show_sheet(sheet_of(question, answer, limit, table, not in_full), form, output)
+        is_brief = not in_full and form not in WHOLE_FORMATS
+        show_sheet(sheet_of(question, answer, limit, table, is_brief), form, output)
         sys.exit(answer.status)
 
     parameters = list(map(click_parameter, question.all_parameters))

@@ -61,6 +61,7 @@ def ask(name: str) -> Reply:
             form = args.get("format", "")
             answer = catalogue.ask(new_session(), name, arguments, form in WHOLE_FORMATS)
             if form in ANSWER_FORMATS:
+                is_brief = is_brief and form not in WHOLE_FORMATS
                 content = write_sheet(sheet_of(question, answer, None, table, is_brief), form)
                 return download(content, "-".join(filter(None, (name, table))), form)
             limit = PAGE_ROWS if limit is None and not question.has_brief else limit

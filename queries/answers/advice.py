@@ -1,17 +1,19 @@
 """The advice on which patch to take, in the same words wherever it is given."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.support.text import counted, joined
 from relgraph.queries.evidence.cves.claim import AFFECTED, UNKNOWN, CveStatus
 from relgraph.queries.evidence.target import Target, Targets
+from relgraph.queries.store.changes import Change
 from relgraph.queries.store.tags import version_of
 from relgraph.queries.store.timeline import Timeline
 
 MAY_NOT_CALL = "A release can have such a module and never call the flawed code."
+_MOST_NAMED = 3
 
 
 def patch_for(targets: Targets, version: Version) -> Target | None:
@@ -23,6 +25,8 @@ def patch_for(targets: Targets, version: Version) -> Target | None:
 def go_to(timeline: Timeline, version: Version, target: Target | None) -> str:
     if not target:
         return f"Cannot tell which patch to take: {timeline.why_unknown(version)}."
+    if timeline.is_yanked(target.release):
+        return yanked(target.release)
     if target.release == version:
         why = "is known to do better" if len(target.costs) > 1 else "is in the graph"
         return f"Stay on {version}: no later patch of {line_name(version.line)} {why}."
@@ -32,9 +36,24 @@ def go_to(timeline: Timeline, version: Version, target: Target | None) -> str:
         "regression": sum(map(after.is_free_of, before.regressions)),
         "known issue": max(len(before.known_issues) - len(after.known_issues), 0),
     }
-    fixed = joined(counted(count, what) for what, count in counts.items() if count)
-    why = f"fixes {fixed}" if fixed else "leaves less in doubt"
+    fixed = [counted(count, what) for what, count in counts.items() if count]
+    if gained := before.security_fixes - after.security_fixes:
+        fixed.append(flaws_with_no_cve(gained))
+    why = f"fixes {joined(fixed)}" if fixed else "leaves less in doubt"
+    if timeline.is_yanked(version):
+        why = f"{why} and " * bool(fixed) + f"replaces the yanked {version}"
     return f"Go to: {target.release}, which {why}.{beyond_patch(timeline, target)}"
+
+
+def yanked(version: Version) -> str:
+    return f"Avoid {version}: it was yanked, and the graph has no later patch to replace it."
+
+
+def flaws_with_no_cve(fixes: Collection[Change]) -> str:
+    """By the notes that fix them."""
+    labels = [one.label for one in sorted(fixes, key=lambda one: one.order)]
+    named = ", ".join(labels[:_MOST_NAMED]) + ", …" * (len(labels) > _MOST_NAMED)
+    return f"{counted(len(fixes), 'security flaw')} with no CVE ({named})"
 
 
 def beyond_patch(timeline: Timeline, target: Target) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from relgraph.graph.lexicon.kinds import SECURITY
 from relgraph.graph.model.versions import Line, Version
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import AFFECTED, UNKNOWN, CveStatus
@@ -19,6 +20,7 @@ from relgraph.queries.store.advisories import Cve, load_cves
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.filters import NO_FILTERS
 from relgraph.queries.store.known_issues import load_known_issues
+from relgraph.queries.store.matching import changes_of_kind
 from relgraph.queries.store.regressions import RegressionFix, load_regressions
 
 
@@ -30,13 +32,16 @@ class Problems(NamedTuple):
     known_issues: list[KnownIssueStatus]
     # Those that may affect it: the sources disagree, or do not speak.
     doubts: set[Cve | Change]
+    # Those of later patches of its line that name no CVE.
+    security_fixes: set[Change]
 
     @property
     def affecting(self) -> set[Cve | Change]:
-        return {*self.cves, *self.regressions}
+        return {*self.cves, *self.regressions, *self.security_fixes}
 
     def is_free_of(self, problem: Cve | Change) -> bool:
-        return not any(problem in one for one in (self.cves, self.regressions, self.doubts))
+        known = self.cves, self.regressions, self.doubts, self.security_fixes
+        return not any(problem in one for one in known)
 
 
 class KnownProblems:
@@ -54,6 +59,11 @@ class KnownProblems:
     @cached_property
     def fixes(self) -> list[RegressionFix]:
         return load_regressions(self._session, self._timeline.project, NO_FILTERS)
+
+    @cached_property
+    def security_fixes(self) -> list[Change]:
+        found = changes_of_kind(self._session, self._timeline.project, SECURITY)
+        return [one for one in found if not one.addresses]
 
     def of(self, version: Version) -> Problems:
         return self.along([version])[version]
@@ -75,11 +85,24 @@ class KnownProblems:
         fixes = {fix.change: fix for fix in self.fixes if _may_be_in(fix, line)}
         cves: dict[Cve, CveStatus] = {}
         regressions: dict[Change, RegressionStatus] = {}
-        for (patch, due_cves), (_, due_fixes) in zip(
+        security_fixes = {
+            change: release
+            for change in self.security_fixes
+            for release in change.first_releases
+            if release.line == line
+        }
+        lacking: set[Change] = set()
+        for (patch, due_cves), (_, due_fixes), (_, due_security) in zip(
             to_judge(self._timeline, own, _cve_releases, patches),
             to_judge(self._timeline, fixes, lambda one: _fix_releases(fixes[one], line), patches),
+            to_judge(self._timeline, security_fixes, lambda one: releases_of([one]), patches),
             strict=True,
         ):
+            lacking = lacking.difference(due_security) | {
+                change
+                for change, verdict in evidence.decide(due_security, patch).items()
+                if patch < security_fixes[change] and not verdict.in_effect
+            }
             cves |= {cve: own_status(evidence, cve, patch) for cve in due_cves}
             found = regressions_of(evidence, [fixes[one] for one in due_fixes], patch)
             regressions = {one: regressions[one] for one in regressions.keys() - due_fixes}
@@ -93,6 +116,7 @@ class KnownProblems:
                     *(cve for cve, one in cves.items() if one.status == UNKNOWN),
                     *(change for change, one in regressions.items() if one.is_disputed),
                 },
+                lacking,
             )
 
 

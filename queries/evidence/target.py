@@ -23,12 +23,15 @@ class Cost(NamedTuple):
     regressions: int
     known_issues: int
     losses: int
+    security_fixes: int
+    is_yanked: bool
 
     @property
     def weight(self) -> tuple[int, ...]:
         """CVEs count first. A patch that may still have one is better only than one that has it."""
         others = self.regressions + self.known_issues + self.losses
-        return self.cves + self.doubts, self.cves, others, self.regressions
+        flaws = self.cves + self.security_fixes
+        return self.is_yanked, flaws + self.doubts, flaws, others, self.regressions
 
 
 class Target(NamedTuple):
@@ -80,6 +83,8 @@ class Targets:
                 len(own.regressions),
                 len(own.known_issues),
                 counts[patch],
+                len(own.security_fixes),
+                self.evidence.timeline.is_yanked(patch),
             )
             for patch, own in problems.items()
         }

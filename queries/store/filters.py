@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, TypedDict
 
+from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.vocabulary import Iri, project_iri
 from relgraph.graph.support.errors import RelgraphError
 from relgraph.graph.support.text import counted, excerpt, slug
-from relgraph.queries.store.names import find
+from relgraph.queries.store.names import Entity, entities_of_kinds, find
 from relgraph.queries.store.query import Query, values
 from relgraph.queries.store.ranges import ReleaseRange, release_range
 from relgraph.queries.store.session import Session
@@ -90,6 +91,10 @@ class Selection:
 NO_FILTERS = Selection()
 
 
+def among(changes: list[Iri]) -> Selection:
+    return Selection(patterns=[f"  {values('change', changes)}\n"])
+
+
 def note_unlisted(session: Session, count: int) -> None:
     if count:
         session.note(f"Left out: {counted(count, 'merged PR')} with no note; --unlisted adds them.")
@@ -142,6 +147,8 @@ def _add_labels(session: Session, selection: Selection, filters: Filters) -> Non
         for names in _each_time(session, name, given):
             entities = [find(session, one, [kind], selection.project) for one in names]
             selection.require(relation, *(one.iri for one in entities))
+            if kind == "Component":
+                _note_longer_names(session, entities)
             selection.words.append(" or ".join(one.label for one in entities))
             if len({one.project for one in entities}) == 1:
                 selection.project = selection.project or entities[0].project
@@ -151,6 +158,21 @@ def _add_labels(session: Session, selection: Selection, filters: Filters) -> Non
     if filters.get("action_required"):
         selection.require("actionRequired", True)
         selection.words.append("action required")
+
+
+def _note_longer_names(session: Session, asked: list[Entity]) -> None:
+    """Where components are labels that people type, one thing can go by several."""
+    for one in (one for one in asked if one.project != KUBERNETES):
+        others = entities_of_kinds(session, ["Component"], one.project).keys() - set(asked)
+        words = set(slug(one.name).split("-"))
+        alike = [
+            other.name
+            for other in others
+            if words < (own := set(slug(other.name).split("-"))) or own < words
+        ]
+        if alike:
+            names = excerpt(",".join([one.name, *sorted(alike)]), 200)
+            session.note(f"Other components have a name like it. For all: --component '{names}'")
 
 
 def _each_time(session: Session, name: str, given: Names) -> list[list[str]]:

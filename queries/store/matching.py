@@ -116,6 +116,13 @@ def saying_nothing(session: Session) -> list[Iri]:
     return [change for change, summary in session.run_cached(_SHORT) if says_nothing(summary)]
 
 
+def changes_of_kind(session: Session, project: str, kind: str) -> list[Change]:
+    selection = Selection()
+    selection.require("kind", kind)
+    changes = load_changes(session, matching(session, selection))
+    return [one for one in changes if one.project == project]
+
+
 def reverted_changes(session: Session) -> list[Iri]:
     """Those that a revert or a re-land bears on."""
     return matching(session, NO_FILTERS, _WITH_REVERTS)

@@ -95,6 +95,9 @@ class Timeline:
             return not version.prerelease
         return not facts.prerelease and facts.status not in ("unreleased", "yanked")
 
+    def is_yanked(self, version: Version) -> bool:
+        return version in self.releases and self.releases[version].status == "yanked"
+
     def newest(self, line: Line) -> Version:
         return max(
             self.known_lines[line], key=lambda version: (self.is_published(version), version)

@@ -15,13 +15,18 @@ _TITLES = re.compile(
     r"|ication)\b.*"
     r"|.*\b(?:which|picking|choosing)\b.*\b(?:file|archive|binary|download)\b.*"
 )
+_DENIAL = re.compile(
+    r"(?i)\b(?:there (?:are|is|were) |(?:this release|it) (?:has|contains|includes) )?no "
+    r"(?:(?:[\w-]+ ){0,2}(?:changes?|deprecations|removals)|security \w+"
+    r"|(?:manual |user )?(?:actions?|migrations?|steps) (?:is |are )?(?:required|needed))"
+    r"(?: (?:in|for) this (?:release|version)| (?:before|when|to) (?:you )?upgrad\w+)?"
+)
 _PLACEHOLDER = re.compile(
-    r"(?i)(?:\*\*\w{1,20}\*\*: )?\W{0,4}(?:none|n/?a|nothing(?: yet| here)?|tbd|todo|no "
-    r"(?:[\w-]+ ){0,2}changes?"
-    r"(?: in this release)?)\W{0,4}(?:#X+.*)?"
+    r"(?i)(?:[>\s*_]{0,6}\[?!?\w{1,20}[:*_\]]{1,4}[>\s]{1,4})?\W{0,4}"
+    rf"(?:none|n/?a|nothing(?: yet| here)?|tbd|todo|{_DENIAL.pattern[4:]})\W{{0,4}}(?:#X+.*)?"
 )
 _BOILERPLATE = re.compile(
-    r"`?\S{1,200}@sha256:\S*\Z|(?:Join (?:us|the discussion)|Follow us|Hang out)\b"
+    r"`?\S{1,200}@sha256:\S*\Z|(?:Join (?:us|the discussion)|Follow us|Hang out|You can find all)\b"
     r"|(?i:(?:please )?(?:see|read|refer to|check(?: out)?) (?:the |our )?(?:full )?\[?"
     r"(?:change ?log|release notes|documentation))[^\n#]{0,200}(?:#\S{1,80})?\Z|"
     rf"\[{VERSION_PATTERN}\]\(\S+/releases/tag/|\W{{0,3}}(?:Full Changelog|Full [Dd]iff)\b"
@@ -57,6 +62,11 @@ def has_no_notes(title: str) -> bool:
 
 def is_filler(text: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(text) or _BOILERPLATE.match(text) or _is_a_total(text))
+
+
+def without_denials(text: str) -> str:
+    """So that "no breaking changes" is not read as some."""
+    return _DENIAL.sub("", text)
 
 
 def _is_a_total(text: str) -> bool:

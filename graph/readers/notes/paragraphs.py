@@ -12,6 +12,9 @@ _POINTS_ELSEWHERE = re.compile(
     r"|learn more|more (?:info|details)|details|(?:the )?(?:full )?(?:release )?notes)\b"
 )
 _REMOVES = re.compile(r"(?i)^\W*(?:remov|drop|delet)|\b(?:removed|dropped|no longer)\b")
+_LABEL = re.compile(
+    r"(?:[*_]{0,2}(\w[\w ]{3,20})[*_]{0,2}:[*_]{0,2}|(?:\*\*|__)(\w[\w ]{3,20})(?:\*\*|__))\s+\S"
+)
 
 
 def points_elsewhere(text: str) -> bool:
@@ -31,8 +34,8 @@ def kind_by_its_opening(text: str, kinds: Collection[str]) -> str | None:
     """So "Deprecations: the…" names its kind, and "Removed…" among deprecations is a removal."""
     if "deprecation" in kinds and re.match(r"(?i)\W{0,3}(?:remove[sd]?|drop(?:s|ped)?) ", text):
         return REMOVAL
-    label = re.match(r"[*_]{0,2}(\w{5,12})[*_]{0,2}:[*_]{0,2}\s+\w", text)
-    kind = kind_of(label[1]) if label else None
+    label = _LABEL.match(text)
+    kind = kind_of(label[1] or label[2]) if label else None
     return kind if kind in ("deprecation", REMOVAL, SECURITY) else None
 
 

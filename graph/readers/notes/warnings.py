@@ -4,11 +4,12 @@ import re
 
 from relgraph.graph.lexicon.actions import DIFFERS, action_in
 from relgraph.graph.readers.markup.headings import WARNING, says_breaking
+from relgraph.graph.readers.notes.non_notes import without_denials
 from relgraph.graph.support.text import prose
 
 _SIGN = r"(?:⚠️?|:warning:|🚨|:rotating_light:|❗️?|‼️?|:exclamation:|:bangbang:)"
 _QUOTE = re.compile(r"^( *)(?:> ?)+", re.M)
-_CALLOUT = re.compile(r"(?m)^( *)\[!(\w{1,20})\]\s*")
+_CALLOUT = re.compile(r"(?m)^( *)(?:\[!|\*\*(?=\w+\*\*$))(\w{1,20})(?:\]|\*\*)\s*")
 _LABELLED = re.compile(
     rf"(?im)^ *[*_\[]{{0,3}}(?:{_SIGN} ?)?[*_]{{0,3}}(?:{WARNING})"
     r"(?:[:!\]*_]| [-–—⚠:])"
@@ -46,7 +47,7 @@ def has_warning_label(text: str) -> bool:
 
 def is_warning(paragraph: str) -> bool:
     """A quote may as well be a motto, and a "Note:" a pleasantry, so those go by their words."""
-    text = unquoted(paragraph)
+    text = without_denials(unquoted(paragraph))
     if _ONLY_FOR_TESTING.search(text[:120]) or len(text.split()) < 3:
         return False
     if has_warning_label(text) or _OPENS.match(text) or says_breaking(text):

@@ -35,7 +35,7 @@ from relgraph.queries.audit.inputs.uses import (
 from relgraph.queries.audit.rules import emulation, requests, ways_out
 from relgraph.queries.audit.rules.skew import Skew
 from relgraph.queries.evidence.lifecycles.judge import Judge
-from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, WORKS, Ruling
+from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, DEPRECATED_USE, WORKS, Ruling
 from relgraph.queries.store.lifecycles import known_interfaces
 from relgraph.queries.store.milestones import names_of_type
 from relgraph.queries.store.session import Session
@@ -69,6 +69,7 @@ class Rules:
     def findings(self, file: ClusterFile) -> Iterator[tuple[Use, Ruling]]:
         """Each use as it is shown, also where it is fine."""
         emulated = emulation.by_binary(file, self._judge.context)
+        volumes = {use.name for use in file.uses if use.kind == VOLUME}
         for use in dict.fromkeys(file.uses):
             if use.kind in (UNREAD, CSI_DRIVER):
                 continue
@@ -76,9 +77,17 @@ class Rules:
             key = use.kind, use.name, use.component, use.value, use.role, line
             if key not in self._rulings:
                 self._rulings[key] = self._rule(use, line)
-            yield self._as_shown(use), self._rulings[key]
+            if not self._repeats_a_volume(use, self._rulings[key], volumes):
+                yield self._as_shown(use), self._rulings[key]
             for value in self._values_in(use):
                 yield use._replace(kind=VALUE, name=value.name), self._judge.rule(value)
+
+    def _repeats_a_volume(self, use: Use, ruling: Ruling, volumes: set[str]) -> bool:
+        """The API keeps a removed volume type's field, and calls it deprecated."""
+        name = use.name.rpartition("volumes.")[2]
+        if use.kind != FIELD or ruling.verdict != DEPRECATED_USE or name not in volumes:
+            return False
+        return self._judge.rule(Thing(VOLUME, name)).verdict == BREAKS
 
     def _thing(self, use: Use) -> Thing | None:
         if use.kind in (GATE, GATE_STATE):

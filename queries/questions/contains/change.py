@@ -4,17 +4,20 @@ from typing import NamedTuple
 
 from relgraph.graph.model.projects import repository_in
 from relgraph.graph.model.versions import Version
-from relgraph.queries.answers.answer import Answer
+from relgraph.queries.answers.answer import NOT_LISTED, Answer
 from relgraph.queries.answers.revert_story import note_old_format, steps_in
 from relgraph.queries.evidence.containment import Evidence, Verdict
+from relgraph.queries.evidence.regressions import regressions_of
 from relgraph.queries.questions.contains.answer import ContainsRow, contains_answer, for_all_patches
 from relgraph.queries.questions.contains.rows import change_row, loose_commit_row
 from relgraph.queries.store.changes import ENTRIES_OF_A_PR, Change, changes_of_pr
 from relgraph.queries.store.commits import FoundCommit, find_commit, typed_hash
+from relgraph.queries.store.filters import among
 from relgraph.queries.store.names import Entity, UnknownNameError, find_prs
+from relgraph.queries.store.regressions import load_regressions
 from relgraph.queries.store.reverts import load_reverts
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.tags import git_histories
+from relgraph.queries.store.tags import git_histories, version_of
 from relgraph.queries.store.timeline import Timeline
 from relgraph.queries.store.typed_versions import (
     TypedVersion,
@@ -35,7 +38,23 @@ class Asked(NamedTuple):
 def answer_for_change(
     session: Session, text: str, typed: TypedVersion, project: str | None, min_confidence: float
 ) -> Answer[ContainsRow]:
-    return change_answer(session, _find(session, text, typed, project), typed, min_confidence)
+    asked = _find(session, text, typed, project)
+    answer = change_answer(session, asked, typed, min_confidence)
+    if answer.status == NOT_LISTED and session.format > 1:
+        _note_regression(session, asked, version_of(answer[0].version))
+    return answer
+
+
+def _note_regression(session: Session, asked: Asked, version: Version) -> None:
+    """What `status` and `regressions` say of the same fix."""
+    project = asked.timeline.project
+    fixes = load_regressions(session, project, among([one.iri for one in asked.changes]))
+    for one in regressions_of(Evidence(session, project), fixes, version):
+        if one.is_affected and not one.is_disputed:
+            session.note(
+                f"{version} is affected by the regression that it fixes, which came with "
+                f"{one.origin.version}."
+            )
 
 
 def change_answer(

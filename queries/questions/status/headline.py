@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.support.text import capitalised, counted, joined
-from relgraph.queries.answers.advice import about_dependencies, go_to, still_open
+from relgraph.queries.answers.advice import about_dependencies, flaws_with_no_cve, go_to, still_open
 from relgraph.queries.answers.answer import ANSWERED, CANNOT_TELL, Table
 from relgraph.queries.evidence.cves.status import cve_status
 from relgraph.queries.questions.status.standing import NEEDS_A_PATCH, Standing
@@ -19,6 +19,8 @@ def of_a_version(standing: Standing, name: str | None, tables: dict[str, Table])
     found = [counted(len(cves), "CVE"), counted(len(regressions), "regression")]
     if issues := len(tables["known-issues"].rows):
         found.append(counted(issues, "known issue"))
+    if lacking := standing.problems.security_fixes:
+        found.append(flaws_with_no_cve(lacking))
     subject = f"{name} ({version})" if name else str(version)
     if standing.since:
         releases = counted(len(standing.later_patches), "later patch", "later patches")

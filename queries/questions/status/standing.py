@@ -37,6 +37,7 @@ class Standing:
             {fix: found for fix, found in own.regressions.items() if self._is_new(fix)},
             [one for one in own.known_issues if self._is_since(one.issue.release)],
             set(filter(self._is_new, own.doubts)),
+            set(filter(self._is_new, own.security_fixes)),
         )
 
     @cached_property
@@ -60,7 +61,8 @@ class Standing:
 
     @cached_property
     def status(self) -> int:
-        if any(map(self._is_fixed_later, self.problems.affecting)):
+        is_replaced = self.timeline.is_yanked(self.version) and self.later_patches
+        if is_replaced or any(map(self._is_fixed_later, self.problems.affecting)):
             return NEEDS_A_PATCH
         return CANNOT_TELL if self.doubt else ANSWERED
 
@@ -69,6 +71,8 @@ class Standing:
         """Why it cannot be said that no later patch is needed."""
         if not self.target:
             return self.timeline.why_unknown(self.version)
+        if self.timeline.is_yanked(self.target.release):
+            return f"{self.target.release} was yanked"
         newest = self.timeline.newest(self.version.line)
         if reason := self.timeline.why_incomplete(self.version) or self.timeline.why_incomplete(
             newest

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.support.text import joined
-from relgraph.queries.answers.advice import beyond_patch
+from relgraph.queries.answers.advice import beyond_patch, yanked
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.target import Cost, Target, Targets, count_losses
 
@@ -27,7 +27,12 @@ def advice(
     best = target.release
     asked = target if end in target.costs else targets.patch_to_take(start, end)
     difference = _difference(asked.costs[end], target.costs[best])
-    if best == end:
+    timeline = targets.evidence.timeline
+    if timeline.is_yanked(best):
+        lines = [yanked(best)]
+    elif timeline.is_yanked(end):
+        lines = [f"{'Stay on' if best == start else 'Go to:'} {best}, as {end} was yanked."]
+    elif best == end:
         later = (
             "no later patch in the graph is known to do better"
             if max(target.costs) > end
@@ -40,7 +45,7 @@ def advice(
     elif best < end and asked.costs[end].weight == target.costs[best].weight:
         lines = [f"Go to: {best} or later; {end} is as good."]
     else:
-        beyond = beyond_patch(targets.evidence.timeline, target) if best > end else ""
+        beyond = beyond_patch(timeline, target) if best > end else ""
         why = f"has {difference}" if difference else "leaves less in doubt"
         lines = [f"Go to: {best}, which {why} than {end}.{beyond}"]
     return [
@@ -55,6 +60,7 @@ def _difference(asked: Cost, best: Cost) -> str:
     parts = (
         (best.losses - asked.losses, "lost change", "lost changes"),
         (best.cves - asked.cves, "CVE", "CVEs"),
+        (best.security_fixes - asked.security_fixes, "security flaw", "security flaws"),
         (best.regressions - asked.regressions, "regression", "regressions"),
         (best.known_issues - asked.known_issues, "known issue", "known issues"),
     )

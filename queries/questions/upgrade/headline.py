@@ -38,12 +38,16 @@ def _breaks(rows: list[UpgradeRow], tables: dict[str, Table], end: Version) -> s
         removals
     )
     changes += [counted(defaults, "change sets", "changes set") + " a new default"] * bool(defaults)
+    had = [row.before for row in tables["cves"].rows if row.after == AFFECTED]
     counts = {
         "new regression": len(tables["regressions"].rows),
         "open known issue": sum(row.status == "open" for row in tables["known-issues"].rows),
-        "new CVE": sum(row.after == AFFECTED != row.before for row in tables["cves"].rows),
+        "new CVE": sum(before not in (AFFECTED, UNKNOWN) for before in had),
     }
-    problems = joined(counted(count, what) for what, count in counts.items() if count)
+    parts = [counted(count, what) for what, count in counts.items() if count]
+    if unsure := had.count(UNKNOWN):
+        parts.append(f"{counted(unsure, 'CVE')} that you may have now too")
+    problems = joined(parts)
     return " ".join(
         [f"{', and '.join(changes)}."] * bool(changes) + [f"{end} has {problems}."] * bool(problems)
     )

@@ -206,3 +206,60 @@ def test_another_projects_plan_lists_what_its_headings_single_out(build):
         6: "Do before",
         8: "Deprecated",
     }
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        "**NOTE:** There are no breaking changes in this release.",
+        "> No action is required before you upgrade.",
+        "> [!IMPORTANT]\n> No migration is needed.",
+        "### Security\n\nNo security fixes in this release.\n\n### Added",
+        "### Deprecations\n\nYou can find all deprecations on the wiki.\n\n### Added",
+    ],
+)
+def test_to_say_that_there_is_none_is_no_note(build, denial):
+    assert [row.text for row in gained(build, denial + LIST)] == ["Adds a dial"]
+
+
+def test_a_denial_does_not_hide_the_warning_beside_it(build):
+    text = "> No breaking changes, but you must set the fuse before you upgrade."
+    assert sorted(row.action_required for row in gained(build, text + LIST)) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "step"),
+    [
+        ("**Removed** the `--old` flag", "Stops working"),
+        ("**Deprecated** `--slow`", "Deprecated"),
+        ("**Deprecation**: `--fast` goes in 3.0", "Deprecated"),
+        ("**SECURITY ISSUE** - Locks the door", "Security fixes"),
+        ("**Door** gets a knob", "Also"),
+    ],
+)
+def test_a_kind_in_bold_counts(build, text, step):
+    assert [row.step for row in gained(build, f"- {text} (#2)").tables["plan"].rows] == [step]
+
+
+def test_each_line_of_a_long_hop_names_its_release_and_one_note(build):
+    both = "### Breaking changes\n\n- **Door**: Opens inwards (#2)\n- **Fan**: Runs left (#2)"
+    answer = gained(build, f"{both}\n\n## 1.5.0\n\n### Deprecated\n\n- The bellows (#3)")
+    assert [row.summary for row in answer.tables["plan"].rows] == [
+        "v2.0.0: Door: Opens inwards",
+        "v2.0.0: Fan: Runs left",
+        "v1.5.0: The bellows",
+    ]
+
+
+def test_a_component_filter_names_labels_that_are_alike(build):
+    labels = ("Fan", "Fan Motor", "Door", "Fanfare")
+    notes = "".join(f"- **{one}**: Works now (#1{n})\n" for n, one in enumerate(labels))
+    graph = build(f"## 2.0.0\n\n{notes}\n{FIRST}", "acme/kiln").graph
+    answer = graph.upgrade("1.0.0", "2.0.0", component="fan")
+    assert any(one.endswith("--component 'fan,fan-motor'") for one in answer.notes)
+
+
+def test_a_cve_that_the_start_may_have_too_is_not_called_new(build):
+    lines = "".join(f"## 1.{n}.0\n\n- Paints door {n} (#1{n})\n\n" for n in (2, 1, 0))
+    graph = build(f"## 1.3.0\n\n- Fixes CVE-2030-1001 (#5)\n\n{lines}", "acme/kiln").graph
+    assert "has 1 CVE that you may have now too" in graph.upgrade("1.0.0", "1.2.0").headline

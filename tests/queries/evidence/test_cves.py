@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from histories import STORY_NOTES, story
 from support import advisory, dates, history, note, osv, release
 
 import relgraph
@@ -376,3 +377,54 @@ def test_an_alpha_from_before_a_fix_is_not_inferred_to_have_it(build):
     versions = ("v1.31.0-alpha.1", "v1.31.0-beta.0", "v1.31.0")
     assert [graph.contains(one, "CVE-2030-1001").status for one in versions] == [2, 0, 0]
     assert graph.contains("v1.30.0", "CVE-2030-1001").headline.startswith("Affected: v1.30.0 lacks")
+
+
+def test_git_settles_a_cve_that_only_the_main_branchs_notes_name(build, tmp_path):
+    git = story(tmp_path / "clone").save()
+    graph = build(STORY_NOTES, git=git).graph
+    assert statuses(graph, ["v1.29.0", "v1.29.1", "v1.31.0"]) == "affected fixed fixed"
+    (before,), (after,) = graph.cves("v1.29.0"), graph.cves("v1.29.1")
+    assert "its tag lacks the fix" in before.evidence and not before.inferred
+    assert "#70051" in after.evidence and not after.inferred
+
+
+def test_a_listed_fix_that_the_tag_lacks_leaves_the_cve_unknown(build, tmp_path):
+    notes = STORY_NOTES.replace("The hatch is sealed.", "Fixed CVE-2030-1002.")
+    graph = build(notes, git=story(tmp_path / "clone").save()).graph
+    assert statuses(graph, ["v1.30.0", "v1.30.2"], "CVE-2030-1002") == "unknown fixed"
+
+
+def test_what_is_inferred_from_a_record_or_a_later_fix_is_marked(build):
+    notes = EMPTY + history(("v1.30.2", "Fixed CVE-2030-1002.", 70000))
+    days = dates(v1_29_2="2024-01-01", v1_30_0="2024-04-01", v1_31_0="2024-08-01")
+    files = {"a.md": notes, "b.json": osv("GO-1", "i0 f1.29.2", CVE), "c.json": days}
+    graph = build(files).graph
+    found = {
+        v: [(r.status, r.inferred) for r in sorted(graph.cves(v), key=lambda r: r.id)]
+        for v in ("v1.30.1", "v1.29.2")
+    }
+    assert found["v1.30.1"] == [("fixed", True), ("affected", True)]
+    assert found["v1.29.2"][0] == ("fixed", False)
+
+
+@pytest.mark.parametrize(
+    ("events", "expected", "words"),
+    [
+        ("i0.17.0 f0.23.0", "before affected fixed", "affected until 0.23.0"),
+        ("i0.17.1 f0.23.0", "before before fixed", "is from before the flaw"),
+        ("i0 f0.17.0", "affected fixed fixed", "has the fix"),
+        ("i0.17.0", "before affected affected", "with no known fix"),
+    ],
+)
+def test_a_modules_range_has_its_first_version_and_not_its_fixed_one(
+    build, events, expected, words
+):
+    net = "example.com/x/net"
+    notes = (
+        release("v1.29.0")
+        + release("v1.29.1", more=moved(net, "v0.9.0", "v0.17.0"))
+        + release("v1.29.2", more=moved(net, "v0.17.0", "v0.26.0"))
+    )
+    graph = build({"a.md": notes, "b.json": osv("GO-1", events, CVE, module=net)}).graph
+    assert statuses(graph, ["v1.29.0", "v1.29.1", "v1.29.2"]) == expected
+    assert words in graph.cves("v1.29.1")[0].evidence

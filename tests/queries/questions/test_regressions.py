@@ -152,3 +152,29 @@ def test_a_graph_from_before_regressions_says_to_build_again(tmp_path):
         graph.regressions("v1.29.7")
     for answer in (graph.contains("v1.29.7", 125767), graph.upgrade("v1.28.9", "v1.29.7")):
         assert answer.status == 0 and "`relgraph build` again" in " ".join(answer.notes)
+
+
+def test_contains_says_that_a_version_has_the_regression_whose_fix_it_lacks(build):
+    fix = ("v1.29.1", "Fixes a 1.29 regression in the pump.", 70000)
+    graph = build(history("v1.28.0", "v1.29.0", fix)).graph
+    said = [
+        any("is affected by the regression" in one for one in graph.contains(v, 70000).notes)
+        for v in ("v1.28.0", "v1.29.0", "v1.29.1")
+    ]
+    assert said == [False, True, False]
+
+
+def test_a_line_goes_by_where_its_own_note_says_that_the_regression_came(build):
+    text = "Fixes a {} regression that stalls the pump."
+    graph = build(
+        history(
+            *("v1.29.0", "v1.29.1", "v1.30.0", "v1.30.1"),
+            ("v1.29.2", text.format("v1.29.1"), 70000),
+            ("v1.30.2", text.format("v1.30.1"), 70000),
+        )
+    ).graph
+    found = [
+        [row.introduced_in for row in graph.regressions(v) if row.status == "affected"]
+        for v in ("v1.29.0", "v1.29.1", "v1.30.0", "v1.30.1")
+    ]
+    assert found == [[], ["v1.29.1"], [], ["v1.30.1"]]

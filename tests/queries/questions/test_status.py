@@ -212,3 +212,27 @@ def test_all_commands_name_the_same_release(built, sample):
 
 def test_they_do_so_for_every_real_release(real):
     assert check_agreement(real.graph) > 400
+
+
+def test_a_security_fix_that_names_no_cve_calls_for_its_patch(build):
+    patches = "".join(f"## 1.0.{n}\n\n- Paints door {n} (#1{n})\n\n" for n in (4, 3, 1, 0))
+    fix = "## 1.0.2\n\n### Security\n\n- Locks the door (#5)\n\n"
+    graph = build(patches + fix, "acme/kiln").graph
+    found = [(row.patch, row.status) for n in range(4) for row in graph.status(f"1.0.{n}")]
+    assert found == [("v1.0.2", 1), ("v1.0.2", 1), ("v1.0.2", 0), ("v1.0.3", 0)]
+    advice = "Go to: v1.0.2, which fixes 1 security flaw with no CVE (#5)."
+    assert advice in graph.status("1.0.0").headline
+    plan = graph.upgrade("1.0.0", "1.0.1")
+    assert "Go to: v1.0.2, which has 1 fewer security flaw than v1.0.1." in plan.headline
+
+
+def test_a_yanked_release_is_never_advised(build):
+    titles = ("1.2.0 [YANKED]", "1.1.1", "1.1.0 [YANKED]", "1.0.0")
+    notes = "".join(f"## {one}\n\n- Paints door {n} (#1{n})\n\n" for n, one in enumerate(titles))
+    graph = build(notes, "acme/kiln").graph
+    assert [(row.patch, row.status) for row in graph.status("1.1.0")] == [("v1.1.1", 1)]
+    assert "Go to: v1.1.1, as v1.1.0 was yanked" in graph.upgrade("1.0.0", "1.1.0").headline
+    plan = graph.upgrade("1.1.1", "1.2.0")
+    assert "Avoid v1.2.0" in plan.headline and "Go to" not in plan.headline
+    assert {row.patch for row in plan.tables["plan"].rows} == {None}
+    assert graph.status("1.2.0").status == 2

@@ -52,6 +52,8 @@ def hops_of(targets: Targets, start: Version, end: Version, advised: Version | N
             hops.append(Hop(line, target and last, target and last))
     # The plan's steps go only as far as the version that was asked for.
     patch = advised and (None if advised == start else min(advised, end))
+    if patch and targets.evidence.timeline.is_yanked(patch):
+        patch = None
     return [*hops, Hop(end.line, patch, end, advised if advised and advised > end else None)]
 
 
@@ -72,11 +74,13 @@ def plan_table(
     listed = [row for own in steps.values() for step in STEPS for row, _ in own[step]]
     who, plan = audiences_of(targets.evidence.session, listed), []
     had = targets.known.of(start)
+    is_long_hop = project != KUBERNETES and len({row.release for row in listed}) > 1
     for hop, own in steps.items():
         found = [
-            notes.line_of(row, step, who.get(row.change), clause)
+            replace(line, summary=f"{row.release}: {line.summary}") if is_long_hop else line
             for step in STEPS
             for row, clause in own[step]
+            for line in notes.lines_of(row, step, who.get(row.change), clause)
         ]
         found = _with_breaks(
             found, breaks_by_hop.get(hop.line, []), [row for row, _ in own[notes.GATE_REMOVAL]]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from relgraph.graph.lexicon import actions
 from relgraph.graph.lexicon.kinds import DEFAULT_CHANGE, REMOVAL, SECURITY
@@ -31,6 +32,7 @@ _NEEDS_A_VERSION = re.compile(
     r"|\bminim\w+ (?:\S+ ){0,3}version (?:\S+ ){0,3}is now\b|^(?:now )?requires? \S+ v?\d"
 )
 _RENAMES = re.compile(r"(?i)--[\w-]+ (?:flag )?to --[\w-]+|\b(?:and|then) renamed\b")
+_LABELLED = re.compile(r"[*_]{0,2}\w[\w ./-]{0,40}[*_]{0,2}:[*_]{0,2} \S")
 _FEW = 15
 _LONGEST_ROUTINE = 320
 
@@ -84,6 +86,14 @@ def line_of(
     return PlanRow(
         step=step, who=who, prs=row.prs[:1], summary=summary_of(row.text, clause), text=row.text
     )
+
+
+def lines_of(row: UpgradeRow, step: str, who: str | None, clause: str | None) -> list[PlanRow]:
+    """One PR can have a note for each component. In one line, the first would hide the others."""
+    notes = row.text.split("\n\n")
+    if row.project == KUBERNETES or not all(map(_LABELLED.match, notes)):
+        notes = [row.text]
+    return [line_of(replace(row, text=text), step, who, clause) for text in notes]
 
 
 def folded(step: str, rows: Sequence[UpgradeRow], summary: str) -> PlanRow:

@@ -1,7 +1,9 @@
 """What an upgrade does to each kind of thing, on the small world of tests/references.py."""
 
+import json
+
 import pytest
-from references import WORLD, WORLD_NOTES, flag_page, gate_page, metric_page
+from references import WORLD, WORLD_NOTES, flag_page, gate_page, metric_page, swagger
 from support import note, release, write_files
 
 
@@ -316,3 +318,52 @@ def test_a_notes_removal_of_a_gate_stands_unless_the_binary_lists_it(audit, buil
 def test_an_old_note_alone_does_not_break_what_runs_today(audit, build):
     answer = audit("kubelet --valve", start="1.30", graph=build(WORLD_NOTES).graph)
     assert ([row.verdict for row in answer], answer.status) == (["review"], 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kube-proxy --feature-gates=Locking=$ON",
+        "apiVersion: pump.k8s.io/v1beta1\nkind: NeverListed",
+        "kube-proxy --feature-gates=NeverListed=true",
+    ],
+)
+def test_what_may_break_is_no_all_clear(audit, text):
+    answer = audit(text)
+    assert answer.status == 2 and "breaks" not in [row.verdict for row in answer]
+
+
+def test_a_note_that_requires_action_puts_a_working_flag_up_for_review(audit, build):
+    said = note("ACTION REQUIRED: Kubelet: `--steady` now takes seconds.", 70060)
+    graph = build(WORLD | {"more.md": release("v1.30.2", said)}).graph
+    assert only(audit("kubelet --steady", end="1.30", graph=graph), "flag")[::2] == (
+        "review",
+        [70060],
+    )
+    assert only(audit("kubelet --steady", end="v1.30.1", graph=graph), "flag") is None
+
+
+def test_a_replacement_that_is_gone_too_gives_way_to_its_own(audit, build):
+    said = note("Kubelet: removed the `--tap` flag. Use `--steady` instead.", 70060)
+    graph = build(WORLD | {"more.md": release("v1.31.0", said)}).graph
+    assert only(audit("kubelet --valve", graph=graph), "flag")[3] == "--steady"
+
+
+def test_a_removed_volume_type_is_not_also_a_deprecated_field(audit, build):
+    apis = json.loads(swagger({"v1 Pod": {"volumes": ""}}))
+    own = apis["definitions"]
+    own["io.k8s.api.core.v1.PodSpec"]["properties"]["volumes"] = {
+        "items": {"$ref": "#/definitions/io.k8s.api.core.v1.Volume"}
+    }
+    own["io.k8s.api.core.v1.Volume"] = {
+        "properties": {"cephfs": {"description": "Deprecated: old."}}
+    }
+    pages = {f"1.{minor}/swagger.json": json.dumps(apis) for minor in (29, 30, 31)}
+    removal = release("v1.31.0", note("The CephFS volume plugin was removed.", 70060))
+    graph = build(WORLD | pages | {"more.md": removal}).graph
+    pod = "apiVersion: v1\nkind: Pod\nspec:\n  volumes:\n  - {name: data, cephfs: {}}\n"
+    found = [
+        {(row.kind, row.verdict) for row in audit(pod, end=end, graph=graph) if "ceph" in row.name}
+        for end in ("1.30", "1.31")
+    ]
+    assert ("field", "deprecated") in found[0] and found[1] == {("volume", "breaks")}
