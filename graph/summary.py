@@ -1,5 +1,6 @@
 """What a build tells of itself."""
 
+import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator
@@ -45,7 +46,7 @@ class BuildSummary:
 
     def __str__(self) -> str:
         projects = [
-            f"{name}: " + (", ".join(f"{n:,} {what}" for what, n in own.items() if n) or "no notes")
+            f"{name}: " + (", ".join(_count(n, what) for what, n in own.items() if n) or "no notes")
             for name, own in self.projects.items()
         ]
         skipped = [f"Skipped {problem}" for problem in self.skipped]
@@ -66,6 +67,11 @@ class BuildSummary:
         if self.replaced:
             lines.append(replacement_in_words(self.replaced, self.gone))
         return "\n".join(lines)
+
+
+def _count(number: int, plural: str) -> str:
+    one = re.sub(r"s\b", "", re.sub(r"ies\b", "y", plural, count=1), count=1)
+    return counted(number, one, plural)
 
 
 def _first(lines: list[str], about_the_rest: str) -> list[str]:

@@ -392,6 +392,8 @@ def test_a_listed_fix_that_the_tag_lacks_leaves_the_cve_unknown(build, tmp_path)
     notes = STORY_NOTES.replace("The hatch is sealed.", "Fixed CVE-2030-1002.")
     graph = build(notes, git=story(tmp_path / "clone").save()).graph
     assert statuses(graph, ["v1.30.0", "v1.30.2"], "CVE-2030-1002") == "unknown fixed"
+    (row,) = (one for one in graph.cves("v1.30.0") if one.id == "CVE-2030-1002")
+    assert "but in git" in row.evidence
 
 
 def test_what_is_inferred_from_a_record_or_a_later_fix_is_marked(build):
