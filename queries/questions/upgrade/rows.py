@@ -61,6 +61,8 @@ class UpgradeRow(ChangeRow):
     affects: list[str]
     # True for a PR with no note.
     unlisted: bool
+    # For a loss, the revert that the target has.
+    reverted_by: int | None
 
 
 class Comparison:
@@ -139,6 +141,7 @@ class Comparison:
             cves=cves,
             evidence=evidence,
             certain=certain,
+            reverted_by=after.reverts[0].entry.pr if is_lost and after.reverts else None,
             affects=list(dict.fromkeys(map(_name, (*change.removes, *change.new_defaults)))),
         )
 

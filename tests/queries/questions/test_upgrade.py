@@ -160,3 +160,11 @@ def test_a_fix_beside_a_bump_is_not_superseded_and_an_empty_note_is_apart(build)
         ([70002], "Not in the target, with an empty note"),
     ]
     assert "1 lost." in answer.headline
+
+
+def test_a_loss_names_the_revert_that_causes_it(build):
+    notes = history(("v1.29.0", "Adds a whistle.", 69000), ("v1.30.0", "Reverts #69000.", 70000))
+    answer = build(notes).graph.upgrade("v1.29.0", "v1.30.0")
+    assert [row.reverted_by for row in answer if row.effect == "lost"] == [70000]
+    lost = [row.summary for row in answer.tables["plan"].rows if row.step == "Lost"]
+    assert lost == ["Reverted by #70000: Adds a whistle."]

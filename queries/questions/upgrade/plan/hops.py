@@ -9,7 +9,7 @@ from relgraph.graph.lexicon.audience import AUDIENCES
 from relgraph.graph.model.lifecycles import API
 from relgraph.graph.model.projects import KUBERNETES
 from relgraph.graph.model.versions import Line, Version, line_name, parse_line
-from relgraph.graph.support.text import counted, joined
+from relgraph.graph.support.text import capitalised, counted, joined
 from relgraph.queries.answers.answer import Table
 from relgraph.queries.evidence.problems import Problems
 from relgraph.queries.evidence.target import Targets
@@ -157,9 +157,10 @@ def _problems(
 def _losses(start: Version, lost: Sequence[UpgradeRow]) -> Iterator[PlanRow]:
     for row in lost[:_MOST_LOSSES]:
         line = notes.line_of(row, LOST)
-        yield (
-            replace(line, summary=f"Back in {row.back_in}: {line.summary}") if row.back_in else line
-        )
+        facts = [f"reverted by #{row.reverted_by}"] * bool(row.reverted_by)
+        facts += [f"back in {row.back_in}"] * bool(row.back_in)
+        lead = f"{capitalised(', '.join(facts))}: " if facts else ""
+        yield replace(line, summary=lead + line.summary)
     if rest := lost[_MOST_LOSSES:]:
         yield notes.folded(
             LOST, rest, f"{counted(len(rest), 'more change')} of {start}. --all lists them."
