@@ -39,7 +39,7 @@ def commands():
     lines = r"(?m)(?:^|\| |&& )relgraph ((?:'[^']*'|[^'#&\n])+)"
     found = [one for text in blocks("sh") for one in re.findall(lines, text)]
     found += [one for text in PAGES.values() for one in re.findall(r"`relgraph ([^`]+)`", text)]
-    return sorted({one.strip() for one in found})
+    return sorted({one.strip() for one in found} - {"COMMAND --help"})
 
 
 @pytest.mark.parametrize("command", commands())

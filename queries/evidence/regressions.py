@@ -36,13 +36,18 @@ def regressions_of(
 ) -> list[RegressionStatus]:
     """Those that came at or before the version. `fixed_in` is left open where it is affected."""
     verdicts = evidence.decide([fix.change for fix in fixes], version)
-    return [
-        RegressionStatus(
-            fix, origin, *_status(evidence, fix.change, verdict, version), verdict.is_disputed
-        )
-        for fix, verdict in ((fix, verdicts[fix.change]) for fix in fixes)
-        if (origin := _origin(evidence.timeline, fix, version, verdict.in_effect))
-    ]
+    each = (regression_status(evidence, fix, verdicts[fix.change], version) for fix in fixes)
+    return list(filter(None, each))
+
+
+def regression_status(
+    evidence: Evidence, fix: RegressionFix, verdict: Verdict, version: Version
+) -> RegressionStatus | None:
+    """`verdict` is on the fix, in that version."""
+    if not (origin := _origin(evidence.timeline, fix, version, verdict.in_effect)):
+        return None
+    status = _status(evidence, fix.change, verdict, version)
+    return RegressionStatus(fix, origin, *status, verdict.is_disputed)
 
 
 def _status(

@@ -1,5 +1,6 @@
 """Whether a version has a PR or a commit."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from relgraph.graph.model.projects import repository_in
@@ -7,17 +8,18 @@ from relgraph.graph.model.versions import Version
 from relgraph.queries.answers.answer import NOT_LISTED, Answer
 from relgraph.queries.answers.revert_story import note_old_format, steps_in
 from relgraph.queries.evidence.containment import Evidence, Verdict
-from relgraph.queries.evidence.regressions import regressions_of
+from relgraph.queries.evidence.cves.claim import AFFECTED
+from relgraph.queries.evidence.regressions import regression_status
 from relgraph.queries.questions.contains.answer import ContainsRow, contains_answer, for_all_patches
 from relgraph.queries.questions.contains.rows import change_row, loose_commit_row
 from relgraph.queries.store.changes import ENTRIES_OF_A_PR, Change, changes_of_pr
 from relgraph.queries.store.commits import FoundCommit, find_commit, typed_hash
 from relgraph.queries.store.filters import among
 from relgraph.queries.store.names import Entity, UnknownNameError, find_prs
-from relgraph.queries.store.regressions import load_regressions
+from relgraph.queries.store.regressions import RegressionFix, load_regressions
 from relgraph.queries.store.reverts import load_reverts
 from relgraph.queries.store.session import Session
-from relgraph.queries.store.tags import git_histories, version_of
+from relgraph.queries.store.tags import git_histories
 from relgraph.queries.store.timeline import Timeline
 from relgraph.queries.store.typed_versions import (
     TypedVersion,
@@ -33,28 +35,25 @@ class Asked(NamedTuple):
     pr: int | None
     changes: list[Change]
     commit: FoundCommit | None = None
+    # Those of the changes that fix a regression.
+    fixes: Sequence[RegressionFix] = ()
 
 
 def answer_for_change(
     session: Session, text: str, typed: TypedVersion, project: str | None, min_confidence: float
 ) -> Answer[ContainsRow]:
     asked = _find(session, text, typed, project)
-    answer = change_answer(session, asked, typed, min_confidence)
-    if answer.status == NOT_LISTED and session.format > 1:
-        _note_regression(session, asked, version_of(answer[0].version))
-    return answer
+    if own := [one.iri for one in asked.changes if one.fixes_regression]:
+        asked = asked._replace(fixes=load_regressions(session, asked.timeline.project, among(own)))
+    return change_answer(session, asked, typed, min_confidence)
 
 
-def _note_regression(session: Session, asked: Asked, version: Version) -> None:
-    """What `status` and `regressions` say of the same fix."""
-    project = asked.timeline.project
-    fixes = load_regressions(session, project, among([one.iri for one in asked.changes]))
-    for one in regressions_of(Evidence(session, project), fixes, version):
-        if one.is_affected and not one.is_disputed:
-            session.note(
-                f"{version} is affected by the regression that it fixes, which came with "
-                f"{one.origin.version}."
-            )
+def affected_since(
+    evidence: Evidence, fix: RegressionFix, verdict: Verdict, version: Version
+) -> Version | None:
+    """The release that brought the regression, if `regressions` says that the version has it."""
+    found = None if verdict.in_effect else regression_status(evidence, fix, verdict, version)
+    return found.origin.version if found and found.status == AFFECTED else None
 
 
 def change_answer(
@@ -74,7 +73,11 @@ def change_answer(
     _note_other_reverts(session, verdicts)
     note_old_format(session)
     steps = [step for verdict in verdicts.values() for step in steps_in(verdict)]
-    return contains_answer(session, rows, asked.label, typed.version, steps)
+    answer = contains_answer(session, rows, asked.label, typed.version, steps)
+    for fix in asked.fixes if answer.status == NOT_LISTED else ():
+        if since := affected_since(evidence, fix, verdicts[fix.change], version):
+            session.note(f"It fixes a regression from {since}, which affects this version.")
+    return answer
 
 
 def _rows(

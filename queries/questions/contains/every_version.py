@@ -13,10 +13,12 @@ from relgraph.queries.evidence.containment import Evidence, Verdict
 from relgraph.queries.evidence.cves.status import CveHistory
 from relgraph.queries.evidence.whole_line import depends_on_patch
 from relgraph.queries.questions.contains.answer import ContainsRow
-from relgraph.queries.questions.contains.change import Asked, change_answer
+from relgraph.queries.questions.contains.change import Asked, affected_since, change_answer
 from relgraph.queries.questions.contains.cve import cve_answer, cve_row
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.end_of_life import note_support
+from relgraph.queries.store.filters import NO_FILTERS
+from relgraph.queries.store.regressions import load_regressions
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.typed_versions import TypedVersion, patches_meant, require_version
 
@@ -55,6 +57,8 @@ class EveryVersion:
             *(self._choice(name) for name in lines if require_version(name).is_line_of(timeline)),
         ]
         self._groups: dict[Hashable, tuple[list[Choice], list[int]]] = {}
+        fixes = load_regressions(session, project, NO_FILTERS)
+        self._fixes = {fix.change: fix for fix in fixes}
 
     def _choice(self, name: str) -> Choice:
         session, typed = Session(self._session.backend), require_version(name)
@@ -63,11 +67,12 @@ class EveryVersion:
         return Choice(name, typed, typed.is_line_of(self.timeline), patches, session.notes)
 
     def of_pr(self, number: int, changes: list[Change]) -> Answers:
-        key = tuple(map(Evidence.all_that_decides, changes))
+        fixes = [self._fixes[one] for one in changes if one in self._fixes]
+        key = (*map(Evidence.all_that_decides, changes), *(tuple(fix.origins) for fix in fixes))
         if key not in self._groups:
             self._groups[key] = self._grouped(zip(*map(self._keys, changes), strict=True))
         examples, places = self._groups[key]
-        asked = Asked(f"#{number}", self.timeline, number, changes)
+        asked = Asked(f"#{number}", self.timeline, number, changes, fixes=fixes)
         ask = partial(self._said, lambda session, typed: change_answer(session, asked, typed))
         return Answers([*map(ask, examples)], places)
 
@@ -105,8 +110,8 @@ class EveryVersion:
         return examples, places
 
     def _keys(self, change: Change) -> Iterator[object]:
-        """For each choice, all that `change_row` takes from the version, but for its name."""
-        evidence = self._evidence
+        """For each choice, all that `change_answer` takes from the version, but for its name."""
+        evidence, fix = self._evidence, self._fixes.get(change)
         verdicts = evidence.decide_for_all(change)
         nearest = evidence.first_releases_with(change, verdicts)
         for choice in self.choices:
@@ -123,6 +128,7 @@ class EveryVersion:
                 nearest.get(version),
                 bool(change.only_in_older_lines(version)),
                 entry and entry.release and entry.release.line == version.line,
+                fix and affected_since(evidence, fix, verdict, version),
             )
 
 

@@ -158,7 +158,7 @@ def test_contains_says_that_a_version_has_the_regression_whose_fix_it_lacks(buil
     fix = ("v1.29.1", "Fixes a 1.29 regression in the pump.", 70000)
     graph = build(history("v1.28.0", "v1.29.0", fix)).graph
     said = [
-        any("is affected by the regression" in one for one in graph.contains(v, 70000).notes)
+        any("which affects this version" in one for one in graph.contains(v, 70000).notes)
         for v in ("v1.28.0", "v1.29.0", "v1.29.1")
     ]
     assert said == [False, True, False]
