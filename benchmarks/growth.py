@@ -22,6 +22,7 @@ RUNS = [
     "::\n\n ", "`a <",
     "1.1/", "\na (#1)", "The fix for ", "regression in 1.2 ", "default ", "is removed ",
     "a-b-c, ", "label a.kubernetes.io/b ", "scheduler plugins ", "locked ",
+    "\n<div note>", "\n<summary>Warning</summary>", "remove `a`, ",
 ]  # fmt: skip
 LAYOUTS = {
     "generated": HEAD + "- {} (#70001, @a)\n",

@@ -59,7 +59,7 @@ class Wordings(dict[str, TextFacts]):
         return TextFacts(
             named,
             self._finder.in_text(text),
-            removals_in(plain, self._gates),
+            removals_in(text, self._gates),
             changed_defaults_in(plain, self._gates),
             keps_in(text),
             self._known_as(cves_addressed(text)),

@@ -7,7 +7,7 @@ from relgraph.graph.lexicon.binaries import METRIC_PREFIXES
 from relgraph.graph.lexicon.clauses import CONDITIONAL, OPENING, clauses
 from relgraph.graph.lexicon.subjects import category_of, subjects_in
 from relgraph.graph.model.records import Subject
-from relgraph.graph.support.text import has_any
+from relgraph.graph.support.text import has_any, prose
 
 _HINTS = ("remov", "drop", "delet", "no longer", "replaced", "gone", "retire")
 _ACTIVE = re.compile(
@@ -70,6 +70,11 @@ _GIVES_UP = re.compile(
 _BARE_NAME = re.compile(
     r"(?:the )?[A-Z]?[a-z]{1,30}(?:\.?[A-Z][a-z0-9]{0,30}){1,12}(?:\.? ?\Z| ?[,(]| and )"
 )
+_A_RUNTIME = re.compile(
+    r"(?i)(?:python|pypy|node(?:\.?js)?|go|java|jdk|ruby|php|\.net|kubernetes) v?\d[\d.x]{0,9}"
+    r"(?:(?:,| and|, and) v?\d[\d.x]{0,9}){0,5}\W{0,2}"
+)
+_A_FILE = re.compile(r"\.(?:py|go|[jt]s|sh|md|txt|toml|cfg|ya?ml|json|lock)\Z")
 # What follows the verb: "… are removed: a, b".
 _LIST_AFTER = re.compile(r"(?i)\b(?:removed|dropped|no longer)\b[^:]{0,150}: (.+)")
 _NEXT_REMOVAL = re.compile(
@@ -85,15 +90,27 @@ _RUNTIME_OBJECT = re.compile(
 )
 
 
-def removals_in(plain: str, gates: Collection[str]) -> list[Subject]:
+def removals_in(text: str, gates: Collection[str]) -> list[Subject]:
     found: list[Subject] = []
-    for _, phrase in removal_phrases(plain):
+    for clause, phrase in removal_phrases(prose(text)):
         if _is_interface(phrase, gates):
             # A feature that one platform loses keeps its gate.
             is_partial = _ON_ONE_PLATFORM.search(phrase) and category_of(phrase) is None
             found += subjects_in(phrase, () if is_partial else gates)
+        elif _A_RUNTIME.fullmatch(phrase):
+            found += subjects_in(phrase, ())
+        # "Remove `x` from the logs" leaves x.
+        elif " from " not in clause:
+            found += [Subject("feature", name, True) for name in _names_in_code(phrase, text)]
     named = [subject for subject in found if " " not in subject.name]
     return list(dict.fromkeys(named or found))
+
+
+def _names_in_code(phrase: str, text: str) -> list[str]:
+    """If the phrase is nothing else: "Remove `spin` and `paint`"."""
+    names = re.split(r",? and |, ", re.sub(r"(?i)^(?:- )?(?:the )?", "", phrase).strip(" ."))
+    are_code = all(f"`{name}`" in text and not _A_FILE.search(name) for name in names)
+    return names if are_code else []
 
 
 def removal_phrases(plain: str) -> Iterator[tuple[str, str]]:

@@ -16,6 +16,8 @@ _FIELD = re.compile(r"^(\w{1,40}) ?[:=] ?[\"']?(.*?)[\"']?$", re.M)
 _UNSPACED_HEADING = re.compile(r"(#{2,6}(?=[^#\s])|#(?=\[?v?\d+\.\d))")
 _HTML_HEADING = re.compile(r"<h([1-6])[^<>]{0,200}>(.{1,400})</h\1>", re.I)
 _ANCHOR = re.compile(r"<a (?:name|id)=[^<>]{1,200}>(?:</a>)?", re.I)
+_SUMMARY = re.compile(r"(?i) {0,3}(?:<details[^<>]{0,40}> ?)?<summary>(.{1,200})</summary>")
+_TAG = re.compile(r"</?\w{1,10}>")
 _LABEL = re.compile(
     r"(?P<bold>\*\*|__)?[^\s*_-][^*_]{1,50}?(?::(?P=bold)|(?P=bold):?|:)|[A-Z ]{4,40}"
 )
@@ -45,6 +47,8 @@ def plain_markdown(source: Source) -> Plain:
     fences = fenced_lines(lines)
     code = {index for start, end in fences.items() for index in range(start, end + 1)}
     hidden = hide_comments(lines, code) if "<!--" in text else {}
+    if "<summary" in text:
+        _unfold_details(lines, code)
     under_label = False
     for index, line in enumerate(lines):
         is_markup = line and index not in code
@@ -60,6 +64,20 @@ def plain_markdown(source: Source) -> Plain:
     }
     fences = {start: end for start, end in fences.items() if lines[start]}
     return Plain(source._replace(text=text), fields, fences, addresses, hidden)
+
+
+def _unfold_details(lines: list[str], code: set[int]) -> None:
+    """A summary such as "Breaking changes" is a heading, as far as its `<details>` go."""
+    is_open = False
+    for index, line in enumerate(lines):
+        if index in code:
+            continue
+        if summary := _SUMMARY.fullmatch(line):
+            title = plain_title(_TAG.sub("", summary[1]))
+            if is_breaking(title) or kind_of(title):
+                lines[index], is_open = f"###### {title}", True
+        elif is_open and line.strip().lower() == "</details>":
+            lines[index], is_open = "###### Changelog", False
 
 
 def _labels_a_warning(lines: list[str], index: int) -> bool:

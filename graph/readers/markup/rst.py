@@ -9,7 +9,9 @@ from relgraph.graph.support.files import Source
 _UNDERLINE = re.compile(r"([-=~^*+#\"'`.])\1{2,}")
 _SIGN = re.compile(r"^\.\. (?:\w|_)|<http\S{1,300}>`_|:(?:issue|pr|gh|ref|class|func):`", re.M)
 _CODE = re.compile(r" *\.\. (?:code|code-block|sourcecode)::.*|(?! *\.\. ).*::")
-_DEPRECATED = re.compile(r" *\.\. deprecated:: ?(.*)")
+_VERSION_NOTE = re.compile(
+    r"(?i)( *)\.\. (?:version-?)?(added|changed|deprecated|removed):: ?(?:v?\d\S{0,20} ?)?(.*)"
+)
 _INLINE = (
     (re.compile(r"`([^`<>]{1,300}?)\s{1,40}<([^`<>\s]{1,500})>`__?"), r"[\1](\2)"),
     # Beside a PR, an issue is only mentioned.
@@ -17,6 +19,7 @@ _INLINE = (
     (re.compile(r":(?:issue|pr|pull|gh|ghpull|ghissue|github|bug):`#?(\d{1,9})`"), r"#\1"),
     (re.compile(r":(?:user|ghuser):`(?:[^`<]{0,80}<)?@?([\w-]{1,39})>?`"), r"@\1"),
     (re.compile(r":cve:`(?:CVE-)?([\d-]{6,14})`"), r"CVE-\1"),
+    (re.compile(r":ghsa:`(?:GHSA-)?([\w-]{14})`"), r"GHSA-\1"),
     (re.compile(r":pep:`(\d{1,5})`"), r"PEP \1"),
     (re.compile(r"(?<![\w`]):[\w:-]{1,30}:`~?([^`]{1,200})`"), r"`\1`"),
     (re.compile(r"`(#\d{1,9})`_"), r"\1"),
@@ -36,8 +39,8 @@ def as_markdown(text: str) -> str:
     index = 0
     while index < len(lines):
         line = lines[index]
-        if told := _DEPRECATED.fullmatch(line):
-            lines[index] = line[: _indent(line)] + f"Deprecated: {told[1]}".rstrip()
+        if told := _VERSION_NOTE.fullmatch(line):
+            lines[index] = f"{told[1]}- {told[2].capitalize()}: {told[3]}".rstrip()
         elif rewrite_box(lines, index):
             pass
         elif _CODE.fullmatch(line):

@@ -39,12 +39,17 @@ _COUNTED = (
 )
 _DONE = (
     r"(?: (?:were|was|have|has|been|fixed|closed|merged|added|changed|resolved|made|contributed"
-    r"|in total|(?:in|to) this (?:release|version)|since (?:the )?(?:last release|v?[\d.]+))){0,4}"
+    r"|landed|in total|(?:in|to|into|for) (?:this (?:release|version)|main|master)"
+    r"|since (?:(?:the )?(?:this|last|previous) release|v?[\d.]+))){0,4}"
 )
-_A_COUNT = rf"(?:\d[\d,]* {_COUNTED}{_DONE}|{_COUNTED}{_DONE}:? \d[\d,]*)"
+_A_COUNT = (
+    rf"(?:(?:over |about |more than )?\d[\d,]*\+? {_COUNTED}{_DONE}|{_COUNTED}{_DONE}:? \d[\d,]*)"
+)
 _TOTALS = re.compile(
-    rf"(?i)(?:total(?: number of)?:? |number of |this release (?:has|includes|contains) )?"
-    rf"{_A_COUNT}(?:(?:,|, and| and| by| from|) {_A_COUNT}){{0,6}}[.!]?"
+    r"(?i)(?:(?:this release (?:has|includes|contains|consists of)|(?:we )?(?:fixed|closed|merged)"
+    r"|(?:many )?thanks?(?: you)? to(?: all| our| the){0,3}|in total,|number of) )?"
+    r"(?:(?:a )?total(?: number)?(?: of|:)? )?"
+    rf"{_A_COUNT}(?:(?:,|, and| and| by| from| across| in|) {_A_COUNT}){{0,6}}[.!]?"
 )
 _NOTHING_CHANGED = re.compile(
     r"(?i)(?:\bno|n't any) (?:[\w-]+ ){0,2}changes?\b|\bnothing (?:has )?changed|\b(?:identical to"

@@ -1,5 +1,7 @@
 """What people write around their lists: warnings, parents, paragraphs, totals and labels."""
 
+import re
+
 import pytest
 from support import Built
 
@@ -29,6 +31,12 @@ def gained(build, body, name="CHANGELOG.md", heading="## 2.0.0"):
         "Breaking with the past, we ask you to set the fuse first.",
         '!!! warning "Fuses"\n\n    Set the fuse first.',
         ":::danger\nSet the fuse first.\n:::",
+        '{% hint style="warning" %}\nSet the fuse first.\n{% endhint %}',
+        '{{% alert title="Warning" color="warning" %}}\nSet the fuse first.\n{{% /alert %}}',
+        '<div class="alert alert-danger">\nSet the fuse first.</div>',
+        "<Warning>Set the fuse first.</Warning>",
+        "<details><summary>Warning</summary>\nSet the fuse first.\n</details>",
+        "<details>\n<summary><b>Breaking changes</b></summary>\n\n- Set the fuse first.\n\n</details>",
         "### Upgrade notes\n\nSet the fuse first.\n\n### Added",
         "- **Important**: Set the fuse first.",
     ],
@@ -36,11 +44,11 @@ def gained(build, body, name="CHANGELOG.md", heading="## 2.0.0"):
 def test_a_warning_is_a_required_action_and_the_list_after_it_is_not(build, warning):
     rows = {row.action_required: row.text for row in gained(build, warning + LIST)}
     assert rows[False] == "Adds a dial" and "the fuse first" in rows[True]
-    assert ">" not in rows[True] and "[!" not in rows[True]
+    assert not re.search(r"[<>{}]|\[!", rows[True])
 
 
 def test_an_admonition_in_restructuredtext(build):
-    text = "2.0.0\n=====\n\n.. warning::\n\n   Set the fuse first.\n\n   And ``plug``.\n\n* Adds a dial\n\n1.0.0\n=====\n\n* First\n"
+    text = "2.0.0\n=====\n\n.. warning::\n   :class: wide\n\n   Set the fuse first.\n\n   And ``plug``.\n\n* Adds a dial\n\n1.0.0\n=====\n\n* First\n"
     answer = build({"NEWS.rst": text}, "acme/kiln").graph.upgrade("1.0.0", "2.0.0")
     assert [row.text for row in answer if row.action_required] == [
         "Warning: Set the fuse first.\n\nAnd `plug`."
@@ -139,7 +147,7 @@ def test_a_heading_that_gathers_a_lines_patches_is_no_release(build):
 
 @pytest.mark.parametrize(
     "total",
-    ["- 12 bugs fixed 🐛", "- Issues closed: **2**", "- Contributors in this release: **1**", "- 3 breaking changes :warning:", "- 1,204 commits from 31 contributors", "- Total pull requests merged: 9"],
+    ["- 12 bugs fixed 🐛", "- Issues closed: **2**", "- Contributors in this release: **1**", "- 3 breaking changes :warning:", "- 1,204 commits from 31 contributors", "- Total pull requests merged: 9", "- Fixed 12 bugs", "- 130 commits to main since the last release", "- A total of 12 people contributed to this release.", "- Thanks to all 14 contributors!", "- Over 200 commits across 40 files"],
 )  # fmt: skip
 def test_a_total_is_no_note(build, total):
     texts = [row.text for row in gained(build, f"{total}\n- 3 files are now kept{LIST}")]
@@ -263,3 +271,43 @@ def test_a_cve_that_the_start_may_have_too_is_not_called_new(build):
     lines = "".join(f"## 1.{n}.0\n\n- Paints door {n} (#1{n})\n\n" for n in (2, 1, 0))
     graph = build(f"## 1.3.0\n\n- Fixes CVE-2030-1001 (#5)\n\n{lines}", "acme/kiln").graph
     assert "has 1 CVE that you may have now too" in graph.upgrade("1.0.0", "1.2.0").headline
+
+
+def test_sphinx_notes_on_versions_and_its_advisories(build):
+    body = """.. versionremoved:: 2.0
+   The ``spin`` call.
+
+.. deprecated:: 2.0
+
+   Use ``bake``.
+
+.. versionchanged:: 2.0 ``fire`` gives a list.
+
+* Fixes the lock. :ghsa:`2222-3333-4444`
+"""
+    text = f"2.0.0\n=====\n\n{body}\n1.0.0\n=====\n\n* First\n"
+    graph = build({"NEWS.rst": text}, "acme/kiln").graph
+    assert {" ".join(row.text.split()): row.kinds for row in graph.upgrade("1.0.0", "2.0.0")} == {
+        "Removed: The `spin` call.": ["removal"],
+        "Deprecated: Use `bake`.": ["deprecation"],
+        "Changed: `fire` gives a list.": [],
+        "Fixes the lock. GHSA-2222-3333-4444": [],
+    }
+    assert [row.id for row in graph.cves("1.0.0")] == ["GHSA-2222-3333-4444"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_removal"),
+    [
+        ("Remove `spin`.", True),
+        ("Remove old code.\n  - `spin` and `paint` are removed.", True),
+        ("Drop Python 3.8 and 3.9.", True),
+        ("Remove spin.", False),
+        ("Remove `spin` from the logs.", False),
+        ("Remove `setup.py`.", False),
+        ("Remove `spin` dependency", False),
+    ],
+)
+def test_a_name_in_code_or_a_runtime_can_be_removed(build, text, is_removal):
+    (row,) = gained(build, f"- {text}")
+    assert ("removal" in row.kinds) == is_removal
