@@ -35,7 +35,7 @@ _FOR_WORKLOADS = re.compile(
 )
 _SETTING = re.compile(
     r"(?i)--\w|\bflags?\b|\bconfig(?:uration)?\b|\bplugins?\b|\betcd\b|\bauthenticator|\boidc\b"
-    r"|\bwatch cache"
+    r"|\bwatch cache|\b(?:CLI|command.line) (?:option|argument)"
 )
 _PROVIDER = re.compile(r"(?i)\bcloud[ -]provider|\betcd\b")
 _NODE_WORD = re.compile(r"(?i)\bkubelet|\bkube-?proxy|\bcontainerd?\b|\bCRI\b")

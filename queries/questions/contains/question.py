@@ -3,6 +3,7 @@
 import re
 from typing import Annotated
 
+from relgraph.graph.support.errors import RelgraphError
 from relgraph.queries.answers.answer import Answer
 from relgraph.queries.answers.declaration import question
 from relgraph.queries.questions.contains.answer import ContainsRow
@@ -13,6 +14,8 @@ from relgraph.queries.store.filters import MinConfidence, ProjectName, check_con
 from relgraph.queries.store.names import VULNERABILITY
 from relgraph.queries.store.session import Session
 from relgraph.queries.store.typed_versions import require_version
+
+_DOTTED = re.compile(r"(?i) *v?\d+\.\d")
 
 
 @question(
@@ -39,6 +42,8 @@ def contains(
     ('not listed', 'v1.29.7')
     """
     check_confidence(min_confidence)
+    if _DOTTED.match(str(pr)) and not _DOTTED.match(str(version)):
+        raise RelgraphError("The version comes first, and then the PR or CVE.")
     typed = require_version(version)
     if re.match(f"cve|{VULNERABILITY}", str(pr).strip(), re.I):
         from relgraph.queries.questions.contains.cve import answer_for_cve

@@ -1,6 +1,8 @@
 import pytest
 from support import note, release
 
+import relgraph
+
 
 @pytest.mark.parametrize(
     ("version", "status", "note_part"),
@@ -54,3 +56,9 @@ def test_a_release_known_in_part_cannot_show_that_a_fix_is_missing(build):
     assert build(files).graph.contains("v1.30.1", 70000).status == 1
     files["b.md"] = files["b.md"].rstrip()[:-20]
     assert build(files).graph.contains("v1.30.1", 70000).status == 2
+
+
+@pytest.mark.parametrize("fix", ["125767", "CVE-2024-5321"])
+def test_swapped_arguments_are_named(sample, fix):
+    with pytest.raises(relgraph.RelgraphError, match="version comes first"):
+        sample.graph.contains(fix, "v1.29.7")
