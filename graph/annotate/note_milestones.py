@@ -64,7 +64,8 @@ _ONE_PART = re.compile(
 _OF_AN_END = re.compile(
     r"(?i)(?<![\w-])(?:remov|dropp?|delet|no longer|lock|retir|gone|unsupported|not supported|no.op"
     r"|(?<!had )no effect|disallow|eliminat|has ended|discontinu|withdraw|obsolet"
-    r"|fails? (?:to|at) start|not start)"
+    r"|fails? (?:to|at) start|(?:not|refuses? to) start|now an error"
+    r"|now only (?:support|accept|allow))"
 )
 _NO_END_NOW = re.compile(
     r"(?i)^\W*(?:[\w-]+: )?(?:fix|add|introduc|revert)"

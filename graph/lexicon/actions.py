@@ -77,7 +77,7 @@ _ADDS = re.compile(
 
 class Action(NamedTuple):
     step: str
-    # The first of the note's clauses that say so.
+    # The first of the note's clauses that says so.
     clause: str
 
 
@@ -86,4 +86,4 @@ def action_in(plain: str) -> Action | None:
     # What is new can refuse things and have an opt-out without changing anything that is there.
     steps = [TO_DO] if _ADDS.match(plain) else list(_PATTERNS)
     found = [(step, one) for one in telling for step in steps if _PATTERNS[step].search(one)]
-    return Action(min((step for step, _ in found), key=steps.index), found[0][1]) if found else None
+    return Action(*min(found, key=lambda one: steps.index(one[0]))) if found else None

@@ -57,7 +57,11 @@ class KnownApis:
         for key in set(_GROUP_VERSION.findall(plain)) if "/v" in plain else ():
             spelt = set(re.findall(r"\w+", plain.lower()))
             every = self._by_version.get(key, [])
-            own = [api for api in every if spelt & {api.kind.lower(), api.resource}]
+            own = [
+                api
+                for api in every
+                if spelt & {api.kind.lower(), f"{api.kind.lower()}list", api.resource}
+            ]
             found.update(map(str, own or every))
         return found
 

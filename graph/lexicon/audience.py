@@ -22,7 +22,7 @@ _GO_CODE = re.compile(
     r"(?i:\bplugin (?:developers|authors)|\b(?:custom|external|out-of-tree) (?:\w+ )?plugins?"
     r"|\b(?:struct|fake client|clientsets?|staging|downstream|fixture|signatures?)\b"
     r"|\bgo (?:client|api|module|package|type)s?\b)|\bk8s\.io/[a-z]"
-    r"|\b[A-Z][a-z]+[A-Z]\w+\.[A-Z]\w+\b(?<!Spec)|\w\(\)"
+    r"|\b[A-Z][a-z]+[A-Z]\w+\.[A-Z]\w+\b(?<!Spec)(?! field)|\w\(\)"
 )
 _OPTS_OUT = re.compile(
     r"(?i)\b(?:previous|original) behaviou?r|\bregression\b|\bopt\w*[ -](?:out|back)\b"
@@ -32,6 +32,7 @@ _ALPHA = re.compile(r"(?i)\balpha\b(?! (?:version|to beta))|v\d+alpha\d")
 _OPENS_WITH_KUBEADM = re.compile(r"(?i).{0,40}\bkubeadm\b")
 _FOR_WORKLOADS = re.compile(
     r"(?i)\bvolume (?:plugin|type)|\bno longer served|\bpod api\b|\bkubectl\b"
+    r"|\badmission (?:plugin|controller)\b.*\bmigrate\b"
 )
 _SETTING = re.compile(
     r"(?i)--\w|\bflags?\b|\bconfig(?:uration)?\b|\bplugins?\b|\betcd\b|\bauthenticator|\boidc\b"

@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 
 # It starts with what it looks for, and looks back only then, which is five times faster.
-_BOUNDARY = re.compile(r"[.;!](?:(?<=[^\s.]{2}[.;!])(?<!e\.g.)(?<!i\.e.) (?=\S)|(?<=\d\.) )| - ")
+_BOUNDARY = re.compile(
+    r"[.;!](?:(?<=[^\s.]{2}[.;!])(?<!e\.g.)(?<!i\.e.) (?=[^\s)])|(?<=\d\.) )| - "
+)
 _LONGEST = 600
 
 # What may stand before the verb that opens a clause: "Kubeadm: ", "[cleanup] ", "This PR also ".

@@ -17,10 +17,11 @@ _OFF = re.compile(
     rf"|\b(?:must|needs? to|have to|should) (?:also )?{_SWITCH_ON}\b"
     rf"|\b{_SWITCH_ON} .{{1,90}} to (?:mitigate|be (?:protected|safe)"
     rf"|(?:enable|get|activate|use|turn(?: on)?) (?:the )?{_FIX})"
-    rf"|\bto (?:mitigate|be protected).{{0,60}}, {_SWITCH_ON}\b"
+    rf"|\bto (?:mitigate|be protected|protect|guard|defend|avoid|prevent).{{0,60}}, {_SWITCH_ON}\b"
     r"|\b(?:behind|requires (?:setting|enabling)) .{0,70}(?:\b(?:gate|flag|option|setting)\b|--\w)"
     r"|\bonly (?:takes effect|applies|works|active|effective) (?:if|when|with)\b"
-    r"|\bCVE-[\d-]+ (?:only )?(?:if|when) \S+ is (?:enabled|set|on)\b"
+    r"|\bCVE-[\d-]+ (?:is (?:only )?(?:fixed|addressed|mitigated) )?(?:only )?(?:if|when|once) "
+    r"\S+ is (?:enabled|set|on)\b"
     r"|\badd\w* .{1,50}\b(?:flag|option|setting|gate) to mitigate\b"
 )
 # The fix is on, or the fix is that something else is off.

@@ -42,6 +42,7 @@ _VOLUME_OFF = re.compile(
 _VALUE = re.compile(
     r"(?<![\w-])(--[a-z][\w-]{1,80}=(?!true|false)[A-Za-z][\w-]{1,40})"
     rf"|(?:[\"']([a-z]{{3,30}})[\"']|({_NAME})) (?:\w+ )?(?:mode|value)\b"
+    r"|\b(iptables|ipvs|nftables|kernelspace|userspace) (?:proxy )?(?:mode|backend)\W*$"
 )
 
 
@@ -74,7 +75,9 @@ def _things(plain: str, phrase: str) -> Iterator[Thing]:
     if has("cloud.?providers?"):
         yield from (Thing(PROVIDER, name) for name, words in PROVIDERS.items() if has(words))
     if has("volumes?|storage|in.?tree") and has("plug-?ins?|drivers?|types?|volume provider"):
-        yield from (Thing(VOLUME, name) for name, one in VOLUMES.items() if has(one.words))
+        yield from (
+            Thing(VOLUME, name) for name, one in VOLUMES.items() if has(f"{one.words}|{name}")
+        )
     elif has("auth (?:plugin|provider)s?"):
         yield from (
             Thing(PLUGIN, name, "kubectl") for name in ("azure", "gcp", "openstack") if has(name)

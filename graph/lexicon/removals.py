@@ -59,7 +59,7 @@ _NOT_AN_INTERFACE = re.compile(
     r"(?i)(?<![\w-])(?:logs?|logging|warnings?|messages?|errors?|validations?|checks?|limitations?|restrictions?|requirements?|need|dependency|dependencies"
     r"|usages?|uses? of|duplicated?|redundant|unnecessary|race|bug|leak|calls?|references?"
     r"|mentions?|tests?|fixtures?|deprecation|stale|rules?|permissions?|code|typo|spaces?|fallback"
-    r"|lock|marker|stability)(?![\w-])"
+    r"|lock|marker|stability|(?:limit|bound|cap|default(?: value)?)s? (?:of|on|for))(?![\w-])"
 )
 _GIVES_UP = re.compile(
     r"(?i)\b(?:support|ability to|deprecated|alpha|in-tree|features?|interface|enum|methods?"

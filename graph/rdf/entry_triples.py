@@ -40,6 +40,7 @@ class EntryWriter:
         self.pr, self.change_iri = cache(self._pr), cache(self._change_iri)
         self.component, self.sig = cache(self._component), cache(self._sig)
         self._labels: dict[Change, list[str]] = {}
+        self._go_moves: dict[tuple[object, str], int] = {}
 
     def write(self) -> None:
         for change, about in self.annotated.changes.items():
@@ -189,7 +190,7 @@ class EntryWriter:
             self.writer.add(entry, regressionSince=since, condition=regression.condition)
         if named.go_version:
             self.writer.once(
-                iri("dependency", self.project, note.release or "unknown", GO + named.go_version),
+                self._go_move(note, named.go_version),
                 "DependencyChange",
                 project=self.home,
                 release=note.release and release_iri(self.project, note.release),
@@ -200,6 +201,12 @@ class EntryWriter:
                 sourceFile=note.file,
                 sourceLine=note.line,
             )
+
+    def _go_move(self, note: Note, version: str) -> Iri:
+        """A release can go back to a version that it had moved to before."""
+        release, pr = note.release or "unknown", min(note.prs, default=None)
+        is_again = pr and self._go_moves.setdefault((release, version), pr) != pr
+        return iri("dependency", self.project, release, GO + version + f"-{pr}" * bool(is_again))
 
     def _stage(self, gate: str, stage: str) -> Iri:
         return self.writer.once(

@@ -19,7 +19,7 @@ from relgraph.queries.audit.inputs.files import (
     read_files,
     with_missing_files,
 )
-from relgraph.queries.audit.inputs.uses import CHECKED, UNREAD, VERSION, Use
+from relgraph.queries.audit.inputs.uses import AS_SERVED, CHECKED, UNREAD, VERSION, Use
 from relgraph.queries.audit.rows import (
     NOTHING,
     AuditRow,
@@ -97,6 +97,11 @@ def audit(
         f"Nothing to check in {_some(idle)}." if idle else "",
     ]
     _note_notes(judge.context)
+    if served := sum(use.role == AS_SERVED for file in files for use in file.uses):
+        session.note(
+            f"For {counted(served, 'object')}, the dump has only the API version that the server "
+            "gave. `kubectl get --show-managed-fields` also has the one that each writer uses."
+        )
     note_support(session, KUBERNETES, end)
     is_complete = bool(tally.checked) and not (unread or lacking)
     status = (

@@ -66,6 +66,7 @@ def highlights_of(
         items.sort(
             key=lambda one: (
                 not one.kep,
+                all(map(_is_about_a_gate, one.changes)) and not one.lead,
                 -len(one.changes),
                 -sum(len(c.backported_to) for c in one.changes),
             )
@@ -96,6 +97,11 @@ def highlights_of(
         for sort, items in chosen.items()
         for item in items
     ]
+
+
+def _is_about_a_gate(change: Change) -> bool:
+    """Few users have set a gate that goes, or will set one that comes."""
+    return bool(re.search(r"(?i)\bfeature[ -]gate", change.text[:_LONGEST]))
 
 
 def _of_keps(

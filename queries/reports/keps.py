@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from relgraph.graph.model.lifecycles import ALPHA, NOTES, STAGES
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.graph.rdf.vocabulary import Iri, local_name
-from relgraph.queries.reports.features import Features, says_stage
+from relgraph.queries.reports.features import NEW, Features, says_stage, sort_of
 from relgraph.queries.reports.figures import KepStep
 from relgraph.queries.reports.periods import Period
 from relgraph.queries.reports.subject import Subject
@@ -65,6 +65,8 @@ def _of_files(
                 noted = (one for one in features.changes_of(kep) if one.main_line == step.line)
                 is_sure = not step.remark or any(says_stage(one.text, stage) for one in noted)
                 line = step.line
+                if stage == ALPHA and not is_sure and (came := _first_code(features, kep, line)):
+                    line, is_sure = came, True
             else:
                 is_sure = True
             telling = [
@@ -76,6 +78,12 @@ def _of_files(
                 continue
             if line and line in lines and not _came_later(subject, period, facts.gates, line):
                 yield KepStep(local_name(kep), facts.title, stage, line_name(line), is_sure)
+
+
+def _first_code(features: Features, kep: Iri, planned: Line) -> Line | None:
+    """A note that links the KEP and adds a feature shows its alpha, even if it does not say so."""
+    lines = (one.main_line for one in features.changes_of(kep) if sort_of(one) == NEW)
+    return min((line for line in lines if line and line >= planned), default=None)
 
 
 def _came_later(subject: Subject, period: Period, gates: list[Iri], line: Line) -> bool:

@@ -6,12 +6,16 @@ from datetime import date, timedelta
 from relgraph.graph.model.versions import Version, line_name
 from relgraph.graph.rdf.vocabulary import Iri, project_of, release_iri
 from relgraph.graph.support.errors import RelgraphError
+from relgraph.graph.support.text import counted
 from relgraph.queries.reports.coverage import lack_in_days, lack_in_lines
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.matching import changes_in
 from relgraph.queries.store.ranges import ReleaseRange, release_range
 from relgraph.queries.store.session import Session
+from relgraph.queries.store.tags import version_of
 from relgraph.queries.store.timeline import Timeline, timeline_of
+
+_UNLIKE = 1.5
 
 
 @dataclass(eq=False)
@@ -42,19 +46,34 @@ class Period:
 def find_period(
     session: Session, since: str | None, until: str | None, year: int | None, project: str | None
 ) -> Period:
-    """It has a previous period only if the graph has both whole."""
+    """It has a previous period only if the graph has both whole, and they are alike."""
     period = _asked(session, since, until, year, project)
     before = period.previous
+    other = before and "the period " * before.name.startswith("from") + before.name
     if period.lack:
-        ending = f" So it is not compared with {before.name}." if before else ""
+        ending = f" So it is not compared with {other}." if before else ""
         session.note(f"The period is covered only in part: {period.lack}.{ending}")
     elif before and before.lack:
         session.note(
-            f"It is not compared with {before.name}, which is covered only in part: {before.lack}."
+            f"It is not compared with {other}, which is covered only in part: {before.lack}."
         )
-    if period.lack or (before and before.lack):
-        period.previous = None
+    elif before and (unlike := _why_unlike(period, before)):
+        session.note(f"It is not compared with {other}, {unlike}.")
+    else:
+        return period
+    period.previous = None
     return period
+
+
+def _why_unlike(period: Period, before: Period) -> str | None:
+    """Most changes come with a minor release, and a few months can have one more by chance."""
+    now, then = (
+        sum(one.on_main and not one.prerelease for one in map(version_of, own.releases or ()))
+        for own in (period, before)
+    )
+    if period.year or now == then or max(now, then) < _UNLIKE * min(now, then):
+        return None
+    return f"which has {counted(then, 'minor release')} against {now}"
 
 
 def _asked(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from relgraph.graph.model.projects import GO
 from relgraph.graph.model.versions import Version, loose_order
-from relgraph.graph.rdf.vocabulary import Iri, local_name, project_of
+from relgraph.graph.rdf.vocabulary import Iri, local_name, number_of, project_of
 from relgraph.queries.store.changes import Change
 from relgraph.queries.store.query import Query
 from relgraph.queries.store.session import Session
@@ -20,7 +20,7 @@ _DEPENDENCIES = Query[tuple[Iri, str, str | None, str | None, Iri | None, Iri | 
 )
 _MODULE_STEPS = Query[tuple[Iri, str | None, str | None]]("module_steps")
 _MODULE_VERSIONS = Query[tuple[Iri, str]]("module_versions")
-_BUMPS = Query[tuple[Iri, str]]("bumps")
+_BUMPS = Query[tuple[Iri, str, Iri | None]]("bumps")
 
 
 class _Step(NamedTuple):
@@ -29,6 +29,12 @@ class _Step(NamedTuple):
     new: str | None
     old_release: Iri | None = None
     new_release: Iri | None = None
+
+
+class _Move(NamedTuple):
+    release: Version
+    number: str
+    pr: int
 
 
 class UpgradeCommand(str):
@@ -123,36 +129,36 @@ class Bumps:
         self.highest, self.latest = map(lru_cache(2**12), (self._highest, self._latest))
         self.moves, self._highest_first = map(lru_cache(2**12), (self._load, self._ranked))
 
-    def _load(self, subject: str) -> list[tuple[Version, str]]:
+    def _load(self, subject: str) -> list[_Move]:
         rows = self._session.run(_BUMPS, subject=[subject])
-        rows += self._session.run(_MODULE_VERSIONS, name=[subject]) if rows else []
+        listed = self._session.run(_MODULE_VERSIONS, name=[subject]) if rows else []
         # A commit hash has no order.
         return [
-            (version_of(release), number)
-            for release, number in rows
+            _Move(version_of(release), number, number_of(pr) if pr else 0)
+            for release, number, pr in (*rows, *((*row, None) for row in listed))
             if project_of(release) == self._timeline.project and "." in number
         ]
 
     def _highest(self, subject: str, version: Version) -> str | None:
         contained = (
             number
-            for release, number in self._highest_first(subject)
+            for release, number, _ in self._highest_first(subject)
             if release <= version and self._timeline.contains(version, release)
         )
         return next(contained, None)
 
-    def _ranked(self, subject: str) -> list[tuple[Version, str]]:
-        moves = sorted(self.moves(subject), key=lambda move: move[1])
-        return sorted(moves, key=lambda move: loose_order(move[1]), reverse=True)
+    def _ranked(self, subject: str) -> list[_Move]:
+        moves = sorted(self.moves(subject), key=lambda move: move.number)
+        return sorted(moves, key=lambda move: loose_order(move.number), reverse=True)
 
     def _latest(self, subject: str, version: Version) -> str | None:
-        """Lower than the highest where a later release went back."""
-        contained = [one for one in self.moves(subject) if self._timeline.contains(version, one[0])]
-        return (
-            max(sorted(contained), key=lambda move: (move[0], loose_order(move[1])))[1]
-            if contained
-            else None
+        """Lower than the highest where a later release, or a later PR of one, went back."""
+        contained = (
+            (one.release, one.pr, loose_order(one.number), one.number)
+            for one in self.moves(subject)
+            if self._timeline.contains(version, one.release)
         )
+        return last[-1] if (last := max(contained, default=None)) else None
 
     def supersedes(self, version: Version, change: Change) -> bool:
         """Whether the version has what the change bumps, at the same number or a higher one."""
@@ -193,7 +199,7 @@ def _version_by_steps(
 def moves_of(session: Session, timeline: Timeline, module: str) -> list[Version]:
     """The releases that change its version."""
     if module == GO:
-        return [release for release, _ in bumps_of(session, timeline).moves(GO)]
+        return [one.release for one in bumps_of(session, timeline).moves(GO)]
     return [step.release for step in _steps_of(session, timeline, module)]
 
 

@@ -50,7 +50,13 @@ def module_history(session: Session, module: Iri) -> list[ModuleChange]:
     ]
     return sorted(
         found,
-        key=lambda one: (one.project, one.release or (), loose_order(one.new or ""), str(one[:])),
+        key=lambda one: (
+            one.project,
+            one.release or (),
+            one.pr or 0,
+            loose_order(one.new or ""),
+            str(one),
+        ),
     )
 
 

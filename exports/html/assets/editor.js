@@ -44,8 +44,9 @@ function useAce() {
         ...known.terms.map(([value, meta, docText]) => ({ value, meta, docText })),
         ...[...variables, ...known.keywords].map((value) => ({ value })),
       ];
-      // Where rg:Change is typed, rg:change is no offer.
-      const spelled = terms.has(typed) ? (text) => text : (text) => text.toLowerCase();
+      // Where rg:Cha is typed, rg:change is no offer. Case counts as long as something fits.
+      const isExact = options.some(({ value }) => value.startsWith(typed));
+      const spelled = isExact ? (text) => text : (text) => text.toLowerCase();
       give(null, options.filter(({ value }) => spelled(value).startsWith(spelled(typed))));
     },
   };
@@ -57,7 +58,9 @@ function useAce() {
     const line = editor.session.getLine(row);
     const typed = line.slice(0, column).match(/(?<![\w:])rg:\w*$/)?.[0];
     if (typed && (terms.has(typed) || /^\w/.test(line.slice(column)))) editor.completer?.detach();
-    else if (typed && command.name === "insertstring" && !editor.completer?.activated) {
+    // Left to itself, Ace narrows an open list without regard to case.
+    else if (typed && editor.completer?.activated) editor.completer.updateCompletions(false);
+    else if (typed && command.name === "insertstring") {
       const popup = ace.require("ace/autocomplete").Autocomplete.for(editor);
       popup.autoInsert = false;
       popup.showPopup(editor);

@@ -16,6 +16,9 @@ from relgraph.graph.model.lifecycles import (
 )
 from relgraph.graph.model.versions import line_name
 
+# A deprecated flag is kept for about a year, and can then go with no note.
+_LINES_KEPT = 3
+
 
 def phase(sources: Sources) -> Phase:
     removal, listed = sources.last(REMOVED), sources.in_reference(FLAG_PAGE)
@@ -45,6 +48,7 @@ def _unlisted(sources: Sources, dropped: Milestone | None) -> Phase:
         and not shown
         and sources.thing.component != "kubelet"
         and not sources.last(REMOVED, RENAMED)
+        and sources.line[1] - told.line[1] <= _LINES_KEPT
     ):
         return uncertain(DEPRECATED, "Deprecated and hidden, and no note removes it", told, dropped)
     words = "Not in the reference: it is removed, or hidden and still works"

@@ -60,7 +60,9 @@ def own_refs(repository: Repository, project: Project) -> Refs:
             f"has no branch from a remote that is {project.name}, so only its tags are read. "
             "Add that remote if need be, and run `git fetch` on it."
         )
-        return Refs([], tags, [warning])
+        # A fork can have tags of its own, which the project's notes do not know.
+        noted = {name: one for name, one in tags.items() if parse_release(name) in project.releases}
+        return Refs([], noted or tags, [warning])
     others = {
         ref: commit
         for ref, commit in branches.items()

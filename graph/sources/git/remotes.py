@@ -8,9 +8,11 @@ from relgraph.graph.sources.git.program import Repository
 from relgraph.graph.sources.inputs import PROJECT_PATTERN
 from relgraph.graph.support.errors import RelgraphError
 
-# An ssh alias for a second account is often `github.com-work`.
+# An ssh alias for a second account is often `github.com-work` or `github-work`.
 _GITHUB = re.compile(
-    rf"github\.com(?:-[\w-]+)?(?::\d+)?[:/]({PROJECT_PATTERN}?)(?:\.git)?/?\Z", re.I | re.A
+    rf"(?:github\.com(?:-[\w-]+)?(?::\d+)?[:/]|(?<![\w./-])(?:github|gh)(?:[-_][\w-]+)?:)"
+    rf"({PROJECT_PATTERN}?)(?:\.git)?/?\Z",
+    re.I | re.A,
 )
 
 

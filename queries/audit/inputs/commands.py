@@ -18,6 +18,8 @@ _OPTION = re.compile(r"-.*|\d\S*|\w+=.*", re.S)
 _ENGINES = ("docker", "podman", "nerdctl")
 _IMAGE = re.compile(rf"(?:^|/)({'|'.join(BINARIES)})(?:-(?:amd|arm)\d*)?(?:[:@][^/]*)?$")
 _FLAG = re.compile(r"--([A-Za-z][\w.-]*)(?:[= ](.*))?", re.S)
+# The next word is its value, even if that begins with dashes.
+_TAKES_A_SECRET = re.compile(r"--[\w-]{0,80}(?:password|token|secret)")
 # How EKS's and k3s' own commands pass flags on.
 _PASSED_ON = re.compile(r"--(kube[a-z-]{1,30}?)-(?:extra-args|arg)(?:=(.*))?", re.S)
 # What `ps`, `pgrep` and `systemctl status` print just before a command: a time or a process id.
@@ -96,8 +98,10 @@ def _in_container(words: Sequence[Word]) -> tuple[str, Sequence[Word]] | None:
 
 
 def flags_of(binary: str, words: Sequence[Word]) -> Iterator[Use]:
+    before = ""
     for word, following in zip(words, [*words[1:], Word("", 0)], strict=False):
-        if flag := _FLAG.fullmatch(word.text.strip()):
+        is_secret, before = _TAKES_A_SECRET.fullmatch(before), word.text
+        if not is_secret and (flag := _FLAG.fullmatch(word.text.strip())):
             value = following if flag[2] is None else word._replace(text=flag[2])
             for use in flag_uses(flag[1], value.text, word.line, binary):
                 yield use if use.kind == FLAG else use._replace(line=value.line)

@@ -16,13 +16,19 @@ from relgraph.graph.support.files import walk
 from relgraph.graph.support.text import clean
 from relgraph.queries.audit.inputs.contents import uses_in
 from relgraph.queries.audit.inputs.outputs import DEPRECATED_REQUESTS, is_scrape
-from relgraph.queries.audit.inputs.unrendered import API_VERSION_KEY, NEEDS_HELM, NEEDS_KUSTOMIZE
+from relgraph.queries.audit.inputs.unrendered import (
+    API_VERSION_KEY,
+    NEEDS_HELM,
+    NEEDS_HELMFILE,
+    NEEDS_KUSTOMIZE,
+)
 from relgraph.queries.audit.inputs.uses import NEEDED_FILE, UNREAD, Use
 
 # In a folder, these only quote manifests and commands, or are no text at all.
 _NOT_OF_A_CLUSTER = re.compile(
-    r"(?i)\.(?:md|rst|adoc|html?|go|py|js|ts|java|rb|png|jpe?g|gif|svg|ico|pdf|zip|tar|jar|exe|pyc)$"
+    r"(?i)\.(?:md|rst|adoc|html?|png|jpe?g|gif|svg|ico|pdf|zip|tar|jar|exe|pyc)$"
 )
+_SOURCE_CODE = re.compile(r"(?i)\.(?:go|py|js|ts|java|rb)$")
 # Programs that make manifests, with the command that prints those.
 _GENERATORS = {
     "jsonnet": "jsonnet FILE",
@@ -38,13 +44,17 @@ _SEEMS_OURS = re.compile(
     r"""|--(?:feature-gates|\w+-admission-plugins)\b"""
     r"|kube(?:let|-[a-z-]{5,20})[\"']?\n[ \t]*+(?:- )?[\"']?--)"
 )
-_MAY_BE_OURS = re.compile(rf"(?i)kube|k8s|helm|\bkind\W?:|\bexpr\W?:|\Aerror|{API_VERSION_KEY}")
+_MAY_BE_OURS = re.compile(
+    rf"(?i)kube|k8s|helm|\bkind\W?:|\bexpr\W?:|\Aerror|{API_VERSION_KEY}"
+    r"|connect(?:ion)? to the server|Error from server|server API group list"
+)
 # What tools keep for themselves.
 _CACHES = (".git", ".hg", ".svn", ".venv", ".tox", ".terraform", ".cache", ".mypy_cache", ".idea")
 _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "kustomization")
 _MUST_BE_TEXT = re.compile(
     r"(?i)\.(?:ya?ml|json|manifest|service|conf|env|sh|txt|metrics)(?:\.gz)?$"
 )
+_OTHER_KIND = "by its name, it is no file of a cluster"
 
 
 class Pasted(NamedTuple):
@@ -132,8 +142,10 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
         return ClusterFile(name, [], advice.format(shlex.quote(folder or ".")), True)
     if re.search(r"-v?\d+\.\d+\.\d+\S*\.tgz$", base):
         return ClusterFile(name, [], NEEDS_HELM.format(shlex.quote(name)), True)
+    if re.fullmatch(r"helmfile\.ya?ml(?:\.gotmpl)?", base):
+        return ClusterFile(name, [], NEEDS_HELMFILE.format(shlex.quote(name)), True)
     if is_found and _NOT_OF_A_CLUSTER.search(name):
-        return ClusterFile(name, [], "by its name, it is no file of a cluster")
+        return ClusterFile(name, [], _OTHER_KIND)
     try:
         if isinstance(item, Input) and item.found and item.path and not item.path.is_file():
             raise RelgraphError("it is not a regular file")
@@ -147,6 +159,10 @@ def _read(item: Input | Pasted, name: str, watched: frozenset[str]) -> ClusterFi
             way = f"{command} | relgraph audit FROM TO -" if command else "audit with --cluster"
             words = f"a program that makes manifests, and has to be run first: {way}"
             return ClusterFile(name, [], words, bool(_MAKES_OBJECTS.search(text)))
+        if is_found and _SOURCE_CODE.search(name):
+            has_objects = bool(re.search(API_VERSION_KEY, text) and re.search(r"\bkind\W", text))
+            words = "source code that has manifests. Audit what it makes, or name the file itself"
+            return ClusterFile(name, [], words if has_objects else _OTHER_KIND, has_objects)
         uses = uses_in(text, name, watched)
     except RelgraphError as error:
         is_other = isinstance(error, NotReleaseNotesError) and not _MUST_BE_TEXT.search(name)

@@ -20,7 +20,7 @@ from relgraph.queries.audit.inputs.encoded import (
 from relgraph.queries.audit.inputs.promql import metrics_in_query
 from relgraph.queries.audit.inputs.shell import Word, is_script_option, variables_in
 from relgraph.queries.audit.inputs.unrendered import API_VERSION_KEY, why_unread
-from relgraph.queries.audit.inputs.uses import CHECKED, UNREAD, Use
+from relgraph.queries.audit.inputs.uses import AS_SERVED, CHECKED, UNREAD, Use
 
 # What the server wrote, or a schema's descriptions.
 _SKIPPED = frozenset(("status", "managedFields", "openAPIV3Schema", *live.APPLIED))
@@ -88,7 +88,9 @@ class Manifests:
         if written is not None:
             self.uses += written or [Use(CHECKED, "object", line)]
         elif api and not (applied and live.is_live(document)):
-            self.uses.append(Use(API, api, line))
+            self.uses.append(
+                Use(API, api, line, role=AS_SERVED if live.is_live(document) else None)
+            )
         self.uses += live.versions(document, kind)
         if is_helm_release(document, kind):
             self.uses += in_helm_release(document, kind, self._read_inner)
@@ -211,10 +213,7 @@ class Manifests:
         scripts = [part for option, part in pairwise(parts) if is_script_option(option.text)]
         binary, arguments = started_by(words) or (None, words)
         if not binary and words and words[0].text.startswith(("-", "$")):
-            name = container.at("name").text
-            binary = binary_of_image(container.at("image").text) or (
-                name if name in BINARIES else None
-            )
+            binary = _binary_of(container.at("image").text, container.at("name").text)
         if binary:
             self.uses += flags_of(binary, arguments)
         used = variables_in(words)
@@ -243,6 +242,13 @@ class Manifests:
         self._lines = self._lines or self._text.split("\n")
         near = enumerate(self._lines[first - 1 : min(last, first + 200)], first)
         return next((number for number, line in near if name.partition(" ")[0] in line), first)
+
+
+def _binary_of(image: str, name: str) -> str | None:
+    """The container's name tells, unless the image is named for another of Kubernetes' tools."""
+    program = image.rpartition("/")[2]
+    is_other = program.startswith("kube-") and name not in program
+    return binary_of_image(image) or (name if name in BINARIES and not is_other else None)
 
 
 def _is_object(node: Node) -> bool:

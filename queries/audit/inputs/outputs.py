@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from relgraph.graph.model.api_names import ApiName
+from relgraph.queries.audit.inputs.unrendered import API_VERSION_KEY
 from relgraph.queries.audit.inputs.uses import (
     CHECKED,
     CONTROL_PLANE,
@@ -33,6 +34,7 @@ _FAILURE = (
 )
 _KNOWN_FAILURE = re.compile(rf"(?m)^(?:{_FAILURE}).*")
 _ANY_FAILURE = re.compile(rf"(?m)^(?:{_FAILURE}|[Ee]rror: |\S*sh: .*command not found).*")
+_TOP_OF_AN_OBJECT = re.compile(rf"(?m)^{API_VERSION_KEY}")
 
 
 def is_scrape(text: str) -> bool:
@@ -93,6 +95,8 @@ def failures_in(text: str, name: str, is_yaml: bool) -> tuple[list[Use], str]:
         or name in ("stdin", "pasted")
     )
     is_open = is_output and not name.endswith(".log") and not (is_yaml and text.count("\n") > 3)
+    # No object has that key at its top.
+    is_open = is_open or (is_yaml and bool(_TOP_OF_AN_OBJECT.search(text)))
     pattern = _ANY_FAILURE if is_open else _KNOWN_FAILURE
     words = "an error message, where a command's output should be"
     uses = [Use(UNREAD, words, line) for _, line in with_lines(pattern.finditer(text))]

@@ -3,6 +3,9 @@
 from relgraph.graph.support.yaml_tree import Node
 
 NEEDS_HELM = "a Helm chart, which has to be rendered: helm template {} | relgraph audit FROM TO -"
+NEEDS_HELMFILE = (
+    "charts, which have to be rendered: helmfile -f {} template | relgraph audit FROM TO -"
+)
 NEEDS_KUSTOMIZE = (
     "a Kustomize overlay, which has to be rendered: kubectl kustomize {} | relgraph audit FROM TO -"
 )

@@ -23,7 +23,7 @@ CHECKED = "checked"
 # Something that the reader could not take in. Its name says what, and quotes no value.
 UNREAD = "unread"
 
-CONTROL_PLANE, AVOIDS, WATCHED = "control plane", "avoids", "watched"
+CONTROL_PLANE, AVOIDS, WATCHED, AS_SERVED = "control plane", "avoids", "watched", "as served"
 _ADMISSION = ("--enable-admission-plugins", "--disable-admission-plugins", "--admission-control")
 # Anything else may be a value that stands in the wrong place, so it is never shown.
 _FLAG = re.compile(r"-*([A-Za-z][\w.-]{0,100})(?:[= ](.*))?", re.S)
@@ -40,8 +40,8 @@ class Use(NamedTuple):
     value: str | None = None
     # Where in the file, if the line does not show it.
     context: str | None = None
-    # CONTROL_PLANE for a node, AVOIDS for a label, WATCHED for a request; the server's version
-    # for a gate's state.
+    # CONTROL_PLANE for a node, AVOIDS for a label, WATCHED for a request, AS_SERVED for an
+    # object whose writer's API version is not known; the server's version for a gate's state.
     role: str | None = None
 
 

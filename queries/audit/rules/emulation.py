@@ -4,12 +4,18 @@ import re
 from collections import Counter
 
 from relgraph.graph.model.api_names import ApiName
-from relgraph.graph.model.lifecycles import FLAG, REMOVED, Thing
+from relgraph.graph.model.lifecycles import FLAG, GATE_LIST, REMOVED, STAGES, Thing
 from relgraph.graph.model.versions import Line, line_name
 from relgraph.queries.audit.inputs.files import ClusterFile
 from relgraph.queries.evidence.lifecycles.judge import Judge
 from relgraph.queries.evidence.lifecycles.upgrade_context import UpgradeContext
-from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, DEPRECATED_USE, REVIEW, Ruling
+from relgraph.queries.evidence.lifecycles.verdicts import (
+    BREAKS,
+    DEPRECATED_USE,
+    REVIEW,
+    Ruling,
+    ruling,
+)
 
 FLAG_NAME = "--emulated-version"
 _FIRST_LINE, _MOST_BEHIND = (1, 31), 3
@@ -68,7 +74,14 @@ def of_flag(context: UpgradeContext, value: str) -> Ruling | None:
 def of_gate(judge: Judge, gate: Thing, setting: str | None, emulated: Line | None) -> Ruling:
     """A gate that the binary no longer has is gone for every line that it emulates."""
     found = judge.rule(gate, setting)
-    return found if not emulated or found.state == REMOVED else judge.rule(gate, setting, emulated)
+    if not emulated or found.state == REMOVED:
+        return found
+    steps = judge.context.lifecycle(gate).steps
+    first = next((one for one in steps if one.source == GATE_LIST and one.event in STAGES), None)
+    if first and emulated < first.line:
+        words = f"It cannot be set while the binary emulates {line_name(emulated)}"
+        return ruling(BREAKS, words, first)
+    return judge.rule(gate, setting, emulated)
 
 
 def of_api(judge: Judge, api: Thing, emulated: Line | None) -> Ruling:

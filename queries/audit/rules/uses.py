@@ -32,7 +32,7 @@ from relgraph.queries.audit.inputs.uses import (
     VERSION,
     Use,
 )
-from relgraph.queries.audit.rules import emulation, requests, ways_out
+from relgraph.queries.audit.rules import emulation, hidden_metrics, requests, ways_out
 from relgraph.queries.audit.rules.skew import Skew
 from relgraph.queries.evidence.lifecycles.judge import Judge
 from relgraph.queries.evidence.lifecycles.verdicts import BREAKS, DEPRECATED_USE, WORKS, Ruling
@@ -49,6 +49,10 @@ def watched_keys(session: Session) -> frozenset[str]:
     return frozenset(path if "/" in path else path.rpartition(".")[2] for path in paths)
 
 
+def _gates_of(file: ClusterFile) -> set[tuple[str, str | None, str | None]]:
+    return {(use.name, use.component, use.value) for use in file.uses if use.kind == GATE}
+
+
 class Rules:
     def __init__(self, judge: Judge, files: list[ClusterFile]) -> None:
         self._judge, session = judge, judge.context.session
@@ -60,7 +64,10 @@ class Rules:
         judge.load([thing for use in every if (thing := self._thing(use))])
         self._skew = Skew(judge.context, [use for use in every if use.kind == VERSION])
         self._drivers = {use.name for use in every if use.kind == CSI_DRIVER}
-        self._gates = {(use.name, use.component, use.value) for use in every if use.kind == GATE}
+        # A gate that stands beside a provider is that command's own. Others are in config files.
+        self._shared_gates = set().union(
+            *(_gates_of(one) for one in files if all(use.kind != PROVIDER for use in one.uses))
+        )
         self._all_alpha = any(
             use[:2] == (GATE_STATE, "AllAlpha") and use.value == "true" for use in every
         )
@@ -70,6 +77,7 @@ class Rules:
         """Each use as it is shown, also where it is fine."""
         emulated = emulation.by_binary(file, self._judge.context)
         volumes = {use.name for use in file.uses if use.kind == VOLUME}
+        gates = _gates_of(file)
         for use in dict.fromkeys(file.uses):
             if use.kind in (UNREAD, CSI_DRIVER):
                 continue
@@ -77,8 +85,11 @@ class Rules:
             key = use.kind, use.name, use.component, use.value, use.role, line
             if key not in self._rulings:
                 self._rulings[key] = self._rule(use, line)
-            if not self._repeats_a_volume(use, self._rulings[key], volumes):
-                yield self._as_shown(use), self._rulings[key]
+            found = self._rulings[key]
+            if use.kind == PROVIDER:
+                found = ways_out.of_provider(self._judge, found, use, gates | self._shared_gates)
+            if not self._repeats_a_volume(use, found, volumes):
+                yield self._as_shown(use), found
             for value in self._values_in(use):
                 yield use._replace(kind=VALUE, name=value.name), self._judge.rule(value)
 
@@ -152,8 +163,8 @@ class Rules:
             return requests.of_request(judge, found, use)
         if use.kind == FLAG and use.name == emulation.FLAG_NAME and found.verdict != BREAKS:
             return emulation.of_flag(judge.context, use.value or "") or found
-        if use.kind == PROVIDER:
-            return ways_out.of_provider(judge, thing, found, use, self._gates)
+        if use.kind == FLAG and use.name == hidden_metrics.FLAG_NAME and found.verdict != BREAKS:
+            return hidden_metrics.of_flag(judge.context, use.value or "") or found
         if use.kind == VOLUME and VOLUMES[use.name].driver in self._drivers:
             return ways_out.with_driver(found)
         return ways_out.of_selector(found, use) if use.kind in (LABEL, TAINT) else found

@@ -1,6 +1,6 @@
 """What else in the files can keep a thing working: a gate, a driver, a second label."""
 
-from relgraph.graph.model.lifecycles import DISABLED, MIGRATED, Thing
+from relgraph.graph.model.lifecycles import DISABLED, MIGRATED, PROVIDER, Thing
 from relgraph.queries.audit.inputs.uses import AVOIDS, Use
 from relgraph.queries.evidence.lifecycles.judge import Judge
 from relgraph.queries.evidence.lifecycles.verdicts import (
@@ -14,12 +14,12 @@ from relgraph.queries.evidence.lifecycles.verdicts import (
 
 def of_provider(
     judge: Judge,
-    provider: Thing,
     found: Ruling,
     use: Use,
     gates: set[tuple[str, str | None, str | None]],
 ) -> Ruling:
-    """`gates` has each gate in the files, with its binary and its setting."""
+    """`gates` has each gate that may apply, with its binary and its setting."""
+    provider = Thing(PROVIDER, use.name)
     steps = judge.context.lifecycle(provider).steps if found.state == DISABLED else ()
     for gate in (one.remark for one in steps if one.event == DISABLED):
         if (gate, use.component, "false") in gates:

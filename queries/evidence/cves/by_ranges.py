@@ -1,5 +1,9 @@
 """What advisories and the versions of dependencies say of a CVE."""
 
+import re
+from collections.abc import Iterable
+
+from relgraph.graph.model.projects import GO
 from relgraph.graph.model.versions import Version, VersionRange, module_order
 from relgraph.queries.evidence.containment import Evidence
 from relgraph.queries.evidence.cves.claim import (
@@ -126,6 +130,10 @@ def by_module(evidence: Evidence, record: Claims, version: Version) -> CveStatus
         ]
         if not order:
             continue
+        bounds = (end for one in ranges if one.module == module for end in one[1:])
+        if doubt := _needs_the_patch(module, used or "", bounds):
+            found.append(CveStatus(UNKNOWN, f"{doubt} ({where})"))
+            continue
         if ends := [span.fixed for span in own if span.contains(used or "")]:
             until = (
                 f"until {max(filter(None, ends), key=module_order)}"
@@ -139,7 +147,18 @@ def by_module(evidence: Evidence, record: Claims, version: Version) -> CveStatus
             (FIXED, "has the fix") if own else (NOT_AFFECTED, "is from before the flaw")
         )
         found.append(CveStatus(status, f"it has {module} {used}, which {verdict} ({where})"))
-    return min(found, key=lambda one: one.status != FIXED, default=None)
+    return min(found, key=lambda one: (one.status != UNKNOWN, one.status != FIXED), default=None)
+
+
+def _needs_the_patch(module: str, used: str, bounds: Iterable[str | None]) -> str | None:
+    """From Go 1.21 on, "go 1.23" names a series, and its first release is 1.23.0."""
+    order = module_order(used)
+    if module != GO or not re.fullmatch(r"\d+\.\d+", used) or order < module_order("1.21"):
+        return None
+    inside = (one for one in bounds if one and module_order(one)[:2] == order[:2])
+    if not any(module_order(one) > order for one in inside):
+        return None
+    return f"it has {module} {used}, and the notes do not say which patch of it"
 
 
 def by_fixing_version(evidence: Evidence, cve: Cve, version: Version) -> CveStatus | None:
@@ -151,6 +170,8 @@ def by_fixing_version(evidence: Evidence, cve: Cve, version: Version) -> CveStat
                 (span.fixed or "" for span in cve.fixing_versions if span.module == module),
                 key=module_order,
             )
+            if doubt := _needs_the_patch(module, used or "", fixes):
+                return CveStatus(UNKNOWN, doubt)
             needed = next((fix for fix in fixes if module_order(fix)[:2] == order[:2]), fixes[-1])
             status = FIXED if order >= module_order(needed) else AFFECTED
             return CveStatus(

@@ -27,7 +27,10 @@ def of_a_version(standing: Standing, name: str | None, tables: dict[str, Table])
         summary = f"{subject}: new since {standing.since} are {joined([releases, *found])}."
     else:
         summary = f"{subject} is affected by {joined(found)}."
-    lines = [f"{summary} {_support(standing)}", go_to(timeline, version, target)]
+    advice = go_to(timeline, version, target)
+    if standing.since and target and target.release != version:
+        advice += f" That counts those from before {standing.since} too."
+    lines = [f"{summary} {_support(standing)}", advice]
     if target:
         for rows, what in ((cves, "CVE"), (regressions, "regression")):
             lines.append(still_open(target.release, (row.fixed_in for row in rows), what))

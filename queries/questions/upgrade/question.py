@@ -22,7 +22,7 @@ from relgraph.queries.questions.upgrade.breaks import (
 )
 from relgraph.queries.questions.upgrade.headline import note_limits, risks
 from relgraph.queries.questions.upgrade.plan.audiences import audience_of_break, audiences_of
-from relgraph.queries.questions.upgrade.plan.hops import hops_of, plan_table
+from relgraph.queries.questions.upgrade.plan.hops import Contents, Hop, hops_of, plan_table
 from relgraph.queries.questions.upgrade.plan.row import PlanRow
 from relgraph.queries.questions.upgrade.rows import UNCONFIRMED, Comparison, UpgradeRow
 from relgraph.queries.questions.upgrade.tables import cves_that_fit, mark_unfiltered, side_tables
@@ -129,16 +129,15 @@ class Upgrade:
 
     def _changes(self) -> tuple[list[UpgradeRow], int]:
         """And how many are a provider's business."""
-        session, comparison = (
-            self._session,
-            Comparison(self._targets.evidence, self._start, self._end),
-        )
+        session = self._session
+        comparison = Comparison(self._targets.evidence, self._start, self._end)
         rows = comparison.rows(self._selection, self._targets.known.cves)
+        for remark in comparison.remarks:
+            session.note(remark)
         if not self._unlisted:
             note_unlisted(session, sum(row.unlisted for row in rows))
             rows = [row for row in rows if not row.unlisted]
-        who = audiences_of(session, rows) if self._managed else {}
-        kept = [row for row in rows if who.get(row.change) not in MANAGED]
+        kept = self._the_users(rows)
         if unconfirmed := sum(row.topic == UNCONFIRMED for row in kept):
             session.note(
                 f"{counted(unconfirmed, 'change')} of {self._start} could not be confirmed in "
@@ -146,6 +145,10 @@ class Upgrade:
                 "come last in the full list."
             )
         return kept, len(rows) - len(kept)
+
+    def _the_users(self, rows: list[UpgradeRow]) -> list[UpgradeRow]:
+        who = audiences_of(self._session, rows) if self._managed else {}
+        return [row for row in rows if who.get(row.change) not in MANAGED]
 
     def _counts(self) -> str:
         gained = [row for row in self._rows if row.effect == "gained"]
@@ -182,16 +185,23 @@ class Upgrade:
 
     def _plan(self, breaks: Sequence[BreakRow], advised: Version | None) -> Table:
         hops = hops_of(self._targets, self._start, self._end, advised)
-        ends = [self._start, *(hop.looked_at or Version(*hop.line) for hop in hops)]
-        # What replaces a thing must be there in its own hop.
-        by_hop = {
-            to.line: self._breaks(since, to) if hops[1:] else list(breaks)
-            for since, to in pairwise(ends)
-        }
+        contents = {hops[0]: Contents(self._rows, list(breaks))}
+        if hops[1:]:
+            # A backport comes with the first hop that has it. A replacement must be in its hop.
+            ends = [self._start, *(hop.until or Version(*hop.line) for hop in hops)]
+            contents = {
+                hop: Contents(self._rows_of(hop), self._breaks(*own))
+                for hop, own in zip(hops, pairwise(ends), strict=True)
+            }
         fitting = {fix.change for fix in self._fixes}
-        return plan_table(
-            self._targets, self._start, hops, self._rows, by_hop, fitting.__contains__
-        )
+        return plan_table(self._targets, self._start, contents, fitting.__contains__)
+
+    def _rows_of(self, hop: Hop) -> list[UpgradeRow]:
+        if not hop.until:
+            return []
+        comparison = Comparison(self._targets.evidence, hop.since, hop.until)
+        rows = comparison.rows(self._selection, self._targets.known.cves)
+        return self._the_users([row for row in rows if not row.unlisted])
 
     def _no_plan(self) -> Table:
         reason = (

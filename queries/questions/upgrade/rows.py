@@ -68,6 +68,8 @@ class UpgradeRow(ChangeRow):
 class Comparison:
     def __init__(self, evidence: Evidence, start: Version, end: Version) -> None:
         self.session, self.evidence, self.start, self.end = evidence.session, evidence, start, end
+        # On what `rows` did not count.
+        self.remarks: list[Detail] = []
 
     def rows(self, selection: Selection, cves: list[Cve]) -> list[UpgradeRow]:
         timeline, start, end = self.evidence.timeline, self.start, self.end
@@ -104,7 +106,7 @@ class Comparison:
             (reverted, "Not counted as gained, as they came and were reverted on the way"),
         ):
             if labels:
-                self.session.note(Detail(f"{reason}: {', '.join(labels)}."))
+                self.remarks.append(Detail(f"{reason}: {', '.join(labels)}."))
         return sorted(rows, key=_order)
 
     def _row(self, change: Change, before: Verdict, after: Verdict, cves: list[str]) -> UpgradeRow:

@@ -114,3 +114,11 @@ def test_sorting_lines_as_text_points_to_their_numbers(editor, page):
     editor("SELECT ?line { [] rg:line ?line } ORDER BY DESC(?line)")
     page.click("button.primary")
     assert "rg:lineNumber" in page.inner_text(".verdict")
+
+
+def test_a_capital_is_completed_to_a_class(editor, page):
+    editor("?c a rg:")
+    page.wait_for_selector(".ace_autocomplete")
+    page.keyboard.type("Chang", delay=60)
+    page.keyboard.press("Enter")
+    assert page.input_value("textarea[name=query]") == "?c a rg:Change"

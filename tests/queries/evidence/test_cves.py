@@ -271,6 +271,8 @@ def test_a_record_with_no_versions_is_listed_as_having_no_known_fix(build):
         (f"Adds the --most flag to mitigate {CVE}. The default is unlimited.", "--most"),
         (f"Fixed {CVE}. Set seal: true to opt into the fix.", "seal: true"),
         (f"Fixed {CVE} with the --seal flag (default false).", "--seal"),
+        (f"Fixed {CVE}. To protect against it, set --seal=true.", "--seal=true"),
+        (f"{CVE} is addressed when SEAL=1 is set.", "SEAL=1"),
         (f"Fixed {CVE} (partial).", "partial"),
         (f"Adds a temporary workaround for {CVE}; a full fix will follow.", "partial"),
         (f"Fixed {CVE} on Linux only; Windows is still affected.", "Windows"),
@@ -430,3 +432,21 @@ def test_a_modules_range_has_its_first_version_and_not_its_fixed_one(
     graph = build({"a.md": notes, "b.json": osv("GO-1", events, CVE, module=net)}).graph
     assert statuses(graph, ["v1.29.0", "v1.29.1", "v1.29.2"]) == expected
     assert words in graph.cves("v1.29.1")[0].evidence
+
+
+def test_the_go_of_a_release_is_that_of_its_last_pr_and_a_series_is_no_patch(build):
+    built_with = "Kubernetes is now built with go {}".format
+    notes = history(
+        ("v1.30.0", built_with("1.22.5"), 70001),
+        ("v1.30.0", built_with("1.23rc2"), 70002),
+        ("v1.30.0", "Updated Go to 1.22.5", 70003),
+        ("v1.30.1", built_with("1.23"), 70004),
+        ("v1.30.2", built_with("1.23.0"), 70005),
+        ("v1.30.3", built_with("1.24"), 70006),
+    )
+    record = osv("GO-2030-0001", "i1.22.9 f1.23.1", CVE, module="stdlib")
+    graph = build({"a.md": notes + moved("a.b/c", "v1.0.0", "v1.1.0"), "b.json": record}).graph
+    answers = [graph.contains(f"v1.30.{n}", CVE) for n in range(4)]
+    assert [one.status for one in answers] == [0, 2, 1, 0]
+    assert "go 1.22.5" in answers[0].headline
+    assert [row.new for row in graph.history("go")][:3] == ["1.22.5", "1.23rc2", "1.22.5"]

@@ -111,6 +111,7 @@ def test_since_gives_only_what_is_new(built):
     assert new("2024-04-01") == (1, 1, 1, ["v1.29.3", "v1.29.4", "v1.29.5"])
     assert new("2024-04-02") == (0, 1, 0, ["v1.29.4", "v1.29.5"])
     assert new("2024-07-02") == (0, 0, 0, [])
+    assert "before 2024-07-02 too" in built.graph.status("v1.29.0", since="2024-07-02").headline
 
 
 def test_a_fleet_has_the_worst_first_and_names_what_it_cannot_read(built):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from references import WORLD
-from support import Built, history, write_files
+from support import Built, history, osv, write_files
 
 NOTES = history(
     "v1.29.0",
@@ -42,7 +42,7 @@ def test_hop_by_hop_and_by_whom_it_hits(built):
         ("v1.31.0", "Do before", "workloads, clients", [71001]),
         ("v1.31.0", "Known issues", None, [72000]),
     ]
-    assert [row.folds for row in rows if row.folds] == [1, 20, 1]
+    assert [row.folds for row in rows if row.folds] == [1, 21]
     assert rows[-1].summary == "relgraph audit v1.29.0 v1.31.0 --cluster"
     assert rows[0].patch == built.graph.status("v1.29.0")[0].next
 
@@ -101,3 +101,53 @@ def test_three_real_minor_versions_fit_in_200_lines(corpus, tmp_path):
         text = built.run("upgrade", "1.29", "1.32", "--format", form).stdout
         assert len(text.splitlines()) <= 200
         assert all(one in text for one in ("124465", "128168", "v1beta3", "CephFS"))
+
+
+def test_each_hop_has_what_its_own_patch_brings_loses_and_fixes(build):
+    drain, valve = "ACTION REQUIRED: drain the boiler.", "Fixed the valve that leaks at night."
+    notes = history(
+        "v1.29.0",
+        ("v1.29.1", valve, 70002),
+        ("v1.30.0", valve, 70002),
+        ("v1.30.1", "Reverts #70002.", 70003),
+        ("v1.30.1", drain, 71001),
+        ("v1.30.1", "Fixes CVE-2030-1001.", 71002),
+        ("v1.31.0", drain, 71001),
+        ("v1.31.0", "Fixes CVE-2030-1001.", 71002),
+    )
+    record = osv("GO-2030-0001", "i0 f1.30.1", "CVE-2030-1001")
+    rows = plan_of(build({"a.md": notes, "b.json": record}).graph, "v1.29.1", "v1.31.0")
+    first = {(row.step, *row.prs) for row in rows if row.hop == "1.30"}
+    assert {("Do before", 71001), ("Lost", 70002)} <= first
+    assert [row.hop for row in rows if row.summary == "Fixes CVE-2030-1001." and not row.prs] == [
+        "1.30"
+    ]
+    assert not any(row.prs for row in rows if row.hop == "1.31")
+
+
+def test_what_comes_after_the_patch_to_land_on_names_its_release(build):
+    notes = history("v1.29.0", "v1.30.0", ("v1.30.1", "ACTION REQUIRED: drain it.", 70001))
+    rows = plan_of(build(notes).graph, "v1.29.0", "1.30")
+    assert [(row.patch, row.summary) for row in rows] == [
+        ("v1.30.0", "v1.30.1: drain it."),
+        (None, "relgraph audit v1.29.0 v1.30.0 --cluster"),
+    ]
+
+
+def test_an_instruction_is_never_cut(build):
+    instruction = (
+        "ACTION REQUIRED: if you run pumps (big ones, small ones, etc. ) you need to update them. "
+        f"For each {'very ' * 30}old pump, clear its status."
+    )
+    text = f"Quieter pumps. {'They hum a little less than they did. ' * 12}{instruction}"
+    (row, _) = plan_of(
+        build(history("v1.29.0", ("v1.30.0", text, 70001))).graph, "v1.29.0", "v1.30.0"
+    )
+    assert row.summary == f"Quieter pumps … {instruction}"
+
+
+def test_a_migration_is_to_do_before_also_on_a_managed_cluster(build):
+    text = "The `Lid` admission plugin of kube-apiserver is removed. Migrate to `Cap` prior to upgrading."
+    graph = build(history("v1.29.0", ("v1.30.0", text, 70001))).graph
+    rows = plan_of(graph, "v1.29.0", "v1.30.0", managed=True)
+    assert [row.step for row in rows if row.prs] == ["Do before"]

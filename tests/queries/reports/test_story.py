@@ -216,6 +216,8 @@ DAYS = {
         (range(26, 33), {"since": "1.32", "until": "1.33"}, "only in part: the graph lacks 1.33"),
         (range(26, 33), {"since": "2024-07", "until": "2025-06"}, "only in part: .* lacks 1.33"),
         ((26, 27, 28, 30, 31), {"since": "1.30", "until": "1.31"}, "not compared .* lacks 1.29"),
+        (range(26, 33), {"since": "2024-01", "until": "2024-06"}, "has 2 minor releases against 1"),
+        (range(26, 33), {"since": "2024-01", "until": "2024-04"}, None),
     ],
 )
 def test_only_whole_periods_are_compared(build, minors, period, said):
@@ -281,3 +283,23 @@ def test_a_kep_is_told_at_its_highest_stage_that_was_not_reverted(build):
     found = report(build(files).graph, "sig", "node", since="1.30", until="1.32")["highlights"]
     told = [(one["lead"], one["text"], prs(one)) for one in found if one["kep"]]
     assert told == [("Reached beta in 1.31", "Warm floors", [71001])]
+
+
+def test_a_feature_that_links_its_kep_shows_when_the_alpha_came(build):
+    link = "https://github.com/kubernetes/enhancements/issues/13"
+    files = {
+        "notes.md": release("v1.30.0", note("Fixed a drip.", 70001, sigs="Node"))
+        + release("v1.31.0", note(f"Adds a [bell]({link}).", 71001, sigs="Node"), kind="Feature"),
+        "keps/13-bells/kep.yaml": kep(13, "Bells", "node", "Bell", alpha="1.30"),
+    }
+    steps = report(build(files).graph, "sig", "node", since="1.30", until="1.31")["keps"]
+    assert [(one["stage"], one["line"], one["is_sure"]) for one in steps] == [
+        ("alpha", "1.31", True)
+    ]
+
+
+def test_the_removal_of_a_plugin_comes_before_that_of_a_gate(build):
+    texts = ("removed the Ceph volume plugin.", "removed the `OldPump` feature gate.")
+    notes = (note(f"ACTION REQUIRED: {one}", 70001 + n, sigs="Node") for n, one in enumerate(texts))
+    found = report(build(release("v1.30.0", *notes)).graph, "sig", "node")["highlights"]
+    assert [prs(one) for one in found] == [[70001], [70002]]

@@ -1,6 +1,5 @@
 """Puts a plan together: its hops, the patch to land on in each, and their lines in order."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from relgraph.graph.lexicon.audience import AUDIENCES
 from relgraph.graph.model.lifecycles import API
 from relgraph.graph.model.projects import KUBERNETES
-from relgraph.graph.model.versions import Line, Version, line_name, parse_line
+from relgraph.graph.model.versions import Line, Version, line_name
 from relgraph.graph.support.text import capitalised, counted, joined
 from relgraph.queries.answers.answer import Table
 from relgraph.queries.evidence.problems import Problems
@@ -28,18 +27,26 @@ from relgraph.queries.questions.upgrade.plan.row import (
 )
 from relgraph.queries.questions.upgrade.rows import UpgradeRow
 from relgraph.queries.store.changes import Change
+from relgraph.queries.store.tags import version_of
 
 _MOST_LOSSES = 8
 
 
 class Hop(NamedTuple):
     line: Line
-    # None where the graph cannot advise one.
+    # Where the hop before it ended.
+    since: Version
+    # The patch to land on. None where the graph cannot advise one.
     patch: Version | None
-    # The version whose problems the plan gives: the patch, or in the last hop the one asked for.
-    looked_at: Version | None
+    # How far its changes go: to the patch, or in the last hop to the version that was asked for.
+    until: Version | None
     # The advised patch, where that lies past the version that was asked for.
     better: Version | None = None
+
+
+class Contents(NamedTuple):
+    rows: Sequence[UpgradeRow]
+    breaks: list[BreakRow]
 
 
 def hops_of(targets: Targets, start: Version, end: Version, advised: Version | None) -> list[Hop]:
@@ -48,49 +55,32 @@ def hops_of(targets: Targets, start: Version, end: Version, advised: Version | N
     if targets.evidence.timeline.project == KUBERNETES and start.major == end.major:
         for line in ((end.major, minor) for minor in range(start.minor + 1, end.minor)):
             target = targets.patch_in(last, line)
-            last = target.release if target else last
-            hops.append(Hop(line, target and last, target and last))
+            patch = target.release if target else None
+            hops.append(Hop(line, last, patch, patch))
+            last = patch or last
     # The plan's steps go only as far as the version that was asked for.
     patch = advised and (None if advised == start else min(advised, end))
     if patch and targets.evidence.timeline.is_yanked(patch):
         patch = None
-    return [*hops, Hop(end.line, patch, end, advised if advised and advised > end else None)]
+    return [*hops, Hop(end.line, last, patch, end, advised if advised and advised > end else None)]
 
 
 def plan_table(
-    targets: Targets,
-    start: Version,
-    hops: list[Hop],
-    rows: Sequence[UpgradeRow],
-    breaks_by_hop: dict[Line, list[BreakRow]],
-    fits: Callable[[Change], bool],
+    targets: Targets, start: Version, hops: dict[Hop, Contents], fits: Callable[[Change], bool]
 ) -> Table:
     """`fits` tells which regressions the filters leave in."""
-    project, gained = targets.evidence.timeline.project, defaultdict(list)
-    lines = {hop.line for hop in hops}
-    for row in (one for one in rows if one.effect == "gained"):
-        gained[line if (line := parse_line(row.hop)) in lines else hops[0].line].append(row)
-    steps = {hop: notes.by_step(gained[hop.line]) for hop in hops}
-    listed = [row for own in steps.values() for step in STEPS for row, _ in own[step]]
-    who, plan = audiences_of(targets.evidence.session, listed), []
-    had = targets.known.of(start)
-    is_long_hop = project != KUBERNETES and len({row.release for row in listed}) > 1
-    for hop, own in steps.items():
-        found = [
-            replace(line, summary=f"{row.release}: {line.summary}") if is_long_hop else line
-            for step in STEPS
-            for row, clause in own[step]
-            for line in notes.lines_of(row, step, who.get(row.change), clause)
-        ]
-        found = _with_breaks(
-            found, breaks_by_hop.get(hop.line, []), [row for row, _ in own[notes.GATE_REMOVAL]]
-        )
-        found += notes.routine(own, sum(map(len, gained.values())))
-        if hop.looked_at:
-            found += _problems(targets, had, hop.looked_at, fits)
-        if hop is hops[-1]:
-            found += _losses(start, [row for row in rows if row.certain])
-            found += _cves_fixed(had, targets.known.of(hop.looked_at or start))
+    project, last = targets.evidence.timeline.project, [*hops][-1]
+    gained = _first_gained(hops)
+    in_all, plan = sum(map(len, gained.values())), []
+    for hop, (rows, stopping) in hops.items():
+        steps = notes.by_step(gained[hop])
+        gate_notes = [row for row, _ in steps[notes.GATE_REMOVAL]]
+        found = _with_breaks(list(_listed(targets, hop, steps)), stopping, gate_notes)
+        found += notes.routine(steps, in_all)
+        found += _losses(hop.since, [row for row in rows if row.certain])
+        if hop.until:
+            found += _problems(targets, start, hop.patch or hop.until, hop.until, fits)
+            found += _cves_fixed(*map(targets.known.of, (hop.since, hop.patch or hop.until)))
         if hop.better:
             found.append(_better(targets, start, hop.better))
         found = sorted(found, key=_order) or [_line(ALSO, "The graph has no change to list here.")]
@@ -98,12 +88,33 @@ def plan_table(
         plan += [
             replace(row, hop=line_name(hop.line), patch=patch, project=project) for row in found
         ]
-    if project == KUBERNETES and start.line < hops[-1].line:
-        command = f"relgraph audit {start} {hops[-1].looked_at} --cluster"
+    if project == KUBERNETES and start.line < last.line:
+        command = f"relgraph audit {start} {last.patch or last.until} --cluster"
         plan.append(replace(_line(CHECK, command), project=project))
     return Table(
         PlanRow, plan, "Plan", ("hop", "patch", "step", "who", "prs", "summary"), in_brief_only=True
     )
+
+
+def _first_gained(hops: dict[Hop, Contents]) -> dict[Hop, list[UpgradeRow]]:
+    """A backport that one hop leaves behind is no news when a later hop has it again."""
+    gained, seen = {}, set[str]()
+    for hop, (rows, _) in hops.items():
+        gained[hop] = [row for row in rows if row.effect == "gained" and row.change not in seen]
+        seen.update(row.change for row in rows)
+    return gained
+
+
+def _listed(targets: Targets, hop: Hop, steps: notes.Steps) -> Iterator[PlanRow]:
+    """A line names its release where the hop has many, or where it comes after the patch."""
+    listed = [row for step in STEPS for row, _ in steps[step]]
+    who = audiences_of(targets.evidence.session, listed)
+    is_long = any(row.project != KUBERNETES and row.release != listed[0].release for row in listed)
+    for step in STEPS:
+        for row, clause in steps[step]:
+            is_dated = is_long or (hop.patch and version_of(row.release) > hop.patch)
+            for line in notes.lines_of(row, step, who.get(row.change), clause):
+                yield replace(line, summary=f"{row.release}: {line.summary}") if is_dated else line
 
 
 def _line(step: str, summary: str) -> PlanRow:
@@ -131,9 +142,19 @@ def _with_breaks(
 
 
 def _problems(
+    targets: Targets, start: Version, patch: Version, until: Version, fits: Callable[[Change], bool]
+) -> Iterator[PlanRow]:
+    """Those of the patch that the start does not have, and any more that `until` has."""
+    told = set[str]()
+    for version in dict.fromkeys((patch, until)):
+        rows = list(_new_problems(targets, targets.known.of(start), version, fits))
+        yield from (row for row in rows if row.text not in told)
+        told.update(row.text for row in rows)
+
+
+def _new_problems(
     targets: Targets, had: Problems, version: Version, fits: Callable[[Change], bool]
 ) -> Iterator[PlanRow]:
-    """Those that the start does not have."""
     known = targets.known
     has = known.of(version)
 

@@ -17,12 +17,13 @@ from relgraph.queries.questions.upgrade.plan.row import (
     SECURITY_FIXES,
     STOPS,
     PlanRow,
+    instruction_of,
     summary_of,
 )
 from relgraph.queries.questions.upgrade.rows import UpgradeRow
 
 GATE_REMOVAL, PROMOTION, DEPRECATION, OTHER = "gate removal", "promotion", "deprecation", "other"
-_STEP_OF = {actions.TO_DO: BEFORE, actions.STOPS: STOPS, actions.DIFFERS: DIFFERS}
+_STEP_OF = {actions.STOPS: STOPS, actions.DIFFERS: DIFFERS}
 _GATES_ALONE = re.compile(r"(?i)\bfeature[ -]?(?:gate|flag)")
 _PROMOTES = re.compile(
     r"(?i)\b(?:promot|graduat)|\b(?:to|in|is|now) (?:beta|stable|GA)\b|\(beta\)|enabled by def"
@@ -36,6 +37,9 @@ _LABELLED = re.compile(r"[*_]{0,2}\w[\w ./-]{0,40}[*_]{0,2}:[*_]{0,2} \S")
 _FEW = 15
 _LONGEST_ROUTINE = 320
 
+# For each step, its changes with the words that put them there.
+Steps = dict[str, list[tuple[UpgradeRow, str | None]]]
+
 
 def step_of(row: UpgradeRow) -> tuple[str, str | None]:
     """Its step of the plan, or what it is folded as; and the words that say so."""
@@ -43,14 +47,12 @@ def step_of(row: UpgradeRow) -> tuple[str, str | None]:
     action = actions.action_in(plain)
     clause = action.clause if action else None
     is_urgent = bool(action and action.step != actions.DIFFERS)
-    if row.action_required:
+    if row.action_required or (action and action.step == actions.TO_DO):
         return BEFORE, clause
     if REMOVAL in row.kinds:
         are_gates = row.affects and all(re.fullmatch(r"[A-Z]\w+", one) for one in row.affects)
         is_routine = are_gates and _GATES_ALONE.search(plain) and len(plain) < _LONGEST_ROUTINE
-        return GATE_REMOVAL if is_routine and not (
-            action and action.step == actions.TO_DO
-        ) else STOPS, clause
+        return GATE_REMOVAL if is_routine else STOPS, clause
     if action and (is_urgent or not _PROMOTES.search(plain)):
         return _STEP_OF[action.step], clause
     if DEFAULT_CHANGE in row.kinds:
@@ -72,7 +74,7 @@ def _step_in_another_project(row: UpgradeRow, plain: str) -> str | None:
     return DIFFERS if "change" in row.kinds or (_RENAMES.search(plain) and not is_fix) else None
 
 
-def by_step(rows: Sequence[UpgradeRow]) -> dict[str, list[tuple[UpgradeRow, str | None]]]:
+def by_step(rows: Sequence[UpgradeRow]) -> Steps:
     found = defaultdict(list)
     for row in rows:
         step, clause = step_of(row)
@@ -83,9 +85,8 @@ def by_step(rows: Sequence[UpgradeRow]) -> dict[str, list[tuple[UpgradeRow, str 
 def line_of(
     row: UpgradeRow, step: str, who: str | None = None, clause: str | None = None
 ) -> PlanRow:
-    return PlanRow(
-        step=step, who=who, prs=row.prs[:1], summary=summary_of(row.text, clause), text=row.text
-    )
+    summary = (instruction_of if step == BEFORE else summary_of)(row.text, clause)
+    return PlanRow(step=step, who=who, prs=row.prs[:1], summary=summary, text=row.text)
 
 
 def lines_of(row: UpgradeRow, step: str, who: str | None, clause: str | None) -> list[PlanRow]:
@@ -101,9 +102,7 @@ def folded(step: str, rows: Sequence[UpgradeRow], summary: str) -> PlanRow:
     return PlanRow(step=step, prs=prs, summary=summary, text=summary, folds=len(rows))
 
 
-def routine(
-    steps: dict[str, list[tuple[UpgradeRow, str | None]]], in_all: int
-) -> Iterator[PlanRow]:
+def routine(steps: Steps, in_all: int) -> Iterator[PlanRow]:
     """`in_all` is the number of changes in the whole upgrade. A short one is listed whole."""
     promoted, deprecated, others = (
         [row for row, _ in steps[one]] for one in (PROMOTION, DEPRECATION, OTHER)

@@ -17,7 +17,7 @@ STEPS = BEFORE, STOPS, DIFFERS, DEPRECATED, LOST, KNOWN_ISSUES, SECURITY_FIXES, 
     "Also",
     "Check your own cluster",
 )
-_LONGEST = 260
+_LONGEST, _LONGEST_INSTRUCTION = 260, 490
 _LABEL = re.compile(r"(?i)^\W*\baction[ -]required\b\W*(?=\w)|\*\*")
 
 
@@ -40,8 +40,7 @@ class PlanRow:
 
 def summary_of(text: str, clause: str | None = None) -> str:
     """A note's opening, and the clause that calls for action where that comes later."""
-    plain = _LABEL.sub("", " ".join(unlink(text).replace("`", "").split()))
-    plain = f"For{plain[3:]}" if plain.startswith("for ") else plain
+    plain = _plain(text)
     if len(plain) <= _LONGEST:
         return plain
     place = plain.find(clause[:30]) if clause else -1
@@ -50,5 +49,30 @@ def summary_of(text: str, clause: str | None = None) -> str:
     # Of a note that is not much longer, the middle often has the replacement.
     if len(plain) <= _LONGEST * 1.6:
         return plain
-    lead = opening(clauses(plain)[0], _LONGEST // 2).removesuffix("…").rstrip() if place else ""
-    return f"{lead} … " * bool(lead) + opening(plain[place:], _LONGEST - len(lead))
+    lead = _lead(plain, place)
+    return lead + opening(plain[place:], _LONGEST - len(lead))
+
+
+def instruction_of(text: str, clause: str | None) -> str:
+    """What must be done is of no use in part, so this has more room and ends with a sentence."""
+    plain = _plain(text)
+    if len(plain) <= _LONGEST_INSTRUCTION:
+        return plain
+    marked = re.search(r"(?i)\baction[ -]required\b", plain)
+    place = marked.start() if marked else max(plain.find(clause[:30]) if clause else 0, 0)
+    place = 0 if place < _LONGEST // 2 else place
+    lead = _lead(plain, place)
+    rest = opening(plain[place:], _LONGEST_INSTRUCTION - len(lead))
+    whole, _, cut = rest.rpartition(". ")
+    return lead + (f"{whole}. …" if cut.endswith("…") and len(whole) > len(cut) else rest)
+
+
+def _plain(text: str) -> str:
+    plain = _LABEL.sub("", " ".join(unlink(text).replace("`", "").split()))
+    return f"For{plain[3:]}" if plain.startswith("for ") else plain
+
+
+def _lead(plain: str, place: int) -> str:
+    """What a note is about, to stand before its words from `place` on."""
+    lead = opening(clauses(plain)[0], _LONGEST // 2).removesuffix("…").rstrip()
+    return f"{lead} … " if place else ""

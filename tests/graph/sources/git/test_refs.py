@@ -154,3 +154,15 @@ def test_a_fork_whose_upstream_was_never_fetched_is_refused(upstream):
     git(checkout, "remote", "add", "upstream", URL)
     with pytest.raises(relgraph.RelgraphError, match="git fetch --all"):
         built(checkout)
+
+
+@pytest.mark.parametrize("url", ["git@github-work:ann/kiln.git", "git@github.com:ann/kiln.git"])
+def test_with_only_a_forks_remote_the_notes_tell_which_tags_are_the_projects(upstream, url):
+    fork = clone(upstream, "fork")
+    work(fork, "master", "master", "Merge pull request #4 from ann/ours\n\nCANARY")
+    git(fork, "tag", "v1.1.1")
+    checkout = clone(fork, "checkout")
+    git(checkout, "remote", "set-url", "origin", url)
+    (notes := upstream.parent / "CHANGELOG.md").write_text("## 1.1.0\n- Cool\n## 1.0.0\n- Time\n")
+    graph = Built([f"acme/kiln={notes}"], upstream.parent / "graph", git=f"acme/kiln={checkout}")
+    assert graph.graph.contains("v1.1.0", 4).status == 0 and "CANARY" not in "".join(triples(graph))

@@ -140,6 +140,7 @@ def test_each_form(audit, form, saved):
         'DAEMON_ARGS="--valve"\nmytool $DAEMON_ARGS\ndocker logs kubelet --valve\n',
         "sed -i 's/KUBELET_ARGS=--valve//' x\n",
         "groups:\n- rules:\n  - {record: kubelet_valves_total, expr: up}\n  - {expr: kubelet_valves_total}\n",
+        f"{POD.replace('main', 'kubelet')}    image: a.invalid/kube-rbac-proxy\n    args: [--valve]\n",
         "apiVersion: v1\nkind: Config\n",
         "args: []\ncontrollerManager:\n  extraArgs: [--port=9443]\n",
         "apiVersion: 1\ndatasources: []\n",
@@ -221,6 +222,7 @@ def test_a_folder_accounts_for_every_file(audit, tmp_path):
         "README.md": OLD,
         "values.yaml": "a: 1",
         "empty.yaml": "",
+        "main.py": "print('kind: a')",
         "logo": b"\0",
         "tsconfig.json": '{\n// a\n"a": [1,],}',
         "app.yml.j2": "{% if tls %}\na: b\n{% endif %}\n",
@@ -257,6 +259,13 @@ def test_a_damaged_document_does_not_hide_the_others(audit):
     [
         ({"shop/Chart.yaml": "name: shop", "shop/templates/a.yaml": "{{ x }}"}, "helm template"),
         ({"shop/kustomization.yaml": "resources: [a.yaml]"}, "kubectl kustomize"),
+        ({"shop/helmfile.yaml": "releases: []"}, "helmfile -f"),
+        ({"shop/deploy.py": f'JOB = """{OLD}"""'}, "name the file itself"),
+        ({"nodes.txt": "The connection to the server a:1 was refused"}, "an error message"),
+        (
+            {"dump.yaml": f"{POD}error: the server doesn't have a resource type\n"},
+            "an error message",
+        ),
         ({"shop/a.jsonnet": "{ apiVersion: 'v1' }"}, "jsonnet FILE"),
         ({"shop/a.sh": r"printf 'apiVersion: v1\nkind: Pod'"}, "cannot be told from the text"),
     ],
@@ -289,6 +298,7 @@ def test_only_the_deployed_revision_of_a_release_counts(audit, status, expected)
         "kubelet --steady=CANARY --valve=CANARY --stedy CANARY",
         "kubelet --feature-gates=CANARY,${A:-CANARY}=true,Steady=CANARY,x/CANARY=true",
         "kubelet --cloud-provider=CANARY",
+        "kubelet --valve --pump-password --CANARY",
         "kube-apiserver --runtime-config=CANARY=1 --enable-admission-plugins=CANARY --emulated-version=CANARY",
         "kind: ClusterConfiguration\napiServer:\n  extraArgs:\n  - name: a=CANARY\n  - name: //b:CANARY@c\n",
         "kind: KubeletConfiguration\nfeatureGates: {'a=CANARY': true}\n",
@@ -309,3 +319,8 @@ def test_no_value_is_printed(audit, text):
 def test_a_unit_needs_the_file_that_has_its_flags(audit, path, more, status):
     unit = f"EnvironmentFile={path}\nExecStart=/bin/kubelet --steady $MORE\n"
     assert audit({"kubelet.service": unit} | more).status == status
+
+
+def test_a_dump_without_its_writers_says_how_to_get_them(audit):
+    notes = [" ".join(audit({"a.yaml": POD + more}).notes) for more in ("", "metadata: {uid: a}")]
+    assert ["--show-managed-fields" in one for one in notes] == [False, True]

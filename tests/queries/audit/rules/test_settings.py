@@ -39,6 +39,12 @@ NOTES = [
     "Kube-up: remove the `Kept` admission plugin from its scripts.",
     "Renamed the metric `pump_first_count` to `pump_second_count`.",
     "Removed the metric `pump_second_count`. Use `pump_third_count` instead.",
+    "Removed the `ipvs` proxy mode from kube-proxy.",
+    "The in-tree `flocker` volume plugin and the `photonPersistentDisk` volume plugin have been removed.",
+    "Setting the kubelet's `--sieve` flag is now an error.",
+    "The kubelet now refuses to start if `--sluice` is set.",
+    "Kube-apiserver: `--sieve` now only supports its default value.",
+    "Removed the upper limit of the kube-apiserver `--sluice` flag.",
 ]
 FILES = {
     "notes.md": release("v1.31.0") + release("v1.32.0", *(note(t, 70000 + n) for n, t in enumerate(NOTES))) + release("v1.33.0"),
@@ -49,14 +55,15 @@ FILES = {
 }  # fmt: skip
 for minor in (31, 32, 33):
     plugins = "Kept" + ", PumpGuard, Silent" * (minor < 32)
-    flags = ["--steady", "--gauge", "--cloud-provider", "--runtime-config", "--emulated-version", "--feature-gates", "--proxy-mode"]  # fmt: skip
+    flags = ["--steady", "--gauge", "--cloud-provider", "--runtime-config", "--emulated-version", "--feature-gates", "--proxy-mode", "--sieve", "--sluice", "--show-hidden-metrics-for-version"]  # fmt: skip
     flags.append(
         f"--enable-admission-plugins||Comma-delimited list of admission plugins: {plugins}."
     )
     apis = ["v1 Pod", "v1 PersistentVolume", "storage.k8s.io/v1 StorageClass", "storage.k8s.io/v1 CSIDriver"]  # fmt: skip
     apis += [f"pump.k8s.io/{'v1beta1' if minor < 33 else 'v1'} Policy", f"lab.k8s.io/v1alpha{minor - 30} Probe"]  # fmt: skip
     gates = {"Paged": "Beta true 1.20, GA true 1.32" + ", GA true 1.33 locked" * (minor > 32)}
-    gates |= {"NoClouds": "Beta true 1.20"} | ({"Brief": "Alpha false 1.30"} if minor < 33 else {})
+    gates |= {"NoClouds": "Beta true 1.20"} | ({"Fresh": "Alpha false 1.33"} if minor > 32 else {})
+    gates |= {"Brief": "Alpha false 1.30"} if minor < 33 else {}
     FILES |= {f"1.{minor}/{one}.md": flag_page(one, flags) for one in ("kube-apiserver", "kubelet", "kube-proxy")}  # fmt: skip
     FILES[f"1.{minor}/swagger.json"] = swagger({name: {} for name in apis})
     FILES[f"1.{minor}/list.yaml"] = gate_list(**gates)
@@ -105,6 +112,14 @@ CASES = [
     (document("StorageClass", "storage.k8s.io/v1", provisioner="kubernetes.io/glusterfs"), "1.32", {"glusterfs": "breaks"}, 1),
     (EBS, "1.32", {"awsElasticBlockStore": "review"}, 2),
     (EBS + document("CSIDriver", "storage.k8s.io/v1", metadata={"name": "ebs.csi.aws.com"}), "1.32", {}, 0),
+    ("kube-proxy --proxy-mode=ipvs", "1.32", {"ipvs": "breaks"}, 1),
+    (pod(volumes=[{"name": "a", "photonPersistentDisk": {}}]), "1.32", {"photonPersistentDisk": "breaks"}, 1),
+    ("kubelet --sieve --sluice", "1.32", {"--sieve": "review", "--sluice": "review"}, 2),
+    ("kube-apiserver --sieve=old", "1.32", {"--sieve": "review"}, 2),
+    ("kube-proxy --show-hidden-metrics-for-version=1.31", "1.32", {}, 0),
+    ("kube-proxy --show-hidden-metrics-for-version=1.30", "1.32", {"--show-hidden-metrics-for-version": "breaks"}, 1),
+    (f"{EMULATING} --feature-gates=Fresh=true", "1.33", {"Fresh": "breaks"}, 1),
+    ("kube-apiserver --feature-gates=Fresh=true", "1.33", {}, 0),
     ("kubelet --cloud-provider=external", "1.32", {}, 0),
     ("kubelet --cloud-provider=azure", "1.31", {}, 0),
     ("kubelet --cloud-provider=azure", "1.32", {"azure": "breaks"}, 1),
@@ -197,7 +212,11 @@ def test_upgrade_and_history_tell_what_audit_does(graph):
     listed = {row.name: (row.verdict, row.since) for row in answer.tables["breaks"].rows}
     broken = {name for _, _, found, _ in CASES for name in found if found[name] == "breaks"}
     named = {name.split()[0].split("=false")[0].split("=true")[0] for name in listed}
-    assert {name.split()[0] for name in broken} - named == {"--emulated-version"}
+    assert {name.split()[0] for name in broken} - named == {
+        "--emulated-version",
+        "--show-hidden-metrics-for-version",
+        "Fresh",
+    }
     assert listed["Paged=false"] == listed["Brief"] == ("breaks", "1.33")
     assert "pump.k8s.io/v1beta1" in answer.headline and "WidePump" not in listed
     said = {
@@ -233,3 +252,41 @@ def test_a_label_that_went_before_the_start_is_only_advice(graph, tmp_path):
         "1.32", "1.33", write_files(tmp_path, {"a": pod(nodeSelector={OLD_ROLE: ""})})
     )
     assert ([row.verdict for row in answer], answer.status) == (["review"], 0)
+
+
+def test_a_flag_that_loses_its_limit_stays(build):
+    graph = build(FILES).graph
+    assert graph.sparql(
+        "ASK { ?c rg:includes/rg:number ?n ; rg:summary ?s FILTER CONTAINS(?s, 'upper limit') FILTER NOT EXISTS { ?c rg:removes [] } }"
+    )
+
+
+def test_a_gate_keeps_only_its_own_kubelets_provider(build, tmp_path):
+    graph, cloud = build(FILES).graph, "kubelet --cloud-provider=azure"
+    config = document(
+        "KubeletConfiguration", "kubelet.config.k8s.io/v1beta1", featureGates={"NoClouds": False}
+    )
+
+    def broken(other):
+        paths = write_files(tmp_path / "cluster", {"a": other, "b": cloud})
+        return [
+            row.file[-1] for row in graph.audit("1.31", "1.32", paths) if row.verdict == "breaks"
+        ]
+
+    assert (broken(f"{cloud} --feature-gates=NoClouds=false"), broken(config)) == (["b"], [])
+
+
+def test_a_flag_that_was_hidden_long_ago_is_in_doubt(build, tmp_path):
+    files = {
+        "notes.md": release("v1.28.0", note("Kube-apiserver: `--damper` is deprecated.", 60000))
+    }
+    for minor in range(27, 34):
+        files[f"1.{minor}/a.md"] = flag_page(
+            "kube-apiserver", ["--steady", *["--damper"] * (minor < 28)]
+        )
+        files["notes.md"] += release(f"v1.{minor}.0") * (minor != 28)
+    graph, paths = build(files).graph, write_files(tmp_path, {"file": "kube-apiserver --damper"})
+    assert [graph.audit("1.28", to, paths)[0].verdict for to in ("1.31", "1.32")] == [
+        "deprecated",
+        "review",
+    ]
