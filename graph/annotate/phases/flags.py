@@ -43,12 +43,13 @@ def phase(sources: Sources) -> Phase:
 def _unlisted(sources: Sources, dropped: Milestone | None) -> Phase:
     """A page hides a flag once it is deprecated, but the kubelet's goes on listing it."""
     shown, told = (sources.last(DEPRECATED, source=one) for one in (FLAG_PAGE, NOTES))
+    is_there_later = sources.next(REMOVED, INTRODUCED)
     if (
         told
         and not shown
         and sources.thing.component != "kubelet"
         and not sources.last(REMOVED, RENAMED)
-        and sources.line[1] - told.line[1] <= _LINES_KEPT
+        and (sources.line[1] - told.line[1] <= _LINES_KEPT or is_there_later)
     ):
         return uncertain(DEPRECATED, "Deprecated and hidden, and no note removes it", told, dropped)
     words = "Not in the reference: it is removed, or hidden and still works"
