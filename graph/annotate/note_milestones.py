@@ -150,7 +150,13 @@ class NoteReader:
             if one.kind != API and re.search(rf"{re.escape(one.name)}(?![\w=-])", ending)
         )
         if needs_action:
-            found.update(Fact(one, ACTION) for one in unsaid if one.kind in (FLAG, GATE))
+            # Whoever sets the replacement has done what the note asks.
+            # Of a flag that it only recalls as deprecated, that verdict says enough.
+            done = {one.replacement for one in found} | {
+                *re.findall(r"deprecated (--[\w-]+)", plain)
+            }
+            asked = (one for one in unsaid if one.kind in (FLAG, GATE) and one.name not in done)
+            found.update(Fact(one, ACTION) for one in asked)
         return found
 
     def _of_settings(self, about: AboutChange, plain: str, named: Named) -> Iterator[Fact]:

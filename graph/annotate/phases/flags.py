@@ -43,7 +43,7 @@ def phase(sources: Sources) -> Phase:
 def _unlisted(sources: Sources, dropped: Milestone | None) -> Phase:
     """A page hides a flag once it is deprecated, but the kubelet's goes on listing it."""
     shown, told = (sources.last(DEPRECATED, source=one) for one in (FLAG_PAGE, NOTES))
-    is_there_later = sources.next(REMOVED, INTRODUCED)
+    is_there_later = sources.next(REMOVED, INTRODUCED) or sources.doubted_ahead
     if (
         told
         and not shown

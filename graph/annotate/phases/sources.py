@@ -33,6 +33,8 @@ class Sources(NamedTuple):
     ahead: list[Milestone]
     # Notes of earlier lines that were reverted, or that their final release left out.
     doubted: list[Milestone]
+    # The same of later lines. Even such a note shows that the thing was there until then.
+    doubted_ahead: list[Milestone]
 
     def last(self, *events: str, source: str | None = None) -> Milestone | None:
         return _first(self.reached[::-1], events, source)

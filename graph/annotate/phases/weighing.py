@@ -61,10 +61,10 @@ def _seen_from(
     editions: Editions,
     doubted: Collection[Milestone],
 ) -> Sources:
-    sources = Sources(thing, (1, minor), editions, [], [], [])
+    sources = Sources(thing, (1, minor), editions, [], [], [], [])
     for one in own:
         if one.line != sources.line and one in doubted:
-            sources.doubted.extend([one] * (one.line < sources.line))
+            (sources.doubted if one.line < sources.line else sources.doubted_ahead).append(one)
         else:
             (sources.reached if one.line <= sources.line else sources.ahead).append(one)
     return sources

@@ -450,3 +450,29 @@ def test_the_go_of_a_release_is_that_of_its_last_pr_and_a_series_is_no_patch(bui
     assert [one.status for one in answers] == [0, 2, 1, 0]
     assert "go 1.22.5" in answers[0].headline
     assert [row.new for row in graph.history("go")][:3] == ["1.22.5", "1.23rc2", "1.22.5"]
+
+
+@pytest.mark.parametrize(
+    ("said", "used", "status", "words"),
+    [
+        (f"Fixes {CVE}.", "v0.9.0", 2, "the sources disagree"),
+        (f"Fixes {CVE}.", "v0.23.0", 0, "which has the fix"),
+        (f"Partially fixes {CVE}.", "v0.23.0", 2, "partial"),
+        (f"Mentions {CVE}.", "v0.9.0", 1, "until 0.23.0"),
+        (f"Mentions {CVE}.", "v0.23.0", 0, "which has the fix"),
+    ],
+)
+def test_a_note_and_a_modules_version_must_agree(build, said, used, status, words):
+    net = "example.com/x/net"
+    notes = release("v1.30.0", note(said, 70000), more=moved(net, "v0.1.0", used))
+    record = osv("GO-2030-0001", "i0 f0.23.0", CVE, module=net)
+    answer = build({"a.md": notes, "b.json": record}).graph.contains("v1.30.0", CVE)
+    assert answer.status == status and words in answer.headline
+
+
+def test_a_module_that_a_version_does_not_list_is_named(build):
+    net = "example.com/x/net"
+    notes = history("v1.29.0") + release("v1.30.0", more=moved(net, "v0.1.0", "v0.9.0"))
+    record = osv("GO-2030-0001", "i0 f0.23.0", CVE, module=net)
+    answer = build({"a.md": notes, "b.json": record}).graph.contains("v1.29.0", CVE)
+    assert answer.status == 2 and f"which version of {net} it has" in answer.headline

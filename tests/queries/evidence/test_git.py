@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from histories import STORY_NOTES, story
-from support import Built, write_files
+from histories import STORY_NOTES, Repo, story
+from support import Built, history, write_files
 
 import relgraph
 
@@ -213,3 +213,36 @@ def test_the_family_view_and_a_report_show_prs_with_no_note(built, page, tmp_pat
     page.locator("tr", has_text="Their changes with no note").get_by_role("link").click()
     page.wait_for_selector("#behind-label:has-text('no note'):has-text('4')")
     assert page.locator("#changes tbody tr:visible", has_text="no note").count() == 4
+
+
+def test_a_cherry_pick_whose_origin_git_lacks_says_nothing_of_other_lines(build, tmp_path):
+    repo = Repo(tmp_path / "clone")
+    repo.cut("1.29")
+    repo.merge(70001, "Add a dial")
+    repo.cut("1.30")
+    repo.pick(70011, "1.29", 70010)
+    repo.patch("v1.29.1")
+    notes = history("v1.29.0", ("v1.29.1", "Mends the pump.", 70010), "v1.30.0")
+    graph = build(notes, git=repo.save()).graph
+    assert [graph.contains(v, 70010)[0].answer for v in ("v1.29.0", "v1.30.0")] == [
+        "no",
+        "not listed",
+    ]
+
+
+def test_a_regression_whose_fix_git_denies_is_unknown_and_no_certain_loss(build, tmp_path):
+    repo = Repo(tmp_path / "clone")
+    repo.cut("1.29")
+    repo.merge(70001, "Add a dial")
+    repo.cut("1.30")
+    repo.merge(70010, "Mend the pump")
+    repo.pick(70011, "1.29", 70010)
+    repo.patch("v1.29.1")
+    repo.patch("v1.30.1")
+    repo.cut("1.31")
+    fix = ("Fixes a 1.29 regression in the pump.", 70010)
+    listed = [(one, *fix) for one in ("v1.29.1", "v1.30.1", "v1.31.0")]
+    graph = build(history("v1.29.0", "v1.30.0", *listed), git=repo.save()).graph
+    (row,) = graph.regressions("v1.30.1")
+    assert row.status == "unknown" and "the sources disagree" in row.evidence
+    assert not any(row.certain for row in graph.upgrade("v1.29.1", "v1.30.1"))

@@ -43,3 +43,22 @@ def test_by_the_time_of_merging_within_one_release(build, tmp_path, order, step,
     notes = history("v1.29.0", ("v1.30.0", FIX, 70000), ("v1.30.0", OTHER, 70100))
     graph = build(notes, corrections="fix.toml", git=repo.save()).graph
     assert graph.contains("v1.30.0", 70000)[0].answer == answer
+
+
+def test_of_two_reverts_the_whole_one_is_told(build):
+    notes = history(
+        ("v1.30.0", FIX, 70000),
+        ("v1.30.1", "Partially reverts #70000.", 70100),
+        ("v1.30.2", "Reverts #70000.", 70200),
+    )
+    rows = build(notes).graph.upgrade("v1.30.0", "v1.30.2")
+    assert [row.reverted_by for row in rows if row.effect == "lost"] == [70200]
+
+
+def test_a_reland_with_a_lower_number_follows_the_revert_of_an_earlier_candidate(build, tmp_path):
+    (tmp_path / "fix.toml").write_text(STATED + "[[reland]]\npr = 70050\nof = [70000]\n")
+    listed = [(FIX, 70000), (OTHER, 70100), ("Brings the seal back.", 70050)]
+    candidates = [(f"v1.30.0-rc.{n}", *one) for n, one in enumerate(listed)]
+    notes = history(*candidates, *(("v1.30.0", *one) for one in listed))
+    graph = build(notes, corrections="fix.toml").graph
+    assert [graph.contains(v, 70000).status for v in ("v1.30.0-rc.1", "v1.30.0")] == [2, 0]

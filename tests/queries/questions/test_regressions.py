@@ -178,3 +178,12 @@ def test_a_line_goes_by_where_its_own_note_says_that_the_regression_came(build):
         for v in ("v1.29.0", "v1.29.1", "v1.30.0", "v1.30.1")
     ]
     assert found == [[], ["v1.29.1"], [], ["v1.30.1"]]
+
+
+def test_a_regression_from_an_older_lines_patch_reached_only_the_releases_after_it(build):
+    fix = ("v1.30.2", "Fixes a regression introduced in 1.29.2 in the pump.", 70000)
+    notes = history("v1.29.0", "v1.29.1", "v1.29.2", "v1.30.0", "v1.30.1", fix)
+    days = dates(v1_29_2="2024-05-01", v1_30_0="2024-04-17", v1_30_1="2024-05-10")
+    graph = build({"a.md": notes, "dates.json": days}).graph
+    found = [len(graph.regressions(v)) for v in ("v1.29.1", "v1.29.2", "v1.30.0", "v1.30.1")]
+    assert found == [0, 1, 0, 1]

@@ -44,6 +44,8 @@ NOTES = [
     "Setting the kubelet's `--sieve` flag is now an error.",
     "The kubelet now refuses to start if `--sluice` is set.",
     "Kube-apiserver: `--sieve` now only supports its default value.",
+    "ACTION REQUIRED: the kubelet's `--old-way` flag was removed. Use `--new-way` instead.",
+    "ACTION REQUIRED: kube-apiserver has a wrapper that can replace the deprecated `--new-way` flag.",
     "Removed the upper limit of the kube-apiserver `--sluice` flag.",
 ]
 FILES = {
@@ -55,7 +57,7 @@ FILES = {
 }  # fmt: skip
 for minor in (31, 32, 33):
     plugins = "Kept" + ", PumpGuard, Silent" * (minor < 32)
-    flags = ["--steady", "--gauge", "--cloud-provider", "--runtime-config", "--emulated-version", "--feature-gates", "--proxy-mode", "--sieve", "--sluice", "--show-hidden-metrics-for-version"]  # fmt: skip
+    flags = ["--steady", "--gauge", "--cloud-provider", "--runtime-config", "--emulated-version", "--feature-gates", "--proxy-mode", "--sieve", "--sluice", "--new-way", "--show-hidden-metrics-for-version"]  # fmt: skip
     flags.append(
         f"--enable-admission-plugins||Comma-delimited list of admission plugins: {plugins}."
     )
@@ -115,6 +117,7 @@ CASES = [
     ("kube-proxy --proxy-mode=ipvs", "1.32", {"ipvs": "breaks"}, 1),
     (pod(volumes=[{"name": "a", "photonPersistentDisk": {}}]), "1.32", {"photonPersistentDisk": "breaks"}, 1),
     ("kubelet --sieve --sluice", "1.32", {"--sieve": "review", "--sluice": "review"}, 2),
+    ("kubelet --new-way\nkube-apiserver --new-way", "1.32", {}, 0),
     ("kube-apiserver --sieve=old", "1.32", {"--sieve": "review"}, 2),
     ("kube-proxy --show-hidden-metrics-for-version=1.31", "1.32", {}, 0),
     ("kube-proxy --show-hidden-metrics-for-version=1.30", "1.32", {"--show-hidden-metrics-for-version": "breaks"}, 1),
