@@ -20,7 +20,8 @@ _LOGINS = (
     r"(?i:(?<=%2F%2F)(?:(?!%2F)[\w.%-]){1,999}%40)",
 )
 _LOGIN = re.compile("|".join(_LOGINS))
-# Looking for such words first keeps a long text from being tried at each letter.
+# Looking for such lines and words first keeps a long text from being tried at each letter.
+_LINE_WITH_LOGIN = re.compile(r"(?m)^(?=.*@|.*%40).*")
 _WORD_WITH_LOGIN = re.compile(r"(?<!\S)(?=[^\s:/%]*+[:/%]\S*?(?:@|%40))\S+")
 _ADDRESS = re.compile(r"""(?<=://)[^\s"<>]+""")
 # `key` and `sig` have plain meanings too, so only a long value is taken for a secret.
@@ -32,9 +33,13 @@ _SECRET = re.compile(
 )
 
 
+def _without_logins(line: re.Match[str]) -> str:
+    return _WORD_WITH_LOGIN.sub(lambda word: _LOGIN.sub("", word[0]), line[0])
+
+
 def without_credentials(text: str) -> str:
     if "@" in text or "%40" in text:
-        text = _WORD_WITH_LOGIN.sub(lambda word: _LOGIN.sub("", word[0]), text)
+        text = _LINE_WITH_LOGIN.sub(_without_logins, text)
     if "://" in text:
         text = _ADDRESS.sub(lambda url: _SECRET.sub(r"\1REDACTED", url[0]), text)
     return text
