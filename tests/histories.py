@@ -213,3 +213,16 @@ def serve_git(httpserver, folder, root=None):
         httpserver.expect_request(f"/{folder.relative_to(root)}/{path}").respond_with_handler(
             backend
         )
+
+
+def fix_that_skips_a_line(folder):
+    """#70010 is on the main branch and in v1.29.1, and not in v1.30.1."""
+    repo = Repo(folder)
+    repo.cut("1.29")
+    repo.merge(70001, "Add a dial")
+    repo.cut("1.30")
+    repo.merge(70010, "Mend the pump")
+    repo.pick(70011, "1.29", 70010)
+    repo.patch("v1.29.1")
+    repo.patch("v1.30.1")
+    return repo

@@ -12,6 +12,7 @@ from relgraph.graph.annotate.records import (
 from relgraph.graph.linking.changes import Change, Entry
 from relgraph.graph.model.projects import GO, repository_in
 from relgraph.graph.model.records import Note, Subject
+from relgraph.graph.model.versions import Version
 from relgraph.graph.rdf.advisory_triples import write_module_range
 from relgraph.graph.rdf.vocabulary import (
     Iri,
@@ -40,7 +41,7 @@ class EntryWriter:
         self.pr, self.change_iri = cache(self._pr), cache(self._change_iri)
         self.component, self.sig = cache(self._component), cache(self._sig)
         self._labels: dict[Change, list[str]] = {}
-        self._go_moves: dict[tuple[object, str], int] = {}
+        self._go_moves: dict[tuple[Version | str, str], int] = {}
 
     def write(self) -> None:
         for change, about in self.annotated.changes.items():

@@ -42,6 +42,12 @@ from relgraph.queries.store.session import Session
 
 _SERIES = ("_bucket", "_sum", "_count")
 
+# The flags whose value is a version, each with its rule for which versions a binary takes.
+_VERSION_FLAGS = {
+    emulation.FLAG_NAME: emulation.of_flag,
+    hidden_metrics.FLAG_NAME: hidden_metrics.of_flag,
+}
+
 
 def watched_keys(session: Session) -> frozenset[str]:
     """The last key of each field that has a lifecycle."""
@@ -161,10 +167,8 @@ class Rules:
         )
         if use.kind == REQUEST:
             return requests.of_request(judge, found, use)
-        if use.kind == FLAG and use.name == emulation.FLAG_NAME and found.verdict != BREAKS:
-            return emulation.of_flag(judge.context, use.value or "") or found
-        if use.kind == FLAG and use.name == hidden_metrics.FLAG_NAME and found.verdict != BREAKS:
-            return hidden_metrics.of_flag(judge.context, use.value or "") or found
+        if use.kind == FLAG and use.name in _VERSION_FLAGS and found.verdict != BREAKS:
+            return _VERSION_FLAGS[use.name](judge.context, use.value or "") or found
         if use.kind == VOLUME and VOLUMES[use.name].driver in self._drivers:
             return ways_out.with_driver(found)
         return ways_out.of_selector(found, use) if use.kind in (LABEL, TAINT) else found

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from histories import STORY_NOTES, Repo, story
+from histories import STORY_NOTES, Repo, fix_that_skips_a_line, story
 from support import Built, history, write_files
 
 import relgraph
@@ -231,14 +231,7 @@ def test_a_cherry_pick_whose_origin_git_lacks_says_nothing_of_other_lines(build,
 
 
 def test_a_regression_whose_fix_git_denies_is_unknown_and_no_certain_loss(build, tmp_path):
-    repo = Repo(tmp_path / "clone")
-    repo.cut("1.29")
-    repo.merge(70001, "Add a dial")
-    repo.cut("1.30")
-    repo.merge(70010, "Mend the pump")
-    repo.pick(70011, "1.29", 70010)
-    repo.patch("v1.29.1")
-    repo.patch("v1.30.1")
+    repo = fix_that_skips_a_line(tmp_path / "clone")
     repo.cut("1.31")
     fix = ("Fixes a 1.29 regression in the pump.", 70010)
     listed = [(one, *fix) for one in ("v1.29.1", "v1.30.1", "v1.31.0")]

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from histories import Repo
+from histories import fix_that_skips_a_line
 from support import advisory, history, note, osv, release
 
 LEAK, DRIP = "Fixed a leak in the pump at night.", "Fixed the drip under the kettle."
@@ -90,14 +90,7 @@ def test_only_kubernetes_may_skip_no_line(build, project, line):
 
 
 def test_git_shows_a_loss_that_the_notes_of_the_old_line_do_not(build, tmp_path):
-    repo = Repo(tmp_path / "clone")
-    repo.cut("1.29")
-    repo.merge(70001, "Add a dial")
-    repo.cut("1.30")
-    repo.merge(70010, "Mend the pump")
-    repo.pick(70011, "1.29", 70010)
-    repo.patch("v1.29.1")
-    repo.patch("v1.30.1")
+    repo = fix_that_skips_a_line(tmp_path / "clone")
     repo.pick(70012, "1.30", 70010)
     repo.patch("v1.30.2")
     repo.cut("1.31")

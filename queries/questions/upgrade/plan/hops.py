@@ -145,9 +145,9 @@ def _problems(
     targets: Targets, start: Version, patch: Version, until: Version, fits: Callable[[Change], bool]
 ) -> Iterator[PlanRow]:
     """Those of the patch that the start does not have, and any more that `until` has."""
-    told = set[str]()
+    had, told = targets.known.of(start), set[str]()
     for version in dict.fromkeys((patch, until)):
-        rows = list(_new_problems(targets, targets.known.of(start), version, fits))
+        rows = list(_new_problems(targets, had, version, fits))
         yield from (row for row in rows if row.text not in told)
         told.update(row.text for row in rows)
 
